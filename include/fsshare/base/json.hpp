@@ -1,0 +1,53 @@
+#pragma once
+
+// nlohmann/json is slow to compile: include this from sources only, never from another header.
+#include <nlohmann/json.hpp>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "fsshare/base/fields.hpp"
+#include "fsshare/base/note.hpp"
+
+namespace fsshare {
+
+using Json = nlohmann::ordered_json;
+
+void to_json(Json& json, Bytes size);
+void from_json(const Json& json, Bytes& size);
+void to_json(Json& json, const Note& note);
+void from_json(const Json& json, Note& note);
+
+/// JSON has no type for sizes, so they come back as counts.
+[[nodiscard]] Json json_of(const Fields& fields);
+[[nodiscard]] Fields fields_of(const Json& object);
+
+template <typename Type>
+[[nodiscard]] Json or_null(const std::optional<Type>& known) {
+    return known ? Json(*known) : Json();
+}
+
+/// Nothing if the member is missing or null.
+template <typename Type>
+[[nodiscard]] std::optional<Type> optional_member(const Json& object, const std::string& name) {
+    const auto member = object.find(name);
+    if (member == object.end() || member->is_null()) return std::nullopt;
+    return member->template get<Type>();
+}
+
+/// Bytes that are not UTF-8 are kept in `NAME_base64`, beside a readable `NAME`.
+void put_path(Json& object, const std::string& name, std::string_view path);
+[[nodiscard]] std::string path_member(const Json& object, const std::string& name);
+
+/// The start of every document.
+[[nodiscard]] Json new_document(std::string_view format, int version);
+
+/// Each ends with a newline.
+[[nodiscard]] std::string json_line(const Json& json);
+[[nodiscard]] std::string indented_json(const Json& json);
+
+/// Throws InputError for text that is not JSON, or that nests deeper than any of our documents.
+[[nodiscard]] Json parse_json(std::string_view text);
+
+}  // namespace fsshare

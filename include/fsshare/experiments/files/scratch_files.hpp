@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "fsshare/experiments/files/owned_folder.hpp"
+
+namespace fsshare::files {
+
+/// Unnamed files are laid out like any other, and the kernel removes them even after SIGKILL.
+enum class Naming : std::uint8_t { unnamed, named };
+
+/// Tries both in `directory`. Throws SystemError if no file can be made there.
+[[nodiscard]] Naming choose_naming(const File& directory);
+
+/// New, empty, private files that vanish with this object.
+class ScratchFiles {
+public:
+    /// `flags` go to open, because O_SYNC cannot be set later.
+    ScratchFiles(const File& directory, Naming naming, std::size_t count, int flags);
+
+    [[nodiscard]] std::span<const File> files() const { return files_; }
+
+    /// A new descriptor knows nothing of earlier reads, so each trial starts with the same readahead.
+    void reopen_for_reading(int flags = 0);
+
+    /// Gives the files lasting names in a new folder, and returns its path.
+    std::string keep();
+
+private:
+    [[nodiscard]] File open_again(std::size_t index, int flags) const;
+
+    const File& directory_;
+    // Declared first, so that it is removed after the files are closed.
+    std::optional<OwnedFolder> folder_;
+    std::vector<File> files_;
+};
+
+}  // namespace fsshare::files

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "fsshare/experiments/files/scratch_files.hpp"
+#include "fsshare/host/activity.hpp"
+#include "fsshare/io/call_order.hpp"
+
+namespace fsshare::files {
+
+/// The directory under test, and what has been found out about it.
+struct Target {
+    const File& directory;
+    DeviceMonitor monitor;
+    bool in_memory = false;
+    Naming naming = Naming::unnamed;
+    bool may_drop_caches = false;
+};
+
+/// With an allowance for extent trees, checksums and the like.
+[[nodiscard]] Bytes space_needed(const Target& target, const Pattern& pattern);
+
+/// Before a run: throws InputError if a set of files would pass a process limit or the free space.
+void check_room(const Target& target, const Pattern& pattern);
+
+/// During a run: waits for the last set's space to come back, and throws SystemError if it does not.
+void wait_for_space(const Target& target, const Pattern& pattern);
+
+}  // namespace fsshare::files

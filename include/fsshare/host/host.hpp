@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fsshare/base/quantity.hpp"
+
+namespace fsshare {
+
+class File;
+
+struct Machine {
+    std::string name;
+    std::string kernel;
+    std::string architecture;
+    std::optional<std::string> processor;
+    std::uint64_t cpus = 0;
+    std::optional<Bytes> memory;
+};
+
+struct Mount {
+    std::string point;
+    std::string source;
+    std::string type;
+    std::string options;
+    /// The files live in memory, as on tmpfs: there is no storage to measure.
+    bool in_memory = false;
+};
+
+/// The block device under a file system. Of several, as btrfs may have, the name lists all.
+struct Device {
+    std::string name;
+    std::optional<std::string> model;
+    std::optional<Bytes> readahead;
+    std::optional<std::string> scheduler;
+    std::optional<bool> rotational;
+    /// A loop device without direct I/O: its backing file is cached while every counter looks cold.
+    bool cached_loop = false;
+    /// Directories in sysfs.
+    std::vector<std::string> nodes;
+};
+
+/// Where a run takes place.
+struct Host {
+    std::string directory;
+    Machine machine;
+    std::optional<Mount> mount;
+    std::optional<Device> device;
+};
+
+[[nodiscard]] Machine describe_machine();
+[[nodiscard]] Host describe_host(const File& directory);
+
+/// `sda1-ext4`.
+[[nodiscard]] std::string default_label(const Host& host);
+
+}  // namespace fsshare

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "fsshare/host/host.hpp"
+#include "fsshare/os/file.hpp"
+
+namespace fsshare {
+
+[[nodiscard]] std::optional<Mount> find_mount(const File& file);
+
+/// On an overlay, the directory that receives its writes, if that can be reached from here.
+[[nodiscard]] std::optional<File> upper_layer(const File& file);
+
+/// One of the numbers in <linux/magic.h>, or 0.
+[[nodiscard]] std::uint32_t file_system_magic(const File& file);
+
+[[nodiscard]] bool lives_in_memory(const File& file);
+
+}  // namespace fsshare

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <atomic>
+#include <exception>
+
+namespace fsshare {
+
+/// Unwinds the stack after a signal, so that destructors clean up.
+class Stopped : public std::exception {
+public:
+    [[nodiscard]] const char* what() const noexcept override { return "stopped by a signal"; }
+};
+
+namespace detail {
+inline std::atomic<int> stop_signal{0};
+}
+
+/// From here on, a signal that would end the process only asks it to stop. Ignored ones stay ignored.
+void catch_stop_signals();
+
+/// Cheap enough for a timed loop.
+inline void stop_if_asked() {
+    if (detail::stop_signal.load(std::memory_order_relaxed) != 0) throw Stopped();
+}
+
+/// Ends the process by the signal that asked it to stop, if one did.
+void die_if_asked();
+
+/// How often the process was continued after a pause, such as Ctrl-Z, since `catch_stop_signals`.
+[[nodiscard]] int times_continued();
+
+/// Makes a write past `ulimit -f` an error that can be reported.
+void ignore_file_size_signal();
+
+}  // namespace fsshare

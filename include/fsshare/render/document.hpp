@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+// What a report shows, apart from how. All text is raw: each writer escapes it for its own format.
+
+namespace fsshare::doc {
+
+enum class Tone : std::uint8_t { plain, strong, faint, good, bad, caution };
+
+struct Text {
+    std::string text;
+    Tone tone = Tone::plain;
+};
+
+struct Heading {
+    std::string text;
+};
+
+struct Paragraph {
+    std::string text;
+    Tone tone = Tone::plain;
+    /// Follows the block before it without a gap.
+    bool attached = false;
+};
+
+enum class Align : std::uint8_t { left, right };
+
+struct Column {
+    std::string title;
+    Align align = Align::right;
+};
+
+struct Table {
+    std::vector<Column> columns;
+    /// A row may be shorter than the columns. A column with nothing in any row is left out.
+    std::vector<std::vector<Text>> rows;
+};
+
+struct List {
+    std::vector<Text> items;
+};
+
+using Block = std::variant<Heading, Paragraph, Table, List>;
+using Document = std::vector<Block>;
+
+}  // namespace fsshare::doc

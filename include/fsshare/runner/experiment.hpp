@@ -1,0 +1,77 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fsshare/base/note.hpp"
+#include "fsshare/base/random.hpp"
+#include "fsshare/runner/measurement.hpp"
+#include "fsshare/scenario/scenario.hpp"
+
+namespace fsshare {
+
+/// The work that an arm stands for. Equal texts mean the same calls; they have no other meaning.
+struct Work {
+    /// What has to be built first: for files, the write.
+    std::string setup;
+    /// What is then done with it; empty if the building itself is measured.
+    std::string action;
+
+    friend bool operator==(const Work&, const Work&) = default;
+};
+
+/// What building a setup once, or running an action once, takes.
+struct Cost {
+    Bytes written = {};
+    Bytes read = {};
+    /// Held for as long as the setup lives.
+    Bytes space = {};
+};
+
+/// A setup that exists: for files, one set on disk. Destroying it removes every trace.
+class Fixture {
+public:
+    Fixture() = default;
+    Fixture(const Fixture&) = delete;
+    Fixture& operator=(const Fixture&) = delete;
+    virtual ~Fixture() = default;
+
+    /// Called once, first. Nobody looks at the measurements unless `timed`.
+    virtual std::vector<Measurement> build(bool timed) = 0;
+
+    /// All actions of a round get the same seed, so that arms differ only in what they name.
+    virtual std::vector<Measurement> act(const Workload& workload, Seed seed) = 0;
+
+    /// Lets what was built outlive the run, and returns where it is.
+    virtual std::string keep() = 0;
+};
+
+/// All that the planner and the runner know about a kind of experiment.
+class Experiment {
+public:
+    Experiment() = default;
+    Experiment(const Experiment&) = delete;
+    Experiment& operator=(const Experiment&) = delete;
+    virtual ~Experiment() = default;
+
+    [[nodiscard]] virtual Work work_of(const Workload& workload, std::string_view measure) const = 0;
+    [[nodiscard]] virtual Cost setup_cost(const Workload& workload) const = 0;
+    [[nodiscard]] virtual Cost action_cost(const Workload& workload) const = 0;
+
+    /// Why this arm cannot run here, if it cannot. The other cells still run.
+    [[nodiscard]] virtual std::optional<std::string> obstacle(const Workload& workload,
+                                                              std::string_view measure) const = 0;
+
+    /// Throws InputError if the machine has no room for this setup. Leaves no trace.
+    virtual void check_room(const Workload& workload) const = 0;
+
+    /// Gets ready for a real run of these actions, and returns what the user should know first.
+    virtual std::vector<Note> begin(const std::vector<const Workload*>& actions) = 0;
+
+    [[nodiscard]] virtual std::unique_ptr<Fixture> new_fixture(const Workload& workload, Seed seed) = 0;
+};
+
+}  // namespace fsshare

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fsshare/runner/experiment.hpp"
+#include "fsshare/runner/pairing.hpp"
+
+namespace fsshare {
+
+/// Measured once in each round. It serves every arm, in any cell, that issues the same calls.
+struct Trial {
+    Workload workload;
+    Cost cost;
+};
+
+/// Something to build, and the trials that share it.
+struct Setup {
+    Workload workload;
+    Cost cost;
+    /// The trial that is the building itself, if a table measures that.
+    std::optional<TrialId> timed_build;
+    std::vector<TrialId> actions;
+};
+
+/// Setups that cells compare with each other. They run all their rounds together, so that a cell's arms are
+/// close in time.
+struct Visit {
+    std::vector<std::size_t> setups;
+
+    /// Only one setup exists at a time, so a lone one is all that can last through the rounds.
+    [[nodiscard]] bool rebuilds_each_round() const { return setups.size() > 1; }
+};
+
+struct Plan {
+    std::vector<Trial> trials;
+    std::vector<Setup> setups;
+    std::vector<Visit> visits;
+    Pairings pairings;
+};
+
+/// Throws InputError if no cell can run.
+[[nodiscard]] Plan make_plan(const Scenario& scenario, const Experiment& experiment);
+
+/// Over a whole run, with its warm-up.
+struct PlanTotals {
+    std::uint64_t builds = 0;
+    std::uint64_t trials = 0;
+    Bytes written;
+    Bytes read;
+    /// The most that is in use at one time.
+    Bytes space;
+};
+
+[[nodiscard]] PlanTotals totals_of(const Plan& plan, const Scenario& scenario);
+
+/// Throws InputError if a setup does not fit the machine; the largest is named.
+void check_room(const Plan& plan, const Experiment& experiment);
+
+}  // namespace fsshare

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fsshare/base/fields.hpp"
+
+namespace fsshare {
+
+enum class KeyType : std::uint8_t { count, size, word, percent, text };
+
+/// The one declaration of a scenario key. Parsing, `--set`, validation and the reference follow from it.
+struct Key {
+    std::string_view name;
+    KeyType type;
+    std::string_view help;
+    /// The default, spelled as for `--set`. Without one, the key is null.
+    std::string_view initial = {};
+    /// Instead of a default: the key whose value this one takes.
+    std::string_view follows = {};
+    /// Bounds of a count or a size.
+    std::int64_t least = 0;
+    std::int64_t most = 0;
+    std::vector<std::string> words = {};
+    /// The word that `true` stands for; `false` then stands for the default.
+    std::string_view word_for_true = {};
+};
+
+/// What one kind of experiment accepts.
+struct Schema {
+    std::string_view kind;
+    std::vector<Key> keys;
+    std::vector<std::string> measures;
+};
+
+/// The keys at the top of a scenario, whatever its kind.
+[[nodiscard]] const std::vector<Key>& run_keys();
+
+/// Null if there is no such key.
+[[nodiscard]] const Key* find_key(std::span<const Key> keys, std::string_view written);
+[[nodiscard]] std::vector<std::string> names_of(std::span<const Key> keys);
+
+/// Checks a value as it was written, and converts it to the key's type. Throws InputError.
+[[nodiscard]] Value parse_value(const Key& key, const Value& written);
+
+[[nodiscard]] Value default_value(const Key& key);
+
+}  // namespace fsshare

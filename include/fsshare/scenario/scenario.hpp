@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "fsshare/base/fields.hpp"
+
+namespace fsshare {
+
+/// A value for every workload key of the scenario's kind.
+using Workload = Fields;
+
+/// One combination of a table's swept values.
+struct Cell {
+    Fields parameters;
+    Workload baseline;
+    Workload variant;
+};
+
+struct Table {
+    std::string name;
+    std::string title;
+    std::string measure;
+    std::vector<Cell> cells;
+};
+
+/// A scenario after checking, with `--set` applied and every sweep expanded.
+struct Scenario {
+    std::string name;
+    std::string title;
+    std::string description;
+    std::string kind;
+    std::int64_t rounds = 0;
+    std::int64_t warmup = 0;
+    double threshold = 0;
+    std::uint64_t seed = 0;
+    std::vector<Table> tables;
+};
+
+}  // namespace fsshare

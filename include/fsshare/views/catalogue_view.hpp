@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "fsshare/render/document.hpp"
+#include "fsshare/scenario/scenario.hpp"
+
+namespace fsshare {
+
+/// What `fsshare scenarios` shows.
+struct Catalogue {
+    struct Entry {
+        Scenario scenario;
+        std::string toml;
+    };
+    std::vector<Entry> entries;
+};
+
+[[nodiscard]] doc::Document document_of(const Catalogue& catalogue);
+
+/// `fsshare-scenarios`.
+[[nodiscard]] std::string json_text_of(const Catalogue& catalogue);
+
+}  // namespace fsshare

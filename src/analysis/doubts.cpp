@@ -1,0 +1,111 @@
+#include "doubts.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "fsshare/base/units.hpp"
+
+namespace fsshare {
+namespace {
+
+/// The share of a read that may come from the wrong side of the cache; it moves a time by no more than that.
+constexpr double cache_tolerance = 0.01;
+
+double share_of_read(const Measurement& trial, const char* name) {
+    return trial.readings.number(name).value_or(0) /
+           std::max(1.0, trial.readings.number(reading::distinct).value_or(0));
+}
+
+bool in_memory(const Measurement& /*trial*/, const Host& host) {
+    return host.mount && host.mount->in_memory;
+}
+
+std::string explain_in_memory(const Measurement& /*trial*/, const Host& /*host*/) {
+    return "The file system lives in memory, so these figures say nothing about a disk. Choose one with "
+           "--dir.";
+}
+
+bool not_cold(const Measurement& trial, const Host& /*host*/) {
+    return meant_to_be_cold(trial) && (share_of_read(trial, reading::resident) > cache_tolerance ||
+                                       share_of_read(trial, reading::storage) < 1 - cache_tolerance);
+}
+
+std::string explain_not_cold(const Measurement& trial, const Host& /*host*/) {
+    if (!trial.readings.number(reading::storage)) {
+        return "Reads cannot be proven cold, as /proc/self/io does not say what storage delivered.";
+    }
+    const auto percent = [&trial](const char* name) {
+        return format_percent(std::min(1.0, share_of_read(trial, name)));
+    };
+    const std::string before = trial.readings.number(reading::resident)
+                                   ? percent(reading::resident) + " of the data was cached beforehand, and "
+                                   : "";
+    return fmt::format(
+        "Reads were not proven cold: in one, {}storage delivered {}. Such a figure may describe a "
+        "cache and not the disk.",
+        before, percent(reading::storage));
+}
+
+bool not_warm(const Measurement& trial, const Host& /*host*/) {
+    return trial.readings.known<std::string>(reading::cache) == "warm" &&
+           share_of_read(trial, reading::storage) > cache_tolerance;
+}
+
+std::string explain_not_warm(const Measurement& trial, const Host& /*host*/) {
+    return fmt::format(
+        "Reads were meant to be warm, but in one, storage delivered {} of the data. Use files that "
+        "fit in memory.",
+        format_percent(share_of_read(trial, reading::storage)));
+}
+
+bool cached_loop(const Measurement& trial, const Host& host) {
+    return host.device && host.device->cached_loop && meant_to_be_cold(trial);
+}
+
+std::string explain_cached_loop(const Measurement& /*trial*/, const Host& /*host*/) {
+    return "A loop device without direct I/O is under this file system, so reads can come from the cache of "
+           "its "
+           "backing file while they look cold. Mend it with `losetup --direct-io=on DEVICE`.";
+}
+
+bool not_quiet(const Measurement& trial, const Host& /*host*/) {
+    return trial.readings.known<bool>(reading::quiet) == false;
+}
+
+std::string explain_not_quiet(const Measurement& /*trial*/, const Host& /*host*/) {
+    return "The device was still busy when timing had to start. Stop whatever else uses it; a new ext4 file "
+           "system also writes its inode tables for a while.";
+}
+
+bool paused(const Measurement& trial, const Host& /*host*/) {
+    return trial.readings.known<bool>(reading::paused) == true;
+}
+
+std::string explain_paused(const Measurement& /*trial*/, const Host& /*host*/) {
+    return "The process was suspended during a trial, whose time may include the pause. Run it again.";
+}
+
+}  // namespace
+
+bool meant_to_be_cold(const Measurement& trial) {
+    return trial.readings.known<std::string>(reading::cache).value_or("warm") != "warm";
+}
+
+std::span<const Doubt> doubts() {
+    static constexpr std::array all{
+        Doubt{.code = "in_memory", .applies = in_memory, .explain = explain_in_memory},
+        Doubt{.code = "not_cold", .applies = not_cold, .explain = explain_not_cold, .about_cache = true},
+        Doubt{.code = "not_warm", .applies = not_warm, .explain = explain_not_warm},
+        Doubt{.code = "cached_loop",
+              .applies = cached_loop,
+              .explain = explain_cached_loop,
+              .about_cache = true},
+        Doubt{.code = "not_quiet", .applies = not_quiet, .explain = explain_not_quiet},
+        Doubt{.code = "paused", .applies = paused, .explain = explain_paused},
+    };
+    return all;
+}
+
+}  // namespace fsshare

@@ -1,0 +1,213 @@
+#include "findings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "fsshare/base/text.hpp"
+#include "fsshare/base/units.hpp"
+
+namespace fsshare {
+namespace {
+
+using Cells = std::vector<const CellReport*>;
+
+/// Request counts are steady where times are noisy, so a change this large is worth a mention.
+constexpr double notable_request_factor = 1.5;
+
+template <typename Predicate>
+Cells select(const Cells& cells, const Predicate& wanted) {
+    Cells selected;
+    std::ranges::copy_if(cells, std::back_inserter(selected),
+                         [&](const CellReport* cell) { return wanted(*cell); });
+    return selected;
+}
+
+Cells with_verdict(const Cells& cells, Verdict verdict) {
+    return select(cells, [verdict](const CellReport& cell) { return cell.verdict == verdict; });
+}
+
+bool differs(const CellReport& cell) {
+    return cell.verdict == Verdict::slower || cell.verdict == Verdict::faster;
+}
+
+Cells cells_of(const TableReport& table) {
+    Cells cells;
+    for (const CellReport& cell : table.cells) cells.push_back(&cell);
+    return cells;
+}
+
+RatioEstimate estimate_of(const CellReport& cell) {
+    return cell.estimate.value_or(RatioEstimate{.ratio = 1, .interval = {}});
+}
+
+const CellReport& farthest_from_one(const Cells& cells) {
+    return **std::ranges::max_element(
+        cells, {}, [](const CellReport* cell) { return std::abs(std::log(estimate_of(*cell).ratio)); });
+}
+
+/// `2.52× as long (2.47–2.57) with files = 4`.
+std::string figure(const CellReport& cell) {
+    const RatioEstimate estimate = estimate_of(cell);
+    std::string text = format_ratio(estimate.ratio) + "× as long";
+    if (estimate.interval) {
+        text += fmt::format(" ({}–{})", format_ratio(estimate.interval->low),
+                            format_ratio(estimate.interval->high));
+    }
+    return cell.parameters.empty() ? text : text + " with " + to_text(cell.parameters);
+}
+
+std::string share_of(const Cells& part, const Cells& all) {
+    if (all.size() == 1) return "";
+    if (part.size() == all.size()) return all.size() == 2 ? " in both cells" : " in every cell";
+    return fmt::format(" in {} of {} cells", part.size(), all.size());
+}
+
+std::string request_change(const CellReport& cell) {
+    const double before = cell.baseline.requests.value_or(0);
+    const double after = cell.variant.requests.value_or(0);
+    if (before <= 0 || after < before * notable_request_factor) return "";
+    return fmt::format(", and {}× as many device requests", format_ratio(after / before));
+}
+
+/// The smallest swept block size from which on every cell is the same, if smaller ones are slower.
+std::string block_that_cures(const Cells& cells) {
+    for (const char* key : {"block_size", "read_block", "write_block"}) {
+        std::map<Bytes, Cells, std::greater<>> by_block;
+        for (const CellReport* cell : cells) {
+            if (const auto block = cell->parameters.known<Bytes>(key)) by_block[*block].push_back(cell);
+        }
+        std::optional<Bytes> cure;
+        for (const auto& [block, group] : by_block) {
+            if (with_verdict(group, Verdict::same).size() != group.size()) break;
+            cure = block;
+        }
+        if (cure) return fmt::format(" With {} = {} the cost is gone.", key, exact_size(*cure));
+    }
+    return "";
+}
+
+bool interleaves(const CellReport& cell, const char* phase) {
+    return cell.baseline.workload.known<std::string>(phase) == "separate" &&
+           cell.variant.workload.known<std::string>(phase) == "interleaved";
+}
+
+/// One 95% interval in twenty misses, so a few narrow verdicts in a large table prove nothing.
+bool may_be_chance(const Cells& cells) {
+    const Cells differing = select(cells, differs);
+    return differing.size() * 10 <= cells.size() &&
+           std::ranges::all_of(differing, [](const CellReport* cell) {
+               const auto [ratio, interval] = estimate_of(*cell);
+               return interval && std::abs(std::log(ratio)) < 3 * std::log(interval->high / ratio);
+           });
+}
+
+std::string advice_for(const Cells& cells) {
+    const Cells slower = with_verdict(cells, Verdict::slower);
+    const Cells faster = with_verdict(cells, Verdict::faster);
+    if (slower.empty() && faster.empty()) return "";
+    if (may_be_chance(cells)) return " Among so many cells, that may be chance.";
+    if (slower.empty()) {
+        const CellReport& best = farthest_from_one(faster);
+        const bool read_ahead = best.flags.empty() &&
+                                best.variant.workload.known<std::string>("cache") != "warm" &&
+                                best.variant.workload.known<std::string>("read_access") == "sequential";
+        return interleaves(best, "read") && read_ahead
+                   ? " That can happen where a device serves the readahead of several files at once."
+                   : "";
+    }
+    if (std::string cure = block_that_cures(cells); !cure.empty()) return cure;
+    if (interleaves(farthest_from_one(slower), "read"))
+        return " Read one file at a time, or try larger blocks.";
+    if (interleaves(farthest_from_one(slower), "write"))
+        return " Write one file at a time, or try larger blocks.";
+    return "";
+}
+
+std::string describe_comparison(const Cells& cells, double threshold) {
+    const Cells slower = with_verdict(cells, Verdict::slower);
+    const Cells faster = with_verdict(cells, Verdict::faster);
+    const Cells same = with_verdict(cells, Verdict::same);
+    const Cells open = with_verdict(cells, Verdict::inconclusive);
+    std::vector<std::string> parts;
+    if (!slower.empty()) {
+        const CellReport& worst = farthest_from_one(slower);
+        parts.push_back(fmt::format("slower{}, {}{}{}", share_of(slower, cells),
+                                    slower.size() > 1 ? "at worst " : "", figure(worst),
+                                    request_change(worst)));
+    }
+    if (!faster.empty()) {
+        parts.push_back(fmt::format("faster{}, {}{}", share_of(faster, cells),
+                                    faster.size() > 1 ? "at best " : "", figure(farthest_from_one(faster))));
+    }
+    if (!same.empty()) {
+        parts.push_back(
+            fmt::format("the same within {}{}", format_percent(threshold), share_of(same, cells)));
+    }
+    if (!open.empty()) parts.push_back("inconclusive" + share_of(open, cells));
+    return join(parts, "; ") + "." + advice_for(cells);
+}
+
+std::string describe_control(const Cells& cells) {
+    const Cells bounded =
+        select(cells, [](const CellReport& cell) { return estimate_of(cell).interval.has_value(); });
+    if (bounded.empty()) return "one round cannot show the noise.";
+    const Cells differing = select(bounded, differs);
+    if (!differing.empty()) {
+        return fmt::format("equal work took {}. Distrust differences of that size in the other tables.",
+                           figure(farthest_from_one(differing)));
+    }
+    double reach = 1;
+    for (const CellReport* cell : bounded) {
+        const Interval interval = estimate_of(*cell).interval.value_or(Interval{.low = 1, .high = 1});
+        reach = std::max({reach, interval.high, 1 / interval.low});
+    }
+    if (reach >= 2) return "the noise is too large to say anything of small differences.";
+    return fmt::format("equal work agreed within {:.0f}%, which shows the noise of this run.",
+                       std::ceil((reach - 1) * 100));
+}
+
+std::string caveat(const Cells& cells) {
+    std::vector<std::string> flags;
+    for (const CellReport* cell : cells) {
+        for (const std::string& flag : cell->flags) {
+            if (std::ranges::count(flags, flag) == 0) flags.push_back(flag);
+        }
+    }
+    return flags.empty()
+               ? ""
+               : fmt::format(" Mind the warning{} {}.", flags.size() > 1 ? "s" : "", listed(flags, "and"));
+}
+
+}  // namespace
+
+std::vector<std::string> findings_of(const Report& report) {
+    const Scenario& scenario = report.run.scenario;
+    std::vector<std::string> findings;
+    std::size_t unsettled = 0;
+    for (const TableReport& table : report.tables) {
+        const Cells cells =
+            select(cells_of(table), [](const CellReport& cell) { return cell.estimate.has_value(); });
+        if (cells.empty()) continue;
+        const Cells controls = select(cells, [](const CellReport& cell) { return cell.control; });
+        const bool is_control = controls.size() == cells.size();
+        std::string text =
+            is_control ? describe_control(cells) : describe_comparison(cells, scenario.threshold);
+        if (is_control && cells.front()->baseline.workload != cells.front()->variant.workload) {
+            text.insert(0, "the arms' keys differ, but their calls do not; ");
+        }
+        findings.push_back(fmt::format("{}: {}{}", table.heading(), text, caveat(cells)));
+        if (!is_control) unsettled += with_verdict(cells, Verdict::inconclusive).size();
+    }
+    if (unsettled > 0 && report.complete) {
+        findings.push_back(
+            fmt::format("To settle the {}, narrow the intervals with more rounds: --set rounds={}",
+                        unsettled == 1 ? "inconclusive cell" : counted(unsettled, "inconclusive cell"),
+                        std::clamp<std::int64_t>(scenario.rounds, 3, 250'000) * 4));
+    }
+    return findings;
+}
+
+}  // namespace fsshare

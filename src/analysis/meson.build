@@ -1,0 +1,6 @@
+sources += files(
+  'doubts.cpp',
+  'findings.cpp',
+  'report.cpp',
+  'samples.cpp',
+)

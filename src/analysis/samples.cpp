@@ -1,0 +1,72 @@
+#include "samples.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "fsshare/stats/summary.hpp"
+
+namespace fsshare {
+namespace {
+
+/// Empty unless every sample has the reading.
+std::vector<double> readings_of(const Samples& samples, const char* name) {
+    std::vector<double> numbers;
+    for (const Measurement* sample : samples) {
+        const auto number = sample->readings.number(name);
+        if (!number) return {};
+        numbers.push_back(*number);
+    }
+    return numbers;
+}
+
+std::optional<double> sum_of(const Samples& samples, const char* name) {
+    const std::vector<double> numbers = readings_of(samples, name);
+    if (numbers.empty()) return std::nullopt;
+    return std::accumulate(numbers.begin(), numbers.end(), 0.0);
+}
+
+}  // namespace
+
+SampleIndex::SampleIndex(const Result& result) {
+    for (const TrialRecord& record : result.trials) {
+        if (record.round < 0) continue;
+        for (const Measurement& measurement : record.measurements) {
+            rounds_[{record.trial, measurement.measure}][record.round] = &measurement;
+        }
+    }
+}
+
+PairedSamples SampleIndex::paired(const Pairing& pairing, std::string_view measure) const {
+    const auto baseline = rounds_.find({pairing.baseline, measure});
+    const auto variant = rounds_.find({pairing.variant, measure});
+    PairedSamples samples;
+    if (pairing.obstacle || baseline == rounds_.end() || variant == rounds_.end()) return samples;
+    for (const auto& [round, measurement] : baseline->second) {
+        if (const auto partner = variant->second.find(round); partner != variant->second.end()) {
+            samples.baseline.push_back(measurement);
+            samples.variant.push_back(partner->second);
+        }
+    }
+    return samples;
+}
+
+ArmReport summarise_arm(const Workload& workload, const Samples& samples) {
+    ArmReport arm{.workload = workload};
+    for (const Measurement* sample : samples) arm.values.push_back(sample->time.count());
+    if (const auto bytes = readings_of(samples, reading::bytes); !bytes.empty()) {
+        const double rate = geometric_mean(bytes) / geometric_mean(arm.values);
+        if (std::isnormal(rate)) arm.bytes_per_second = rate;
+    }
+    if (const auto requests = readings_of(samples, reading::requests); !requests.empty()) {
+        arm.requests = median(requests);
+    }
+    if (const auto distinct = sum_of(samples, reading::distinct)) {
+        arm.cache = {.distinct_bytes = *distinct,
+                     .resident_bytes = sum_of(samples, reading::resident),
+                     .storage_bytes = sum_of(samples, reading::storage)};
+    }
+    return arm;
+}
+
+}  // namespace fsshare

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "fsshare/analysis/report.hpp"
+
+namespace fsshare {
+
+using Samples = std::vector<const Measurement*>;
+
+/// Of the rounds in which both arms were measured, without the warm-up.
+struct PairedSamples {
+    Samples baseline;
+    Samples variant;
+};
+
+/// Finds a result's measurements by trial and round. The result must outlive it.
+class SampleIndex {
+public:
+    explicit SampleIndex(const Result& result);
+
+    [[nodiscard]] PairedSamples paired(const Pairing& pairing, std::string_view measure) const;
+
+private:
+    std::map<std::pair<TrialId, std::string_view>, std::map<std::int64_t, const Measurement*>> rounds_;
+};
+
+[[nodiscard]] ArmReport summarise_arm(const Workload& workload, const Samples& samples);
+
+}  // namespace fsshare

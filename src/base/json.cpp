@@ -1,0 +1,104 @@
+#include "fsshare/base/json.hpp"
+
+#include "fsshare/base/encoding.hpp"
+#include "fsshare/base/error.hpp"
+
+namespace fsshare {
+namespace {
+
+constexpr int max_nesting = 64;
+
+/// Copying or printing a value recurses, so depth is checked before there is one.
+void check_nesting(std::string_view text) {
+    int depth = 0;
+    bool in_string = false;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char letter = text[at];
+        if (letter == '"') {
+            in_string = !in_string;
+        } else if (in_string) {
+            if (letter == '\\') ++at;
+        } else if (letter == '[' || letter == '{') {
+            if (++depth > max_nesting) throw InputError("it nests deeper than the limit of 64 levels");
+        } else if (letter == ']' || letter == '}') {
+            --depth;
+        }
+    }
+}
+
+Value value_of(const Json& json) {
+    if (json.is_boolean()) return json.get<bool>();
+    if (json.is_number_integer()) return json.get<std::int64_t>();
+    if (json.is_number()) return json.get<double>();
+    if (json.is_string()) return json.get<std::string>();
+    return {};
+}
+
+}  // namespace
+
+void to_json(Json& json, Bytes size) {
+    json = size.count;
+}
+
+void from_json(const Json& json, Bytes& size) {
+    if (!json.is_number_unsigned()) throw InputError("a size is not a whole number of bytes");
+    size.count = json.get<std::uint64_t>();
+}
+
+void to_json(Json& json, const Note& note) {
+    json = {{"code", note.code}, {"message", readable(note.message)}};
+}
+
+void from_json(const Json& json, Note& note) {
+    note = {.code = json.at("code"), .message = json.at("message")};
+}
+
+Json json_of(const Fields& fields) {
+    Json object = Json::object();
+    for (const Field& field : fields) {
+        Json& member = object[field.name];
+        std::visit(
+            [&member]<typename Type>(const Type& value) {
+                if constexpr (!std::is_same_v<Type, std::monostate>) member = value;
+            },
+            field.value);
+    }
+    return object;
+}
+
+Fields fields_of(const Json& object) {
+    Fields fields;
+    for (const auto& [name, json] : object.get_ref<const Json::object_t&>()) fields.set(name, value_of(json));
+    return fields;
+}
+
+void put_path(Json& object, const std::string& name, std::string_view path) {
+    object[name] = readable(path);
+    if (!is_utf8(path)) object[name + "_base64"] = to_base64(path);
+}
+
+std::string path_member(const Json& object, const std::string& name) {
+    const auto encoded = optional_member<std::string>(object, name + "_base64");
+    return encoded ? from_base64(*encoded) : object.at(name).get<std::string>();
+}
+
+Json new_document(std::string_view format, int version) {
+    return {{"format", format}, {"version", version}};
+}
+
+std::string json_line(const Json& json) {
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::string indented_json(const Json& json) {
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json parse_json(std::string_view text) {
+    check_nesting(text);
+    Json json = Json::parse(text, nullptr, false);
+    if (json.is_discarded()) throw InputError("it is not valid JSON");
+    return json;
+}
+
+}  // namespace fsshare

@@ -1,0 +1,9 @@
+sources += files(
+  'encoding.cpp',
+  'error.cpp',
+  'fields.cpp',
+  'json.cpp',
+  'random.cpp',
+  'text.cpp',
+  'units.cpp',
+)

@@ -1,0 +1,144 @@
+#include "fsshare/base/units.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/base/text.hpp"
+
+namespace fsshare {
+namespace {
+
+// Holds the digits of any 64-bit size times the largest unit.
+__extension__ using Wide = unsigned __int128;
+constexpr std::size_t max_size_digits = 22;
+constexpr std::array<std::string_view, 7> size_units{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+
+std::optional<unsigned> suffix_shift(std::string_view written) {
+    const std::string suffix = lower_case(trimmed(written));
+    if (suffix.empty() || suffix == "b" || suffix == "byte" || suffix == "bytes") return 0;
+    const std::size_t power = std::string_view("kmgtp").find(suffix.front());
+    const std::string_view rest = std::string_view(suffix).substr(1);
+    if (power == std::string_view::npos || !(rest.empty() || rest == "i" || rest == "b" || rest == "ib")) {
+        return std::nullopt;
+    }
+    return 10 * (static_cast<unsigned>(power) + 1);
+}
+
+void refuse_comma(std::string_view text) {
+    if (text.find(',') == std::string_view::npos) return;
+    throw InputError(fmt::format(
+        "{} has a comma; write decimals with a point, and thousands without a separator", in_quotes(text)));
+}
+
+std::string three_digits(double value) {
+    if (value >= 99.95) return fmt::format("{:.0f}", value);
+    return fmt::format("{:.3g}", value);
+}
+
+}  // namespace
+
+Bytes parse_size(std::string_view text) {
+    refuse_comma(text);
+    const std::string_view bare = trimmed(text);
+    const std::string_view number = bare.substr(0, bare.find_first_not_of("0123456789."));
+    const std::optional<unsigned> shift = suffix_shift(bare.substr(number.size()));
+    if (!shift || number.empty() || number.back() == '.' || number.find('.') != number.rfind('.')) {
+        throw InputError(
+            fmt::format(R"({} is not a size; write one like 32768, "32KiB" or "1.5MiB")", in_quotes(text)));
+    }
+    if (number.size() > max_size_digits) throw InputError(in_quotes(text) + " has too many digits");
+
+    Wide digits = 0;
+    Wide scale = 1;
+    bool in_fraction = false;
+    for (const char digit : number) {
+        if (digit == '.') {
+            in_fraction = true;
+            continue;
+        }
+        digits = digits * 10 + static_cast<unsigned>(digit - '0');
+        if (in_fraction) scale *= 10;
+    }
+    const Wide scaled = digits << *shift;
+    if (scaled / scale > Wide{std::numeric_limits<std::int64_t>::max()}) {
+        throw InputError(in_quotes(text) + " is too large");
+    }
+    const Bytes size{static_cast<std::uint64_t>(scaled / scale)};
+    if (scaled % scale != 0 || (in_fraction && *shift == 0)) {
+        throw InputError(fmt::format("{} is not a whole number of bytes; write {} or use a smaller unit",
+                                     in_quotes(text), size.count));
+    }
+    return size;
+}
+
+double parse_percent(std::string_view text) {
+    refuse_comma(text);
+    const std::string_view bare = trimmed(text);
+    if (bare.ends_with('%')) {
+        const std::string_view number = trimmed(bare.substr(0, bare.size() - 1));
+        double percent = 0;
+        const auto [end, error] = std::from_chars(number.begin(), number.end(), percent);
+        if (error == std::errc{} && end == number.end() && std::isfinite(percent) && percent >= 0) {
+            return percent / 100;
+        }
+    }
+    throw InputError(fmt::format(R"({} is not a percentage; write one like "5%")", in_quotes(text)));
+}
+
+std::string exact_size(Bytes size) {
+    for (std::size_t power = size_units.size() - 1; power > 0; --power) {
+        const std::uint64_t unit = std::uint64_t{1} << (10 * power);
+        if (size.count >= unit && size.count % (unit / 4) == 0) {
+            return fmt::format("{} {}", size.real() / static_cast<double>(unit), size_units.at(power));
+        }
+    }
+    return fmt::format("{} B", size.count);
+}
+
+std::string rounded_size(Bytes size) {
+    double value = size.real();
+    std::size_t power = 0;
+    for (; value >= 1023.5; value /= 1024) ++power;
+    return fmt::format("{} {}", three_digits(value), size_units.at(power));
+}
+
+std::string format_rate(double bytes_per_second) {
+    return three_digits(bytes_per_second / (1_MiB).real()) + " MiB/s";
+}
+
+std::string format_count(double count) {
+    if (count < 999.5) return fmt::format("{:.0f}", count);
+    std::string_view suffixes = "kMGTPE";
+    for (count /= 1000; count >= 999.5 && suffixes.size() > 1; count /= 1000) suffixes.remove_prefix(1);
+    return fmt::format("{:.{}f}{}", count, count < 9.95 ? 1 : 0, suffixes.front());
+}
+
+std::string format_duration(Seconds duration) {
+    const double seconds = duration.count();
+    if (seconds < 0.9995e-6) return three_digits(seconds * 1e9) + " ns";
+    if (seconds < 0.9995e-3) return three_digits(seconds * 1e6) + " µs";
+    if (seconds < 0.9995) return three_digits(seconds * 1e3) + " ms";
+    if (seconds < 59.5) return fmt::format("{:.2g} s", seconds);
+    const double whole = std::round(seconds);
+    if (whole < 3600)
+        return fmt::format("{:.0f} min {:02.0f} s", std::floor(whole / 60), std::fmod(whole, 60));
+    const double minutes = std::round(seconds / 60);
+    return fmt::format("{:.0f} h {:02.0f} min", std::floor(minutes / 60), std::fmod(minutes, 60));
+}
+
+std::string format_ratio(double ratio) {
+    if (ratio < 0.1 || ratio >= 1e5) return fmt::format("{:.2g}", ratio);
+    if (ratio >= 99.95) return fmt::format("{:.0f}", ratio);
+    return fmt::format("{:.{}f}", ratio, ratio < 9.995 ? 2 : 1);
+}
+
+std::string format_percent(double share) {
+    return three_digits(share * 100) + "%";
+}
+
+}  // namespace fsshare

@@ -1,0 +1,46 @@
+#include "progress_bar.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "fsshare/base/units.hpp"
+#include "terminal.hpp"
+
+namespace fsshare::cli {
+namespace {
+
+constexpr std::size_t longest_bar = 30;
+constexpr std::string_view erase_line = "\r\x1b[K";
+
+}  // namespace
+
+void ProgressBar::draw(const Progress& progress) {
+    const auto width = terminal_width(STDERR_FILENO);
+    if (!width) return;
+    std::string text = fmt::format("trial {} of {}", std::min(progress.trials_done + 1, trials_), trials_);
+    if (progress.left) {
+        // The forecast wavers, but a bar that shrinks looks broken.
+        share_ = std::max(share_, progress.elapsed / (progress.elapsed + *progress.left));
+        text += fmt::format(", about {} left",
+                            format_duration(Seconds(std::max(1.0, std::ceil(progress.left->count())))));
+    }
+    constexpr std::size_t room_for_text = 48;
+    const std::size_t length = std::min(longest_bar, *width - std::min(*width, room_for_text));
+    std::string bar;
+    for (std::size_t step = 0; step < length; ++step) {
+        bar += static_cast<double>(step) + 0.5 < share_ * static_cast<double>(length) ? "█" : "░";
+    }
+    print_aside(fmt::format("{}{} {}", erase_line, bar,
+                            text.substr(0, *width - length - std::min<std::size_t>(*width - length, 2))));
+    drawn_ = true;
+}
+
+void ProgressBar::clear() noexcept {
+    if (drawn_) print_aside(erase_line);
+    drawn_ = false;
+}
+
+}  // namespace fsshare::cli

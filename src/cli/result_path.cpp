@@ -1,0 +1,63 @@
+#include "result_path.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cctype>
+
+#include "fsshare/base/error.hpp"
+
+namespace fsshare::cli {
+namespace {
+
+constexpr const char* default_folder = "fsshare-results";
+constexpr std::size_t longest_name_part = 80;
+
+std::string file_name_part(const std::string& text) {
+    std::string part = text.substr(0, longest_name_part);
+    for (char& letter : part) {
+        if (std::isalnum(static_cast<unsigned char>(letter)) == 0 && letter != '_' && letter != '+')
+            letter = '-';
+    }
+    return part;
+}
+
+File create(const std::string& path) {
+    return File::open(path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND, 0666);
+}
+
+File create_default(const ResultHeader& header) {
+    if (::mkdir(default_folder, 0777) != 0 && errno != EEXIST)
+        throw SystemError(errno, "cannot create fsshare-results/");
+    std::string time = header.started;
+    std::erase_if(time, [](char letter) { return letter == '-' || letter == ':'; });
+    const std::string stem = fmt::format("{}/{}-{}-{}", default_folder, file_name_part(header.scenario.name),
+                                         file_name_part(header.label), time);
+    for (int attempt = 1;; ++attempt) {
+        try {
+            return create(attempt == 1 ? stem + ".jsonl" : fmt::format("{}-{}.jsonl", stem, attempt));
+        } catch (const SystemError& error) {
+            if (error.number() != EEXIST) throw;
+        }
+    }
+}
+
+}  // namespace
+
+ResultWriter start_result(const std::optional<std::string>& out, const ResultHeader& header) {
+    std::string created;
+    try {
+        File file = out ? create(*out) : create_default(header);
+        created = file.name();
+        return {std::move(file), header};
+    } catch (const SystemError& error) {
+        if (!created.empty()) ::unlink(created.c_str());
+        if (out && error.number() == EEXIST) {
+            throw InputError(*out +
+                             " exists, and a result never replaces anything; give --out a new file name");
+        }
+        throw InputError(fmt::format("{}; choose another place for the result with --out", error.what()));
+    }
+}
+
+}  // namespace fsshare::cli

@@ -1,0 +1,29 @@
+#include "commands.hpp"
+#include "fsshare/scenario/shipped.hpp"
+#include "fsshare/views/catalogue_view.hpp"
+#include "scenario_source.hpp"
+#include "terminal.hpp"
+
+namespace fsshare::cli {
+
+Status execute(const ScenariosOptions& options) {
+    Catalogue catalogue;
+    const auto add = [&catalogue](const std::string& name) {
+        const ScenarioText text = find_shipped_scenario(name);
+        catalogue.entries.push_back({.scenario = load(text), .toml = text.toml});
+    };
+    if (options.name) {
+        add(*options.name);
+    } else {
+        for (const ShippedScenario& shipped : shipped_scenarios()) add(std::string(shipped.name));
+    }
+
+    if (options.name && options.format == Format::text) {
+        print(catalogue.entries.front().toml);
+    } else {
+        show(catalogue, options.format);
+    }
+    return Status::done;
+}
+
+}  // namespace fsshare::cli

@@ -1,0 +1,73 @@
+#include "terminal.hpp"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+
+#include "fsshare/base/encoding.hpp"
+#include "fsshare/os/file.hpp"
+
+namespace fsshare::cli {
+namespace {
+
+std::string_view environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+}  // namespace
+
+void occupy_standard_streams() {
+    for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        // Read-only, so that printing to it still fails.
+        if (::fcntl(descriptor, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+    }
+}
+
+void print(std::string_view text) {
+    write_all(STDOUT_FILENO, text, "standard output");
+}
+
+void print_aside(std::string_view text) noexcept {
+    try {
+        write_all(STDERR_FILENO, text, "standard error");
+    } catch (const std::exception&) {
+        return;
+    }
+}
+
+void say(std::string_view message) {
+    print_aside("fsshare: " + printable(message) + "\n");
+}
+
+std::optional<std::size_t> terminal_width(int descriptor) {
+    constexpr std::size_t classic_width = 80;
+    if (::isatty(descriptor) == 0 || environment("TERM") == "dumb") return std::nullopt;
+    winsize size{};
+    return ::ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : classic_width;
+}
+
+TextStyle output_style() {
+    TextStyle style;
+    if (const auto width = terminal_width(STDOUT_FILENO)) {
+        style.colour = environment("NO_COLOR").empty();
+        style.width = std::min(style.width, *width);
+    }
+    return style;
+}
+
+std::string shell_word(std::string_view text) {
+    const auto harmless = [](char letter) {
+        return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+               std::string_view("_-./+:,=").find(letter) != std::string_view::npos;
+    };
+    if (std::ranges::all_of(text, harmless)) return std::string(text);
+    std::string word = "'";
+    for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    return word + "'";
+}
+
+}  // namespace fsshare::cli

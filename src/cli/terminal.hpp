@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "commands.hpp"
+#include "fsshare/render/text_writer.hpp"
+
+namespace fsshare::cli {
+
+/// If a standard stream is closed, a file opened later would take its number and receive our messages.
+void occupy_standard_streams();
+
+/// To standard output, which carries the report alone. Throws SystemError.
+void print(std::string_view text);
+
+/// To standard error. Nothing can be done about a failure there, so none is reported.
+void print_aside(std::string_view text) noexcept;
+
+/// One line to standard error, with the program's name. No control code in it reaches the terminal.
+void say(std::string_view message);
+
+/// The columns of a terminal that can be drawn on; nothing for a file, a pipe or a dumb terminal.
+[[nodiscard]] std::optional<std::size_t> terminal_width(int descriptor);
+
+[[nodiscard]] TextStyle output_style();
+
+/// A path as it must be typed into a shell.
+[[nodiscard]] std::string shell_word(std::string_view text);
+
+template <typename Subject>
+void show(const Subject& subject, Format format) {
+    print(format == Format::json ? json_text_of(subject) : write_text(document_of(subject), output_style()));
+}
+
+}  // namespace fsshare::cli

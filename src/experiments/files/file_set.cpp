@@ -1,0 +1,138 @@
+#include "file_set.hpp"
+
+#include <utility>
+
+#include "fsshare/io/sync_engine.hpp"
+#include "fsshare/os/clock.hpp"
+#include "fsshare/os/mapping.hpp"
+#include "fsshare/os/page_cache.hpp"
+#include "fsshare/os/signals.hpp"
+
+namespace fsshare::files {
+namespace {
+
+struct Wait {
+    Seconds window;
+    Seconds patience;
+};
+// Journal commits and discards trail a write or a removal; only readahead trails a read.
+constexpr Wait after_write{.window = Seconds(0.05), .patience = Seconds(2)};
+constexpr Wait after_read{.window = Seconds(0.01), .patience = Seconds(0.5)};
+
+/// Unknown if it is unknown for any file.
+template <typename Function>
+std::optional<Bytes> sum_over(std::span<const File> files, const Function& bytes_of) {
+    std::optional<Bytes> sum = Bytes{0};
+    for (const File& file : files) {
+        const std::optional<Bytes> part = bytes_of(file);
+        sum = sum && part ? std::optional(*sum + *part) : std::nullopt;
+    }
+    return sum;
+}
+
+/// `requests` picks the counter of the direction that was timed.
+Fields with_activity(Fields readings, const std::optional<DeviceActivity>& before,
+                     const std::optional<DeviceActivity>& after, std::uint64_t DeviceActivity::* requests) {
+    if (!before || !after) return readings;
+    readings.set(reading::requests, static_cast<std::int64_t>((*after).*requests - (*before).*requests));
+    readings.set(reading::device_read, after->read - before->read);
+    readings.set(reading::device_written, after->written - before->written);
+    return readings;
+}
+
+}  // namespace
+
+FileSet::FileSet(const Target& target, const WritePhase& phase, Seed seed)
+    : target_(target),
+      phase_(phase),
+      seed_(seed),
+      scratch_(target.directory, target.naming, phase.pattern.files, phase.open_flags) {}
+
+std::vector<Measurement> FileSet::build(bool timed) {
+    // Commits the removal of the last set, so that every set finds the same free space.
+    target_.directory.sync_file_system();
+    wait_for_space(target_, phase_.pattern);
+    const TestData data(seed_ / 0);
+    const CallOrder order(phase_.pattern, seed_ / 1);
+    const Mapping buffer(phase_.pattern.call);
+    Fields readings{{.name = reading::quiet, .value = timed ? wait_until_quiet() : Value()}};
+
+    const auto at_start = target_.monitor.activity();
+    const Stopwatch calls;
+    const Bytes moved = write_calls(scratch_.files(), order, data, buffer.bytes());
+    const Seconds calls_time = calls.elapsed();
+    const auto after_calls = target_.monitor.activity();
+    for (const File& file : scratch_.files()) {
+        stop_if_asked();
+        file.sync();
+    }
+    const Seconds whole_time = calls.elapsed();
+    const auto after_flush = target_.monitor.activity();
+
+    stirred_ = true;
+    readings.set(reading::bytes, moved);
+    return {{.measure = measure::write,
+             .time = whole_time,
+             .readings = with_activity(readings, at_start, after_flush, &DeviceActivity::writes)},
+            {.measure = measure::write_calls,
+             .time = calls_time,
+             .readings = with_activity(readings, at_start, after_calls, &DeviceActivity::writes)}};
+}
+
+std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
+    const ReadPhase phase = read_phase(workload);
+    const Bytes distinct = distinct_bytes(phase.pattern, seed);
+    scratch_.reopen_for_reading();
+    if (stirred_) target_.directory.sync_file_system();
+    Fields readings = prepare_cache(phase.cache);
+    const CallOrder order(phase.pattern, seed);
+    const Mapping buffer(phase.pattern.call);
+    readings.set(reading::quiet, wait_until_quiet());
+
+    const auto activity_before = target_.monitor.activity();
+    const auto storage_before = bytes_from_storage();
+    const Stopwatch watch;
+    const Bytes moved = read_calls(scratch_.files(), order, buffer.bytes());
+    const Seconds time = watch.elapsed();
+    const auto storage_after = bytes_from_storage();
+    const auto activity_after = target_.monitor.activity();
+
+    readings.set(reading::bytes, moved);
+    readings.set(reading::distinct, distinct);
+    readings.set(reading::storage,
+                 storage_before && storage_after ? *storage_after - *storage_before : Value());
+    return {{.measure = measure::read,
+             .time = time,
+             .readings = with_activity(readings, activity_before, activity_after, &DeviceActivity::reads)}};
+}
+
+Fields FileSet::prepare_cache(Cache cache) {
+    const auto state = [](const char* how, const std::optional<Bytes>& resident) {
+        return Fields{{.name = reading::cache, .value = how},
+                      {.name = reading::resident, .value = value_or_null(resident)}};
+    };
+    if (cache == Cache::warm) return state("warm", warm_up());
+    const bool drop = cache == Cache::drop && target_.may_drop_caches;
+    if (drop) drop_caches();
+    return state(drop ? "drop" : "evict", sum_over(scratch_.files(), evict));
+}
+
+std::optional<Bytes> FileSet::warm_up() {
+    const Pattern& written = phase_.pattern;
+    if (const auto resident = sum_over(scratch_.files(), resident_bytes);
+        resident == written.file_size * written.files) {
+        return resident;
+    }
+    const Pattern whole{
+        .files = written.files, .file_size = written.file_size, .block = written.file_size, .call = 1_MiB};
+    read_calls(scratch_.files(), CallOrder(whole, seed_), Mapping(whole.call).bytes());
+    scratch_.reopen_for_reading();
+    return sum_over(scratch_.files(), resident_bytes);
+}
+
+Value FileSet::wait_until_quiet() {
+    const Wait wait = std::exchange(stirred_, false) ? after_write : after_read;
+    return value_or_null(target_.monitor.wait_until_quiet(wait.window, wait.patience));
+}
+
+}  // namespace fsshare::files

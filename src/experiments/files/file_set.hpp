@@ -1,0 +1,34 @@
+#pragma once
+
+#include "fsshare/experiments/files/target.hpp"
+#include "fsshare/experiments/files/workload.hpp"
+#include "fsshare/io/test_data.hpp"
+#include "fsshare/runner/experiment.hpp"
+
+namespace fsshare::files {
+
+/// One set of test files: written once, then read any number of times.
+class FileSet final : public Fixture {
+public:
+    FileSet(const Target& target, const WritePhase& phase, Seed seed);
+
+    std::vector<Measurement> build(bool timed) override;
+    std::vector<Measurement> act(const Workload& workload, Seed seed) override;
+    std::string keep() override { return scratch_.keep(); }
+
+private:
+    /// Both return the readings that say what state they reached.
+    [[nodiscard]] Fields prepare_cache(Cache cache);
+    [[nodiscard]] Value wait_until_quiet();
+
+    [[nodiscard]] std::optional<Bytes> warm_up();
+
+    const Target& target_;
+    WritePhase phase_;
+    Seed seed_;
+    ScratchFiles scratch_;
+    /// Files were removed or written since the device was last seen quiet.
+    bool stirred_ = true;
+};
+
+}  // namespace fsshare::files

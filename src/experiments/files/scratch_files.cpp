@@ -1,0 +1,93 @@
+#include "fsshare/experiments/files/scratch_files.hpp"
+
+#include <fmt/format.h>
+#include <linux/magic.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstring>
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/host/mount.hpp"
+#include "fsshare/os/signals.hpp"
+
+namespace fsshare::files {
+namespace {
+
+/// Older btrfs skips the log and the device flush for a file without a name, so that fsync and O_SYNC
+/// would look far cheaper than they are. Some older stable kernels have the fix too; names do no harm there.
+bool flushes_unnamed_files(const File& directory) {
+    const std::optional<File> upper = upper_layer(directory);
+    return file_system_magic(upper ? *upper : directory) != BTRFS_SUPER_MAGIC ||
+           ::strverscmp(describe_machine().kernel.c_str(), "6.16") >= 0;
+}
+
+}  // namespace
+
+Naming choose_naming(const File& directory) {
+    const auto attempt = [&directory](Naming naming) {
+        ScratchFiles(directory, naming, 1, 0).reopen_for_reading();
+        return naming;
+    };
+    if (!flushes_unnamed_files(directory)) return attempt(Naming::named);
+    try {
+        return attempt(Naming::unnamed);
+    } catch (const SystemError&) {
+        return attempt(Naming::named);
+    }
+}
+
+ScratchFiles::ScratchFiles(const File& directory, Naming naming, std::size_t count, int flags)
+    : directory_(directory) {
+    if (naming == Naming::named) folder_.emplace(directory);
+    files_.reserve(count);
+    for (std::size_t index = 0; index < count; ++index) {
+        stop_if_asked();
+        try {
+            files_.push_back(folder_ ? folder_->directory().open_entry(
+                                           test_file_name(index), O_RDWR | O_CREAT | O_EXCL | flags, 0600)
+                                     : directory.open_entry(".", O_RDWR | O_TMPFILE | flags, 0600));
+        } catch (const SystemError& error) {
+            const bool removed = directory.status().st_nlink == 0;
+            throw SystemError(removed ? ENOENT : error.number(),
+                              "cannot create a test file in " + directory.name());
+        }
+        files_.back().call_it(fmt::format("test file {} in {}", index, directory.name()));
+    }
+}
+
+File ScratchFiles::open_again(std::size_t index, int flags) const {
+    return folder_ ? folder_->directory().open_entry(test_file_name(index), flags | O_NOFOLLOW)
+                   : File::open(files_[index].descriptor_path(), flags);
+}
+
+void ScratchFiles::reopen_for_reading(int flags) {
+    // Updating access times would add writes to a read; only a file's owner may turn that off.
+    const int no_access_time = files_.front().status().st_uid == ::geteuid() ? O_NOATIME : 0;
+    for (std::size_t index = 0; index < files_.size(); ++index) {
+        stop_if_asked();
+        File fresh = open_again(index, O_RDONLY | no_access_time | flags);
+        fresh.call_it(files_[index].name());
+        files_[index] = std::move(fresh);
+    }
+}
+
+std::string ScratchFiles::keep() {
+    const File kept = directory_.open_entry(directory_.make_unique_directory("fsshare-kept-", 0777),
+                                            O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
+    for (std::size_t index = 0; index < files_.size(); ++index) {
+        const std::string name = test_file_name(index);
+        const std::string source = files_[index].descriptor_path();
+        const int result =
+            folder_
+                ? ::renameat(folder_->directory().descriptor(), name.c_str(), kept.descriptor(), name.c_str())
+                : ::linkat(AT_FDCWD, source.c_str(), kept.descriptor(), name.c_str(), AT_SYMLINK_FOLLOW);
+        if (result != 0) {
+            const int number = errno;
+            throw SystemError(number, "cannot keep " + kept.path_of(name));
+        }
+    }
+    return kept.name();
+}
+
+}  // namespace fsshare::files

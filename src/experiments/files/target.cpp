@@ -1,0 +1,91 @@
+#include "fsshare/experiments/files/target.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/base/text.hpp"
+#include "fsshare/base/units.hpp"
+#include "fsshare/os/clock.hpp"
+#include "fsshare/os/limits.hpp"
+
+namespace fsshare::files {
+namespace {
+
+// The result file, a folder and its marker, a file being reopened, and a look into /proc or /sys.
+constexpr std::uint64_t spare_descriptors = 8;
+constexpr Seconds space_patience{5};
+constexpr Seconds space_poll{0.1};
+
+Bytes data_space(const Target& target, const Pattern& pattern) {
+    return round_up(pattern.file_size, room_in(target.directory).block) * pattern.files;
+}
+
+Bytes free_space(const Target& target) {
+    const Bytes free = room_in(target.directory).bytes.value_or(Bytes::max());
+    // tmpfs may promise more than the machine has, and ramfs has no limit at all.
+    return target.in_memory ? std::min(free, available_memory().value_or(free)) : free;
+}
+
+std::string shortage(const Target& target, const Pattern& pattern, Bytes free) {
+    return fmt::format("{} has {} free, but {} of {} need{} {}", target.directory.name(), rounded_size(free),
+                       counted(pattern.files, "file"), exact_size(pattern.file_size),
+                       pattern.files == 1 ? "s" : "", rounded_size(space_needed(target, pattern)));
+}
+
+std::string smaller_size(Bytes most) {
+    if (most < 4_KiB) return "use fewer files, or another --dir";
+    std::string size = exact_size({std::bit_floor(most.count)});
+    std::erase(size, ' ');
+    return "try --set file_size=" + size;
+}
+
+void check_process_limits(const Pattern& pattern) {
+    const std::uint64_t wanted = open_files_needed_for(pattern.files + spare_descriptors);
+    if (const std::uint64_t limit = raise_open_file_limit(wanted); limit < wanted) {
+        throw InputError(
+            fmt::format("the limit on open files is {}, but a run with {} needs {}; raise it "
+                        "(ulimit -n), or use fewer files",
+                        limit, counted(pattern.files, "file"), wanted));
+    }
+    if (const Bytes limit = file_size_limit(); limit < pattern.file_size) {
+        throw InputError(
+            fmt::format("the limit on file size is {}, but the files have {}; raise it (ulimit -f), or {}",
+                        exact_size(limit), exact_size(pattern.file_size), smaller_size(limit)));
+    }
+}
+
+}  // namespace
+
+Bytes space_needed(const Target& target, const Pattern& pattern) {
+    const Bytes data = data_space(target, pattern);
+    return data + data / 50 + 1_MiB;
+}
+
+void check_room(const Target& target, const Pattern& pattern) {
+    check_process_limits(pattern);
+    if (const Bytes free = free_space(target); free < space_needed(target, pattern)) {
+        throw InputError(shortage(target, pattern, free) + "; " + smaller_size(free / 2 / pattern.files));
+    }
+    if (const auto inodes = room_in(target.directory).files; inodes && *inodes < pattern.files) {
+        throw InputError(fmt::format("{} has {} free, too few for {}; use fewer files",
+                                     target.directory.name(), counted(*inodes, "inode"),
+                                     counted(pattern.files, "file")));
+    }
+}
+
+// btrfs and XFS free a removed file's space late. Writing without it could fill the disk under its other
+// users.
+void wait_for_space(const Target& target, const Pattern& pattern) {
+    const Stopwatch waiting;
+    while (free_space(target) < data_space(target, pattern)) {
+        if (waiting.elapsed() > space_patience) {
+            throw SystemError(ENOSPC, shortage(target, pattern, free_space(target)));
+        }
+        pause_for(space_poll);
+        target.directory.sync_file_system();
+    }
+}
+
+}  // namespace fsshare::files

@@ -1,0 +1,80 @@
+#include "fsshare/host/device.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <linux/btrfs.h>
+#include <linux/magic.h>
+#include <sys/ioctl.h>
+#include <sys/sysmacros.h>
+
+#include <algorithm>
+
+#include "fsshare/base/text.hpp"
+#include "fsshare/host/mount.hpp"
+#include "fsshare/os/sysfs.hpp"
+
+namespace fsshare {
+namespace {
+
+std::optional<std::string> btrfs_directory(const File& file) {
+    btrfs_ioctl_fs_info_args info{};
+    if (file_system_magic(file) != BTRFS_SUPER_MAGIC ||
+        ::ioctl(file.descriptor(), BTRFS_IOC_FS_INFO, &info) != 0) {
+        return std::nullopt;
+    }
+    std::string uuid = fmt::format("{:02x}", fmt::join(info.fsid, ""));
+    for (const std::size_t dash : {8U, 13U, 18U, 23U}) uuid.insert(dash, "-");
+    return "/sys/fs/btrfs/" + uuid;
+}
+
+/// Also through the layers of device mapper and RAID.
+bool has_cached_loop(const std::string& node) {
+    const std::string disk = whole_disk(node);
+    return read_number(disk + "/loop/dio") == 0U ||
+           std::ranges::any_of(linked_entries(disk + "/slaves"), has_cached_loop);
+}
+
+/// sysfs lists all schedulers, with the active one in brackets.
+std::optional<std::string> active_scheduler(const std::string& disk) {
+    auto all = read_attribute(disk + "/queue/scheduler");
+    if (!all || all->find('[') == std::string::npos) return all;
+    const std::size_t start = all->find('[') + 1;
+    return all->substr(start, all->find(']') - start);
+}
+
+}  // namespace
+
+std::optional<Device> find_device(const File& file) {
+    Device device;
+    const auto btrfs = btrfs_directory(file);
+    const dev_t number = file.status().st_dev;
+    if (btrfs) {
+        device.nodes = linked_entries(*btrfs + "/devices");
+    } else if (const auto node =
+                   real_path(fmt::format("/sys/dev/block/{}:{}", major(number), minor(number)))) {
+        device.nodes = {*node};
+    }
+    if (device.nodes.empty()) return std::nullopt;
+
+    std::vector<std::string> names;
+    names.reserve(device.nodes.size());
+    for (const std::string& node : device.nodes) names.push_back(node.substr(node.rfind('/') + 1));
+    device.name = join(names, "+");
+
+    const std::string disk = whole_disk(device.nodes.front());
+    device.model = read_attribute(disk + "/device/model");
+    device.scheduler = active_scheduler(disk);
+    device.cached_loop = std::ranges::any_of(device.nodes, has_cached_loop);
+    if (const auto rotational = read_number(disk + "/queue/rotational")) device.rotational = *rotational != 0;
+    // btrfs reads ahead by a setting of its own, not by the device's.
+    if (const auto kibibytes = read_number((btrfs ? *btrfs + "/bdi" : disk + "/queue") + "/read_ahead_kb")) {
+        device.readahead = 1_KiB * *kibibytes;
+    }
+    return device;
+}
+
+std::string whole_disk(const std::string& node) {
+    return read_attribute(node + "/partition") ? node.substr(0, node.rfind('/')) : node;
+}
+
+}  // namespace fsshare

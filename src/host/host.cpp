@@ -1,0 +1,42 @@
+#include "fsshare/host/host.hpp"
+
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "fsshare/host/device.hpp"
+#include "fsshare/host/mount.hpp"
+#include "fsshare/os/file.hpp"
+#include "fsshare/os/sysfs.hpp"
+
+namespace fsshare {
+
+Machine describe_machine() {
+    utsname names{};
+    ::uname(&names);
+    const auto kibibytes = read_named_number("/proc/meminfo", "MemTotal");
+    return {.name = names.nodename,
+            .kernel = names.release,
+            .architecture = names.machine,
+            .processor = read_named_text("/proc/cpuinfo", "model name"),
+            .cpus = static_cast<std::uint64_t>(::sysconf(_SC_NPROCESSORS_ONLN)),
+            .memory = kibibytes ? std::optional(1_KiB * *kibibytes) : std::nullopt};
+}
+
+Host describe_host(const File& directory) {
+    Host host{.directory = real_path(directory.name()).value_or(directory.name()),
+              .machine = describe_machine(),
+              .mount = find_mount(directory),
+              .device = {}};
+    const std::optional<File> upper = upper_layer(directory);
+    const File& storage = upper ? *upper : directory;
+    host.device = find_device(storage);
+    if (host.mount) host.mount->in_memory = lives_in_memory(storage);
+    return host;
+}
+
+std::string default_label(const Host& host) {
+    const std::string type = host.mount ? host.mount->type : "unknown";
+    return host.device ? host.device->name + "-" + type : type;
+}
+
+}  // namespace fsshare

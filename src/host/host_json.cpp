@@ -1,0 +1,79 @@
+#include "fsshare/host/host_json.hpp"
+
+#include "fsshare/base/json.hpp"
+
+namespace fsshare {
+namespace {
+
+Json json_of(const Machine& machine) {
+    return {{"name", machine.name},
+            {"kernel", machine.kernel},
+            {"architecture", machine.architecture},
+            {"processor", or_null(machine.processor)},
+            {"cpus", machine.cpus},
+            {"memory", or_null(machine.memory)}};
+}
+
+Machine machine_of(const Json& json) {
+    return {.name = json.at("name"),
+            .kernel = json.at("kernel"),
+            .architecture = json.at("architecture"),
+            .processor = optional_member<std::string>(json, "processor"),
+            .cpus = json.at("cpus"),
+            .memory = optional_member<Bytes>(json, "memory")};
+}
+
+Json json_of(const Mount& mount) {
+    Json json{{"type", mount.type}, {"options", mount.options}, {"in_memory", mount.in_memory}};
+    put_path(json, "point", mount.point);
+    put_path(json, "source", mount.source);
+    return json;
+}
+
+Mount mount_of(const Json& json) {
+    return {.point = path_member(json, "point"),
+            .source = path_member(json, "source"),
+            .type = json.at("type"),
+            .options = json.at("options"),
+            .in_memory = json.at("in_memory")};
+}
+
+Json json_of(const Device& device) {
+    return {{"name", device.name},
+            {"model", or_null(device.model)},
+            {"readahead", or_null(device.readahead)},
+            {"scheduler", or_null(device.scheduler)},
+            {"rotational", or_null(device.rotational)},
+            {"cached_loop", device.cached_loop}};
+}
+
+Device device_of(const Json& json) {
+    return {.name = json.at("name"),
+            .model = optional_member<std::string>(json, "model"),
+            .readahead = optional_member<Bytes>(json, "readahead"),
+            .scheduler = optional_member<std::string>(json, "scheduler"),
+            .rotational = optional_member<bool>(json, "rotational"),
+            .cached_loop = json.at("cached_loop"),
+            .nodes = {}};
+}
+
+}  // namespace
+
+void put_host(Json& document, const Host& host) {
+    put_path(document["directory"], "path", host.directory);
+    document["machine"] = json_of(host.machine);
+    document["mount"] = host.mount ? json_of(*host.mount) : Json();
+    document["device"] = host.device ? json_of(*host.device) : Json();
+}
+
+Host host_of(const Json& document) {
+    Host host{.directory = path_member(document.at("directory"), "path"),
+              .machine = machine_of(document.at("machine")),
+              .mount = {},
+              .device = {}};
+    if (const Json& mount = document.at("mount"); !mount.is_null()) host.mount = mount_of(mount);
+    if (const Json& device = document.at("device"); !device.is_null()) host.device = device_of(device);
+    return host;
+}
+
+}  // namespace fsshare

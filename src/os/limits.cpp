@@ -1,0 +1,54 @@
+#include "fsshare/os/limits.hpp"
+
+#include <sys/resource.h>
+#include <sys/statvfs.h>
+
+#include <algorithm>
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/os/file.hpp"
+#include "fsshare/os/sysfs.hpp"
+
+namespace fsshare {
+
+std::uint64_t open_files_needed_for(std::uint64_t count) {
+    // New descriptors take the lowest free numbers, around any that were inherited.
+    int descriptor = 0;
+    for (; count > 0; ++descriptor) {
+        if (::fcntl(descriptor, F_GETFD) < 0) --count;
+    }
+    return static_cast<std::uint64_t>(descriptor);
+}
+
+std::uint64_t raise_open_file_limit(std::uint64_t wanted) {
+    rlimit limit{};
+    ::getrlimit(RLIMIT_NOFILE, &limit);
+    const rlim_t before = limit.rlim_cur;
+    limit.rlim_cur = std::clamp<rlim_t>(wanted, before, limit.rlim_max);
+    return ::setrlimit(RLIMIT_NOFILE, &limit) == 0 ? limit.rlim_cur : before;
+}
+
+Bytes file_size_limit() {
+    rlimit limit{};
+    ::getrlimit(RLIMIT_FSIZE, &limit);
+    return {limit.rlim_cur};
+}
+
+Room room_in(const File& directory) {
+    struct statvfs status{};
+    if (::fstatvfs(directory.descriptor(), &status) != 0) {
+        const int number = errno;
+        throw SystemError(number, "cannot find the free space of " + directory.name());
+    }
+    Room room{.bytes = {}, .files = {}, .block = {std::max<std::uint64_t>(status.f_frsize, 512)}};
+    if (status.f_blocks > 0) room.bytes = Bytes{status.f_frsize} * status.f_bavail;
+    if (status.f_files > 0) room.files = status.f_favail;
+    return room;
+}
+
+std::optional<Bytes> available_memory() {
+    const auto kibibytes = read_named_number("/proc/meminfo", "MemAvailable");
+    return kibibytes ? std::optional(1_KiB * *kibibytes) : std::nullopt;
+}
+
+}  // namespace fsshare

@@ -1,0 +1,54 @@
+#include "fsshare/os/signals.hpp"
+
+#include <csignal>
+#include <cstdlib>
+
+namespace fsshare {
+namespace {
+
+std::atomic<int> continued{0};
+
+void on_stop(int number) {
+    int none = 0;
+    detail::stop_signal.compare_exchange_strong(none, number);
+}
+
+void on_continue(int /*number*/) {
+    ++continued;
+}
+
+void handle(int number, void (*handler)(int), int flags = 0) {
+    struct sigaction action{};
+    action.sa_handler = handler;
+    action.sa_flags = flags;
+    ::sigaction(number, &action, nullptr);
+}
+
+}  // namespace
+
+void catch_stop_signals() {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGALRM, SIGXCPU, SIGUSR1, SIGUSR2}) {
+        struct sigaction inherited{};
+        ::sigaction(number, nullptr, &inherited);
+        if (inherited.sa_handler != SIG_IGN) handle(number, on_stop);
+    }
+    handle(SIGCONT, on_continue, SA_RESTART);
+}
+
+void die_if_asked() {
+    const int number = detail::stop_signal;
+    if (number == 0) return;
+    handle(number, SIG_DFL);
+    static_cast<void>(std::raise(number));
+    std::_Exit(128 + number);  // a container's first process cannot signal itself
+}
+
+int times_continued() {
+    return continued;
+}
+
+void ignore_file_size_signal() {
+    handle(SIGXFSZ, SIG_IGN);
+}
+
+}  // namespace fsshare

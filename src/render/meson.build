@@ -1,0 +1,3 @@
+sources += files(
+  'text_writer.cpp',
+)

@@ -1,0 +1,51 @@
+#include "fsshare/base/encoding.hpp"
+#include "fsshare/base/error.hpp"
+#include "fsshare/base/json.hpp"
+#include "fsshare/runner/result_format.hpp"
+
+namespace fsshare {
+namespace {
+
+TrialRecord trial_of(const Json& json) {
+    TrialRecord trial{.trial = json.at("trial"), .round = json.at("round"), .measurements = {}};
+    for (const auto& [measure, stored] : json.at("measures").items()) {
+        trial.measurements.push_back({.measure = measure,
+                                      .time = Seconds(stored.at("seconds").get<double>()),
+                                      .readings = fields_of(stored.at("readings"))});
+    }
+    return trial;
+}
+
+}  // namespace
+
+std::string line_of(const TrialRecord& trial) {
+    Json measures = Json::object();
+    for (const Measurement& measurement : trial.measurements) {
+        measures[measurement.measure] = {{"seconds", measurement.time.count()},
+                                         {"readings", json_of(measurement.readings)}};
+    }
+    return json_line(
+        {{"record", "trial"}, {"trial", trial.trial}, {"round", trial.round}, {"measures", measures}});
+}
+
+std::string line_of(const Ending& ending) {
+    return json_line({{"record", "end"}, {"cause", ending.cause ? Json(readable(*ending.cause)) : Json()}});
+}
+
+void add_record(Result& result, std::string_view line) {
+    const Json json = parse_json(line);
+    try {
+        const std::string record = json.at("record");
+        if (record == "trial") {
+            result.trials.push_back(trial_of(json));
+        } else if (record == "end") {
+            result.ending = Ending{.cause = optional_member<std::string>(json, "cause")};
+        } else {
+            throw InputError("unknown record");
+        }
+    } catch (const Json::exception& error) {
+        throw InputError(error.what());
+    }
+}
+
+}  // namespace fsshare

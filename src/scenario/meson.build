@@ -1,0 +1,17 @@
+sources += files(
+  'assignment.cpp',
+  'key.cpp',
+  'load.cpp',
+  'node.cpp',
+  'overrides.cpp',
+  'sweep.cpp',
+  'syntax_hints.cpp',
+)
+
+sources += configure_file(
+  input: 'shipped.cpp.in',
+  output: 'shipped.cpp',
+  configuration: {'entries': '\n'.join(shipped_entries)},
+)
+
+libraries += dependency('tomlplusplus', include_type: 'system')

@@ -1,0 +1,101 @@
+#include "node.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <set>
+
+#include "fsshare/base/text.hpp"
+#include "syntax_hints.hpp"
+
+namespace fsshare {
+namespace {
+
+constexpr int max_nesting = 16;
+
+std::string place_of(const toml::source_region& region, const std::string& origin) {
+    return fmt::format("{}:{}:{}", origin, region.begin.line, region.begin.column);
+}
+
+Node convert(const toml::node& source, const std::string& origin, int depth);
+
+void add_members(Node& node, const toml::table& table, const std::string& origin, int depth) {
+    std::vector<const toml::key*> keys;
+    for (const auto& [key, value] : table) keys.push_back(&key);
+    std::ranges::sort(keys,
+                      [](const auto* a, const auto* b) { return a->source().begin < b->source().begin; });
+
+    std::set<std::string> seen;
+    for (const toml::key* key : keys) {
+        Node& member = node.children.emplace_back(convert(*table.get(key->str()), origin, depth + 1));
+        member.name = key->str();
+        member.name_place = place_of(key->source(), origin);
+        if (!seen.insert(normal_word(member.name)).second) {
+            member.refuse_name(in_quotes(member.name) +
+                               " is given twice, as letter case is ignored; remove one");
+        }
+    }
+}
+
+Node convert(const toml::node& source, const std::string& origin, int depth) {
+    Node node{.place = place_of(source.source(), origin)};
+    if (depth > max_nesting)
+        node.refuse(fmt::format("this nests deeper than the limit of {} levels", max_nesting));
+    if (const auto* table = source.as_table()) {
+        node.shape = Node::Shape::table;
+        add_members(node, *table, origin, depth);
+    } else if (const auto* list = source.as_array()) {
+        node.shape = Node::Shape::list;
+        for (const toml::node& item : *list) node.children.push_back(convert(item, origin, depth + 1));
+    } else if (const auto* text = source.as_string()) {
+        node.scalar = text->get();
+    } else if (const auto* count = source.as_integer()) {
+        node.scalar = count->get();
+    } else if (const auto* real = source.as_floating_point()) {
+        node.scalar = real->get();
+    } else if (const auto* flag = source.as_boolean()) {
+        node.scalar = flag->get();
+    } else {
+        node.refuse("no key takes a date or a time; if this is text, put it in quotes");
+    }
+    return node;
+}
+
+}  // namespace
+
+const Node* Node::member(std::string_view wanted) const {
+    const auto found =
+        std::ranges::find(children, wanted, [](const Node& child) { return normal_word(child.name); });
+    return found != children.end() ? &*found : nullptr;
+}
+
+void Node::allow_only(const std::vector<std::string>& names) const {
+    for (const Node& child : children) {
+        if (std::ranges::find(names, normal_word(child.name)) == names.end()) {
+            child.refuse_name(
+                fmt::format("unknown key {}; {}", in_quotes(child.name), suggestion(child.name, names)));
+        }
+    }
+}
+
+void Node::refuse(std::string_view cause) const {
+    throw InputError(fmt::format("{}: {}", place, cause));
+}
+
+void Node::refuse_name(std::string_view cause) const {
+    throw InputError(fmt::format("{}: {}", name_place, cause));
+}
+
+Node parse_toml(std::string_view text, const std::string& origin) {
+    check_before_parsing(text, origin);
+    try {
+        return convert(toml::parse(text), origin, 0);
+    } catch (const toml::parse_error& error) {
+        throw InputError(
+            fmt::format("{}: {}", place_of(error.source(), origin),
+                        explain_syntax_error(text, error.source().begin.line, error.description())));
+    }
+}
+
+}  // namespace fsshare

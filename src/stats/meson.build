@@ -1,0 +1,7 @@
+sources += files(
+  'ratio.cpp',
+  'summary.cpp',
+)
+
+# Boost.Math is headers only.
+libraries += dependency('boost', include_type: 'system')

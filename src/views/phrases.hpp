@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "fsshare/analysis/report.hpp"
+#include "fsshare/render/document.hpp"
+
+// The short texts that several views share.
+
+namespace fsshare {
+
+/// `file size` for `file_size`.
+[[nodiscard]] std::string column_title(std::string name);
+
+[[nodiscard]] std::vector<doc::Column> parameter_columns(const Fields& parameters);
+[[nodiscard]] std::vector<doc::Text> parameter_texts(const Fields& parameters);
+
+/// The keys in which two arms differ, leaving out those that merely follow another.
+[[nodiscard]] std::vector<std::string> differing_keys(const Workload& baseline, const Workload& variant);
+
+/// `read: separate → interleaved`.
+[[nodiscard]] std::string describe_arms(const Workload& baseline, const Workload& variant,
+                                        const Fields& parameters);
+
+/// `ext4 · sdb1 · readahead 128 KiB`, in parts.
+[[nodiscard]] std::vector<std::string> describe_storage(const Host& host);
+
+/// A heading and the list, unless there are no warnings.
+void add_warnings(doc::Document& document, const std::vector<Note>& warnings);
+
+}  // namespace fsshare

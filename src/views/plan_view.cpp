@@ -1,0 +1,97 @@
+#include "fsshare/views/plan_view.hpp"
+
+#include <fmt/format.h>
+
+#include "fsshare/base/json.hpp"
+#include "fsshare/base/text.hpp"
+#include "fsshare/base/units.hpp"
+#include "fsshare/host/host_json.hpp"
+#include "phrases.hpp"
+
+namespace fsshare {
+namespace {
+
+doc::Table cells_of(const Table& table, const std::vector<Pairing>& pairings) {
+    doc::Table cells{.columns = parameter_columns(table.cells.front().parameters), .rows = {}};
+    cells.columns.push_back({.title = table.measure + " time of", .align = doc::Align::left});
+    cells.columns.push_back({.title = "trials", .align = doc::Align::left});
+    for (const Cell& cell : table.cells) {
+        const Pairing& pairing = pairings[cells.rows.size()];
+        std::vector<doc::Text>& row = cells.rows.emplace_back(parameter_texts(cell.parameters));
+        row.push_back({.text = describe_arms(cell.baseline, cell.variant, {})});
+        row.push_back({.text = pairing.obstacle
+                                   ? "unsupported: " + *pairing.obstacle
+                                   : fmt::format("#{} → #{}{}", pairing.baseline, pairing.variant,
+                                                 pairing.same_calls ? ", the same calls" : "")});
+    }
+    return cells;
+}
+
+}  // namespace
+
+doc::Document document_of(const PlanPreview& preview) {
+    const Scenario& scenario = preview.scenario;
+    std::vector<std::string> where = describe_storage(preview.host);
+    where.insert(where.begin(), fmt::format("Plan of {} on {}", scenario.name, preview.host.directory));
+    doc::Document document{doc::Paragraph{.text = join(where, " · ")}};
+
+    std::size_t cells = 0;
+    for (std::size_t index = 0; index < scenario.tables.size(); ++index) {
+        const Table& table = scenario.tables[index];
+        document.emplace_back(doc::Heading{table.title.empty() ? table.name : table.title});
+        document.emplace_back(cells_of(table, preview.plan.pairings[index]));
+        cells += table.cells.size();
+    }
+
+    const PlanTotals totals = totals_of(preview.plan, scenario);
+    const std::string free =
+        preview.free_space ? fmt::format(", of {} free", rounded_size(*preview.free_space)) : "";
+    document.emplace_back(doc::Heading{"In all"});
+    document.emplace_back(doc::List{{
+        {.text = fmt::format("{} from {}, in {} after {} of warm-up", counted(cells, "cell"),
+                             counted(preview.plan.trials.size(), "trial"),
+                             counted(static_cast<std::uint64_t>(scenario.rounds), "round"), scenario.warmup)},
+        {.text = fmt::format("{} to be written, in {} of files", rounded_size(totals.written),
+                             counted(totals.builds, "set"))},
+        {.text = rounded_size(totals.read) + " to be read"},
+        {.text = rounded_size(totals.space) + " of space needed" + free},
+    }});
+    add_warnings(document, preview.warnings);
+    return document;
+}
+
+std::string json_text_of(const PlanPreview& preview) {
+    const Scenario& scenario = preview.scenario;
+    const PlanTotals totals = totals_of(preview.plan, scenario);
+    Json json = new_document("fsshare-plan", 1);
+    json.update({{"rounds", scenario.rounds},
+                 {"warmup", scenario.warmup},
+                 {"trials", totals.trials},
+                 {"sets", totals.builds},
+                 {"bytes_written", totals.written},
+                 {"bytes_read", totals.read},
+                 {"space_needed", totals.space},
+                 {"space_free", or_null(preview.free_space)}});
+    put_host(json, preview.host);
+    json["warnings"] = preview.warnings;
+    json["tables"] = Json::array();
+    for (const Table& table : scenario.tables) {
+        Json cells = Json::array();
+        for (const Cell& cell : table.cells) {
+            const Pairing& pairing = preview.plan.pairings[json["tables"].size()][cells.size()];
+            const auto arm = [&pairing](const Workload& workload, TrialId trial) {
+                return Json{{"workload", json_of(workload)},
+                            {"trial", pairing.obstacle ? Json() : Json(trial)}};
+            };
+            cells.push_back({{"parameters", json_of(cell.parameters)},
+                             {"reason", or_null(pairing.obstacle)},
+                             {"baseline", arm(cell.baseline, pairing.baseline)},
+                             {"variant", arm(cell.variant, pairing.variant)}});
+        }
+        json["tables"].push_back(
+            {{"name", table.name}, {"measure", table.measure}, {"cells", std::move(cells)}});
+    }
+    return indented_json(json);
+}
+
+}  // namespace fsshare

@@ -1,0 +1,70 @@
+#include "fsshare/base/json.hpp"
+#include "fsshare/host/host_json.hpp"
+#include "fsshare/views/report_view.hpp"
+
+namespace fsshare {
+namespace {
+
+/// Counts are computed as reals, but a script expects `270`, not `270.0`.
+Json count_or_null(const std::optional<double>& count) {
+    if (!count || std::trunc(*count) != *count || std::abs(*count) > 0x1p53) return or_null(count);
+    return static_cast<std::int64_t>(*count);
+}
+
+Json json_of(const ArmReport& arm) {
+    Json json{{"workload", json_of(arm.workload)},
+              {"values", arm.values},
+              {"bytes_per_second", or_null(arm.bytes_per_second)},
+              {"requests", count_or_null(arm.requests)}};
+    if (arm.cache) {
+        json["cache"] = {{reading::distinct, count_or_null(arm.cache->distinct_bytes)},
+                         {reading::resident, count_or_null(arm.cache->resident_bytes)},
+                         {reading::storage, count_or_null(arm.cache->storage_bytes)}};
+    }
+    return json;
+}
+
+Json json_of(const CellReport& cell) {
+    const Interval* interval = cell.estimate && cell.estimate->interval ? &*cell.estimate->interval : nullptr;
+    return {{"parameters", json_of(cell.parameters)},
+            {"ratio", cell.estimate ? Json(cell.estimate->ratio) : Json()},
+            {"low", interval != nullptr ? Json(interval->low) : Json()},
+            {"high", interval != nullptr ? Json(interval->high) : Json()},
+            {"verdict", name_of(cell.verdict)},
+            {"reason", or_null(cell.reason)},
+            {"control", cell.control},
+            {"flags", cell.flags},
+            {"baseline", json_of(cell.baseline)},
+            {"variant", json_of(cell.variant)}};
+}
+
+Json json_of(const TableReport& table) {
+    Json json{
+        {"name", table.name}, {"title", table.title}, {"measure", table.measure}, {"cells", Json::array()}};
+    for (const CellReport& cell : table.cells) json["cells"].push_back(json_of(cell));
+    return json;
+}
+
+}  // namespace
+
+std::string json_text_of(const Report& report) {
+    const Scenario& scenario = report.run.scenario;
+    Json json = new_document("fsshare-report", 1);
+    json["label"] = report.run.label;
+    json["complete"] = report.complete;
+    json["tool_version"] = report.run.tool_version;
+    json["started"] = report.run.started;
+    json["seed"] = scenario.seed;
+    json["scenario"] = {
+        {"name", scenario.name},          {"title", scenario.title},   {"description", scenario.description},
+        {"kind", scenario.kind},          {"rounds", scenario.rounds}, {"warmup", scenario.warmup},
+        {"threshold", scenario.threshold}};
+    put_host(json, report.run.host);
+    json["warnings"] = report.warnings;
+    json["findings"] = report.findings;
+    json["tables"] = Json::array();
+    for (const TableReport& table : report.tables) json["tables"].push_back(json_of(table));
+    return indented_json(json);
+}
+
+}  // namespace fsshare
