@@ -1,0 +1,34 @@
+catch2 = dependency('catch2', required: get_option('tests'), include_type: 'system')
+if not catch2.found()
+  subdir_done()
+endif
+
+test_sources = files(
+  'base_test.cpp',
+  'call_order_test.cpp',
+  'engine_test.cpp',
+  'file_systems_test.cpp',
+  'report_test.cpp',
+  'result_file_test.cpp',
+  'run_test.cpp',
+  'runner_test.cpp',
+  'safety_test.cpp',
+  'scenario_test.cpp',
+  'stats_test.cpp',
+  'support/disk.cpp',
+  'support/main.cpp',
+  'support/sandbox.cpp',
+)
+
+tests = executable(
+  'fsshare-tests',
+  test_sources,
+  dependencies: [core, catch2],
+  cpp_args: [
+    '-DFSSHARE_PROGRAM="@0@"'.format(fsshare.full_path()),
+    '-DFSSHARE_SOURCE="@0@"'.format(meson.project_source_root()),
+  ],
+  override_options: ['optimization=0'],
+)
+
+test('all', tests, depends: fsshare, timeout: 1800)

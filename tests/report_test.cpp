@@ -1,0 +1,129 @@
+#include "fsshare/base/json.hpp"
+#include "fsshare/render/text_writer.hpp"
+#include "fsshare/views/report_view.hpp"
+#include "support/catch.hpp"
+#include "support/results.hpp"
+
+using namespace fsshare;
+using namespace fsshare::test;
+
+namespace {
+
+using Words = std::vector<std::string>;
+
+std::string text_of(const Result& result) {
+    return write_text(document_of(analyse(result)), {.colour = false, .width = 500});
+}
+
+Json first_cell(const Result& result) {
+    return Json::parse(json_text_of(analyse(result)))["tables"][0]["cells"][0];
+}
+
+const Words sweep{"files=2,4", "block_size=32k,1m"};
+
+}  // namespace
+
+TEST_CASE("a row shows throughput, ratio, interval, requests and verdict") {
+    const std::string text = text_of(result_with({2}, {"files=[2]"}));
+    CHECK_THAT(text, has("files   separate  interleaved  slowdown  95% interval     requests  verdict\n"
+                         "    2  100 MiB/s     50 MiB/s     2.00×   1.95 – 2.05  1.5k → 1.5k  slower\n"));
+    CHECK_THAT(text, has("3 rounds · reads were cold"));
+    CHECK_THAT(text,
+               has("Reading: slower, 2.00× as long (1.95–2.05) with files = 2. Read one file at a time"));
+}
+
+TEST_CASE("a full sweep is a grid with the block size across") {
+    const std::string text = text_of(result_with({2, 1, 3, 1}, sweep));
+    CHECK_THAT(text, has("files   32 KiB         1 MiB\n"
+                         "    2   2.00× slower   1.00× same\n"
+                         "        1.95 – 2.05    0.98 – 1.03\n"
+                         "    4   3.00× slower   1.00× same\n"));
+    CHECK_THAT(text, has("100 → 33.3 MiB/s") && has("1.5k → 1.5k"));
+    CHECK_THAT(text, has("slower in 2 of 4 cells, at worst 3.00×") &&
+                         has("With block_size = 1 MiB the cost is gone."));
+}
+
+TEST_CASE("only finished pairs count, and never the warm-up") {
+    Result result = result_with({2});
+    result.trials.erase(result.trials.begin() + 1);
+    result.trials.push_back({.trial = 0, .round = -1, .measurements = {cold_read(50)}});
+    result.trials.push_back({.trial = 1, .round = -1, .measurements = {cold_read(70)}});
+    result.ending.reset();
+    CHECK(first_cell(result)["baseline"]["values"] == Json{1.0, 1.0});
+    CHECK(first_cell(result)["variant"]["values"] == Json{2.0, 2 * (1 / 1.01)});
+    CHECK_FALSE(analyse(result).complete);
+    CHECK_THAT(text_of(result), has("2 rounds") && has("incomplete"));
+}
+
+TEST_CASE("one doubtful trial flags its cell in every format") {
+    const auto [name, value, code] = GENERATE(table<std::string, Value, std::string>({
+        {reading::storage, 90_MiB, "not_cold"},
+        {reading::storage, Value(), "not_cold"},
+        {reading::resident, 5_MiB, "not_cold"},
+        {reading::cache, "warm", "not_warm"},
+        {reading::quiet, false, "not_quiet"},
+        {reading::paused, true, "paused"},
+    }));
+    const bool grid = GENERATE(false, true);
+    Result result = result_with({2, 2, 2, 2}, grid ? sweep : Words{"files=1,2,3,4"});
+    result.trials[3].measurements[0].readings.set(name, value);
+
+    const Report report = analyse(result);
+    CHECK(first_cell(result)["flags"] == Json::array({code}));
+    CHECK(report.tables[0].cells[1].flags.empty());
+    REQUIRE(report.warnings.size() == 1);
+    CHECK_THAT(report.warnings[0].message, has("1 of 24 samples"));
+    CHECK_THAT(text_of(result), has("! " + code) && has("Mind the warning " + code));
+    CHECK(report.reads_were_cold == (code != "not_cold"));
+}
+
+TEST_CASE("a cell without a figure is null with a reason, never infinite") {
+    Result result = result_with({2});
+    std::string reason;
+    SECTION("a time of zero") {
+        for (TrialRecord& trial : result.trials) trial.measurements[0].time = {};
+        reason = "no measurable time";
+    }
+    SECTION("no trials") {
+        result.trials.clear();
+        reason = "no round was finished";
+    }
+    SECTION("unsupported") {
+        reason = "it cannot be done";
+        result.header.pairings[0][0].obstacle = reason;
+        CHECK(first_cell(result)["verdict"] == "unsupported");
+    }
+    CHECK(first_cell(result)["ratio"].is_null());
+    CHECK_THAT(first_cell(result)["reason"].get<std::string>(), has(reason));
+    CHECK_THAT(text_of(result), has(reason) && !has("inf") && !has("nan"));
+}
+
+TEST_CASE("findings speak of a control as noise, and of a lone verdict among many as chance") {
+    for (const auto& [ratio, sentence] :
+         {std::pair{1.0, "agreed within 3%"}, {1.3, "Distrust differences"}}) {
+        Result control = result_with({ratio});
+        control.header.pairings[0][0].same_calls = true;
+        CHECK_THAT(text_of(control), has(sentence));
+    }
+    std::vector<double> ratios(12, 1.0);
+    ratios[5] = 1.06;
+    CHECK_THAT(text_of(result_with(ratios, {"files={from=1,to=12,step=1}"})), has("may be chance"));
+    ratios[5] = 2;
+    CHECK_THAT(text_of(result_with(ratios, {"files={from=1,to=12,step=1}"})), !has("may be chance"));
+    CHECK_THAT(text_of(result_with({1.04})), has("--set rounds=12"));
+}
+
+TEST_CASE("a user's text stays text") {
+    Result result = result_with({2}, {"title=\x1b[31mred"});
+    result.header.label = "a\x1b]0;b\x07";
+    CHECK_THAT(text_of(result), !has("\x1b") && !has("\x07") && has("\\x1b[31mred"));
+    CHECK(Json::parse(json_text_of(analyse(result)))["label"] == result.header.label);
+}
+
+TEST_CASE("prose wraps, and colour does not move a column") {
+    const doc::Document document{doc::List{{{.text = "one two three"}}},
+                                 doc::Table{.columns = {{.title = "size"}, {.title = "unused"}},
+                                            .rows = {{{"1×", doc::Tone::bad}, {""}}}}};
+    CHECK(write_text(document, {.colour = false, .width = 10}) == "- one two\n  three\nsize\n  1×\n");
+    CHECK_THAT(write_text(document, {.colour = true, .width = 10}), has("\n  \x1b[31m1×\x1b[0m\n"));
+}

@@ -1,0 +1,75 @@
+#include <cmath>
+#include <random>
+
+#include "fsshare/stats/ratio.hpp"
+#include "fsshare/stats/summary.hpp"
+#include "support/catch.hpp"
+
+using namespace fsshare;
+using Values = std::vector<double>;
+
+TEST_CASE("summaries match known values") {
+    const Values values{2, 4, 4, 4, 5, 5, 7, 9};
+    CHECK(mean(values) == 5);
+    CHECK(median(values) == 4.5);
+    CHECK(median({9, 1, 5}) == 5);
+    CHECK(standard_deviation(values) == Approx(2.1380899));
+    CHECK(geometric_mean(Values{1, 4, 16}) == Approx(4));
+}
+
+TEST_CASE("Student's t matches the printed tables") {
+    CHECK(student_t_95(1) == Approx(12.706205));
+    CHECK(student_t_95(5) == Approx(2.570582));
+    CHECK(student_t_95(9) == Approx(2.262157));
+    CHECK(student_t_95(1e6) == Approx(1.959966));
+}
+
+TEST_CASE("the interval is that of the paired logarithms") {
+    // The ratios are 2, 4 and 8: in powers of two, 2 ± 4.302653 ÷ √3.
+    const auto estimate = paired_ratio(Values{1, 10, 0.5}, Values{2, 40, 4});
+    REQUIRE((estimate && estimate->interval));
+    CHECK(estimate->ratio == Approx(4));
+    CHECK(estimate->interval->low == Approx(std::exp2(2 - 2.484138)));
+    CHECK(estimate->interval->high == Approx(std::exp2(2 + 2.484138)));
+}
+
+TEST_CASE("too little gives no interval, and a time of zero no ratio") {
+    const auto single = paired_ratio(Values{2}, Values{3});
+    REQUIRE(single);
+    CHECK(single->ratio == Approx(1.5));
+    CHECK_FALSE(single->interval);
+    CHECK(judge(*single, 0.05) == Verdict::inconclusive);
+    CHECK_FALSE(paired_ratio(Values{}, Values{}));
+    CHECK_FALSE(paired_ratio(Values{0, 1}, Values{1, 1}));
+    CHECK_FALSE(paired_ratio(Values{1, 1}, Values{1, 0}));
+}
+
+TEST_CASE("a verdict needs both certainty and size") {
+    const auto verdict = [](double low, double ratio, double high) {
+        return judge({.ratio = ratio, .interval = Interval{.low = low, .high = high}}, 0.05);
+    };
+    CHECK(verdict(1.01, 1.05, 1.09) == Verdict::slower);
+    CHECK(verdict(0.99, 1.50, 2.27) == Verdict::inconclusive);
+    CHECK(verdict(1.01, 1.02, 1.03) == Verdict::same);
+    CHECK(verdict(1.02, 1.04, 1.06) == Verdict::inconclusive);
+    CHECK(verdict(0.91, 0.95, 0.99) == Verdict::faster);
+    CHECK(verdict(0.951, 0.99, 1.03) == Verdict::inconclusive);
+    CHECK(verdict(0.953, 0.99, 1.03) == Verdict::same);
+}
+
+TEST_CASE("the interval covers the truth 95% of the time, whatever drift both arms share") {
+    std::mt19937_64 random(3);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+    std::lognormal_distribution<double> noise(0, 0.2);
+    int covered = 0;
+    for (int run = 0; run < 2000; ++run) {
+        Values baseline;
+        Values variant;
+        for (int round = 1; round <= 10; ++round) {
+            baseline.push_back(round * noise(random));
+            variant.push_back(round * noise(random) * 1.3);
+        }
+        const Interval interval = *paired_ratio(baseline, variant)->interval;
+        if (interval.low <= 1.3 && 1.3 <= interval.high) ++covered;
+    }
+    CHECK(covered / 2000.0 == Approx(0.95).margin(0.02));
+}

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "sandbox.hpp"
+
+namespace fsshare::test {
+
+[[nodiscard]] bool can_mount();
+constexpr const char* mount_reason = "mounting needs root, loop devices and FUSE";
+
+/// A mount on a directory of its own, for as long as this object lives.
+class Mounted {
+public:
+    /// `command` gets the mount point as its last argument.
+    explicit Mounted(const Words& command);
+    Mounted(const Mounted&) = delete;
+    Mounted& operator=(const Mounted&) = delete;
+    ~Mounted();
+
+    [[nodiscard]] const std::string& path() const { return point_.path(); }
+
+private:
+    TempDir point_;
+};
+
+struct DiskOptions {
+    std::string type = "ext4";
+    int mebibytes = 400;
+    Words mkfs = {};
+    std::string mount = "defaults";
+    bool direct_io = true;
+};
+
+/// A fresh file system in an image file, mounted through a loop device.
+class Disk {
+public:
+    explicit Disk(const DiskOptions& options);
+    Disk(const Disk&) = delete;
+    Disk& operator=(const Disk&) = delete;
+    ~Disk();
+
+    [[nodiscard]] const std::string& path() const { return mounted_->path(); }
+    [[nodiscard]] const std::string& device() const { return device_; }
+    [[nodiscard]] std::string image() const { return home_ / "image"; }
+    void unmount() { mounted_.reset(); }
+
+private:
+    void detach() noexcept;
+
+    TempDir home_;
+    std::string device_;
+    std::optional<Mounted> mounted_;
+};
+
+}  // namespace fsshare::test

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "fsshare/runner/experiment.hpp"
+
+namespace fsshare::test {
+
+/// An arm is a `setup` and an `action`, each a word. Every call is logged, and nothing takes time.
+class FakeExperiment final : public Experiment {
+public:
+    struct Event {
+        /// The setup's word for a build, and `setup/action` for an action.
+        std::string what;
+        std::uint64_t seed;
+    };
+
+    static Workload arm(const std::string& setup, const std::string& action = "") {
+        return {{.name = "setup", .value = setup}, {.name = "action", .value = action}};
+    }
+
+    [[nodiscard]] Work work_of(const Workload& workload, std::string_view measure) const override {
+        return {.setup = workload.get<std::string>("setup"),
+                .action = measure == "build" ? "" : workload.get<std::string>("action")};
+    }
+    [[nodiscard]] Cost setup_cost(const Workload& /*workload*/) const override {
+        return {.written = {100}, .space = {110}};
+    }
+    [[nodiscard]] Cost action_cost(const Workload& /*workload*/) const override { return {.read = {10}}; }
+    [[nodiscard]] std::optional<std::string> obstacle(const Workload& workload,
+                                                      std::string_view /*measure*/) const override {
+        if (workload.get<std::string>("setup") == "impossible") return "it is impossible";
+        return std::nullopt;
+    }
+    void check_room(const Workload& /*workload*/) const override {}
+    std::vector<Note> begin(const std::vector<const Workload*>& /*actions*/) override { return {}; }
+    [[nodiscard]] std::unique_ptr<Fixture> new_fixture(const Workload& workload, Seed seed) override {
+        return std::make_unique<FakeFixture>(*this, workload.get<std::string>("setup"), seed);
+    }
+
+    [[nodiscard]] std::vector<std::string> log() const {
+        std::vector<std::string> texts;
+        texts.reserve(events.size());
+        for (const Event& event : events) texts.push_back(event.what);
+        return texts;
+    }
+
+    std::vector<Event> events;
+    int alive = 0;
+    int most_alive = 0;
+
+private:
+    class FakeFixture final : public Fixture {
+    public:
+        FakeFixture(FakeExperiment& owner, std::string setup, Seed seed)
+            : owner_(owner), setup_(std::move(setup)), seed_(seed) {
+            owner_.most_alive = std::max(owner_.most_alive, ++owner_.alive);
+        }
+        ~FakeFixture() override { --owner_.alive; }
+
+        std::vector<Measurement> build(bool /*timed*/) override { return note("build", setup_, seed_); }
+        std::vector<Measurement> act(const Workload& workload, Seed seed) override {
+            return note("act", setup_ + "/" + workload.get<std::string>("action"), seed);
+        }
+        std::string keep() override { return setup_; }
+
+    private:
+        std::vector<Measurement> note(const char* measure, const std::string& what, Seed seed) {
+            owner_.events.push_back({.what = what, .seed = seed.bits()});
+            return {{.measure = measure, .time = Seconds(1), .readings = {}}};
+        }
+
+        FakeExperiment& owner_;
+        std::string setup_;
+        Seed seed_;
+    };
+};
+
+}  // namespace fsshare::test

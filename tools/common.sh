@@ -1,0 +1,84 @@
+# shellcheck shell=bash
+# What tools/run, tools/test and tools/lint share. All that it prints goes to standard error.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/${FSSHARE_BUILD:-build}
+PATH=$PATH:/usr/sbin:/sbin
+
+# Each need is PACKAGE:KIND:NAME, where the kind says how to tell that it is there.
+# Of packages joined by |, the first that the system offers is taken.
+# shellcheck disable=SC2034
+build_needs=(
+  g++:program:c++
+  meson:program:meson
+  ninja-build:program:ninja
+  pkg-config:program:pkg-config
+  libfmt-dev:library:fmt
+  libtomlplusplus-dev:library:tomlplusplus
+  libcli11-dev:library:CLI11
+  nlohmann-json3-dev:library:nlohmann_json
+  libmount-dev:library:mount
+  libboost-dev:header:boost/math/distributions/students_t.hpp
+)
+
+say() {
+  echo "${0##*/}: $*" >&2
+}
+
+is_present() {
+  case $1 in
+    program) command -v "$2" ;;
+    library) pkg-config --exists "$2" ;;
+    header) printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$2" | "${CXX:-c++}" -E -x c++ - ;;
+  esac >/dev/null 2>&1
+}
+
+offered_package() {
+  local package
+  for package in ${1//|/ }; do
+    if [[ $(apt-cache show "$package" 2>/dev/null) ]]; then break; fi
+  done
+  echo "$package"
+}
+
+install_missing() {
+  local need package kind name missing=() packages=() as_root=()
+  for need in "$@"; do
+    IFS=: read -r package kind name <<<"$need"
+    is_present "$kind" "$name" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  if ! command -v apt-get >/dev/null; then
+    say "install your system's packages for these, named here as in Debian: ${missing[*]%%|*}"
+    exit 1
+  fi
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      say "there is no sudo; as root, run: apt-get install ${missing[*]##*|}"
+      exit 1
+    fi
+    as_root=(sudo)
+  fi
+  say "installing with ${as_root[*]:+sudo }apt-get: ${missing[*]##*|}"
+  "${as_root[@]}" apt-get update -qq >&2 || say "the package lists could not be updated; trying the ones at hand"
+  for package in "${missing[@]}"; do packages+=("$(offered_package "$package")"); done
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${packages[@]}" >&2
+}
+
+# Configures the build directory with the given Meson options, unless it has them already.
+configure() {
+  local options=("-Dwerror=${FSSHARE_STRICT:-false}" "$@") stamp=$build/tools-options again=() log
+  if [[ -f $stamp && -f $build/build.ninja && $(<"$stamp") == "${options[*]}" ]]; then return 0; fi
+  if [[ -f $build/build.ninja ]]; then again=(--reconfigure); fi
+  if ! log=$(meson setup "${again[@]}" "${options[@]}" "$build" "$root" 2>&1); then
+    echo "$log" >&2
+    exit 1
+  fi
+  echo "${options[*]}" >"$stamp"
+}
+
+compile() {
+  if [[ $(ninja -C "$build" -n "$@") != *'no work to do'* ]]; then ninja -C "$build" "$@" >&2; fi
+}
