@@ -1,6 +1,7 @@
 shipped_entries = []
 foreach name : [
   'interleave-32k',
+  'residual-fragmentation',
   'thesis/files-1',
   'thesis/files-2',
   'thesis/files-3',

@@ -22,7 +22,8 @@ std::string stored(const Result& result) {
 Result reading_of(const std::string& content) {
     const TempDir folder;
     write_file(folder / "r", content);
-    return read_result(folder / "r");
+    Input input(folder / "r");
+    return read_result(input);
 }
 
 }  // namespace

@@ -34,7 +34,9 @@ struct FakeRun {
         plan = make_plan(scenario, experiment);
         run_plan(plan, scenario, experiment,
                  {.before_step = [this](const Progress&) { drawn_after.push_back(experiment.events.size()); },
-                  .after_trial = [this](const TrialRecord& record) { records.push_back(record); }});
+                  .after_trial = [this](const TrialRecord& record) { records.push_back(record); },
+                  .after_inspection =
+                      [this](const Inspection& inspection) { inspections.push_back(inspection); }});
     }
 
     [[nodiscard]] std::ptrdiff_t times(const std::string& what) const {
@@ -45,6 +47,7 @@ struct FakeRun {
     FakeExperiment experiment;
     Plan plan;
     std::vector<TrialRecord> records;
+    std::vector<Inspection> inspections;
     std::vector<std::size_t> drawn_after;
 };
 
@@ -130,6 +133,14 @@ TEST_CASE("a round's actions share their random choices, and the next round draw
     CHECK(events.at(1).seed == events.at(2).seed);
     CHECK(events.at(3).seed == events.at(4).seed);
     CHECK(events.at(1).seed != events.at(3).seed);
+}
+
+TEST_CASE("each build is inspected once, after its first actions") {
+    const FakeRun lone({comparing("A/x", "A/y")}, 3);
+    REQUIRE(lone.inspections.size() == 1);
+    CHECK(lone.inspections[0].readings.get<std::int64_t>("after") == 3);
+    CHECK(lone.inspections[0].trials == std::vector<TrialId>{0, 1});
+    CHECK(FakeRun({comparing("A", "B")}, 3).inspections.size() == 6);
 }
 
 TEST_CASE("progress is reported once before each step") {

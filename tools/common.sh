@@ -18,6 +18,9 @@ build_needs=(
   libcli11-dev:library:CLI11
   nlohmann-json3-dev:library:nlohmann_json
   libmount-dev:library:mount
+  libblkid-dev:library:blkid
+  libext2fs-dev:library:ext2fs
+  comerr-dev:library:com_err
   libboost-dev:header:boost/math/distributions/students_t.hpp
 )
 

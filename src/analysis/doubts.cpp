@@ -49,8 +49,7 @@ std::string explain_not_cold(const Measurement& trial, const Host& /*host*/) {
 }
 
 bool not_warm(const Measurement& trial, const Host& /*host*/) {
-    return trial.readings.known<std::string>(reading::cache) == "warm" &&
-           share_of_read(trial, reading::storage) > cache_tolerance;
+    return meant_to_be_warm(trial) && share_of_read(trial, reading::storage) > cache_tolerance;
 }
 
 std::string explain_not_warm(const Measurement& trial, const Host& /*host*/) {
@@ -91,6 +90,10 @@ std::string explain_paused(const Measurement& /*trial*/, const Host& /*host*/) {
 
 bool meant_to_be_cold(const Measurement& trial) {
     return trial.readings.known<std::string>(reading::cache).value_or("warm") != "warm";
+}
+
+bool meant_to_be_warm(const Measurement& trial) {
+    return trial.readings.known<std::string>(reading::cache) == "warm";
 }
 
 std::span<const Doubt> doubts() {

@@ -22,5 +22,6 @@ struct Doubt {
 [[nodiscard]] std::span<const Doubt> doubts();
 
 [[nodiscard]] bool meant_to_be_cold(const Measurement& trial);
+[[nodiscard]] bool meant_to_be_warm(const Measurement& trial);
 
 }  // namespace fsshare

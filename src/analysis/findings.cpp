@@ -8,6 +8,7 @@
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "residue_findings.hpp"
 
 namespace fsshare {
 namespace {
@@ -53,8 +54,8 @@ std::string figure(const CellReport& cell) {
     const RatioEstimate estimate = estimate_of(cell);
     std::string text = format_ratio(estimate.ratio) + "× as long";
     if (estimate.interval) {
-        text += fmt::format(" ({}–{})", format_ratio(estimate.interval->low),
-                            format_ratio(estimate.interval->high));
+        text += fmt::format(" ({}–{})", format_bound(estimate.interval->low),
+                            format_bound(estimate.interval->high));
     }
     return cell.parameters.empty() ? text : text + " with " + to_text(cell.parameters);
 }
@@ -191,16 +192,19 @@ std::vector<std::string> findings_of(const Report& report) {
         const Cells cells =
             select(cells_of(table), [](const CellReport& cell) { return cell.estimate.has_value(); });
         if (cells.empty()) continue;
-        const Cells controls = select(cells, [](const CellReport& cell) { return cell.control; });
-        const bool is_control = controls.size() == cells.size();
+        const Cells compared = select(cells, [](const CellReport& cell) { return !cell.control; });
         std::string text =
-            is_control ? describe_control(cells) : describe_comparison(cells, scenario.threshold);
-        if (is_control && cells.front()->baseline.workload != cells.front()->variant.workload) {
+            compared.empty() ? describe_control(cells) : describe_comparison(compared, scenario.threshold);
+        if (compared.empty() && cells.front()->baseline.workload != cells.front()->variant.workload) {
             text.insert(0, "the arms' keys differ, but their calls do not; ");
+        } else if (!compared.empty() && compared.size() < cells.size()) {
+            text += fmt::format(" That leaves out {} whose arms issue the same calls.",
+                                counted(cells.size() - compared.size(), "cell"));
         }
         findings.push_back(fmt::format("{}: {}{}", table.heading(), text, caveat(cells)));
-        if (!is_control) unsettled += with_verdict(cells, Verdict::inconclusive).size();
+        unsettled += with_verdict(compared, Verdict::inconclusive).size();
     }
+    for (std::string& finding : residue_findings(report)) findings.push_back(std::move(finding));
     if (unsettled > 0 && report.complete) {
         findings.push_back(
             fmt::format("To settle the {}, narrow the intervals with more rounds: --set rounds={}",

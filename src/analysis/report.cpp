@@ -24,6 +24,8 @@ public:
         seen_.insert(all.begin(), all.end());
         cold_reads_ |=
             std::ranges::any_of(all, [](const Measurement* trial) { return meant_to_be_cold(*trial); });
+        warm_reads_ |=
+            std::ranges::any_of(all, [](const Measurement* trial) { return meant_to_be_warm(*trial); });
         for (std::size_t index = 0; index < tallies_.size(); ++index) {
             const Doubt& doubt = doubts()[index];
             Tally& tally = tallies_[index];
@@ -40,6 +42,7 @@ public:
 
     void conclude(Report& report) const {
         report.reads_were_cold = cold_reads_;
+        report.has_warm_reads = warm_reads_;
         for (std::size_t index = 0; index < tallies_.size(); ++index) {
             const Tally& tally = tallies_[index];
             if (tally.trials.empty()) continue;
@@ -61,6 +64,7 @@ private:
     std::vector<Tally> tallies_;
     std::set<const Measurement*> seen_;
     bool cold_reads_ = false;
+    bool warm_reads_ = false;
 };
 
 CellReport report_cell(const Cell& cell, const Pairing& pairing, const PairedSamples& samples,
@@ -116,8 +120,12 @@ Report analyse(const Result& result) {
         for (const Cell& cell : table.cells) {
             const Pairing& pairing = pairings.at(reported.cells.size());
             const PairedSamples samples = index.paired(pairing, table.measure);
-            tally.flag(reported.cells.emplace_back(report_cell(cell, pairing, samples, scenario.threshold)),
-                       samples);
+            CellReport& done =
+                reported.cells.emplace_back(report_cell(cell, pairing, samples, scenario.threshold));
+            tally.flag(done, samples);
+            if (pairing.obstacle) continue;
+            done.baseline.layout = index.layout_of(pairing.baseline);
+            done.variant.layout = index.layout_of(pairing.variant);
         }
         report.tables.push_back(std::move(reported));
     }

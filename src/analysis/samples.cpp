@@ -29,6 +29,9 @@ std::optional<double> sum_of(const Samples& samples, const char* name) {
 }  // namespace
 
 SampleIndex::SampleIndex(const Result& result) {
+    for (const Inspection& inspection : result.inspections) {
+        for (const TrialId trial : inspection.trials) inspections_[trial].push_back(&inspection);
+    }
     for (const TrialRecord& record : result.trials) {
         if (record.round < 0) continue;
         for (const Measurement& measurement : record.measurements) {
@@ -49,6 +52,23 @@ PairedSamples SampleIndex::paired(const Pairing& pairing, std::string_view measu
         }
     }
     return samples;
+}
+
+ArmLayout SampleIndex::layout_of(TrialId trial) const {
+    const auto found = inspections_.find(trial);
+    if (found == inspections_.end()) return {};
+    std::vector<const Inspection*> sets = found->second;
+    // A set from the warm-up counts only if it is the one that all rounds used.
+    if (sets.back()->round >= 0) std::erase_if(sets, [](const Inspection* set) { return set->round < 0; });
+    const auto middle = sets.begin() + static_cast<std::ptrdiff_t>((sets.size() - 1) / 2);
+    std::ranges::nth_element(sets, middle, {}, [](const Inspection* set) {
+        return std::pair(set->readings.number(reading::fragments_per_file).value_or(0), set->round);
+    });
+    const Fields& readings = (*middle)->readings;
+    return {.fragments_per_file = readings.number(reading::fragments_per_file),
+            .switches = readings.number(reading::switches),
+            .strip = readings.known<std::string>(reading::strip),
+            .unavailable = readings.known<std::string>(reading::unavailable)};
 }
 
 ArmReport summarise_arm(const Workload& workload, const Samples& samples) {

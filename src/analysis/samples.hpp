@@ -23,8 +23,11 @@ public:
 
     [[nodiscard]] PairedSamples paired(const Pairing& pairing, std::string_view measure) const;
 
+    [[nodiscard]] ArmLayout layout_of(TrialId trial) const;
+
 private:
     std::map<std::pair<TrialId, std::string_view>, std::map<std::int64_t, const Measurement*>> rounds_;
+    std::map<TrialId, std::vector<const Inspection*>> inspections_;
 };
 
 [[nodiscard]] ArmReport summarise_arm(const Workload& workload, const Samples& samples);

@@ -1,14 +1,16 @@
 #include "fsshare/base/json.hpp"
 
+#include <fmt/format.h>
+
 #include "fsshare/base/encoding.hpp"
 #include "fsshare/base/error.hpp"
+#include "fsshare/base/text.hpp"
 
 namespace fsshare {
 namespace {
 
 constexpr int max_nesting = 64;
 
-/// Copying or printing a value recurses, so depth is checked before there is one.
 void check_nesting(std::string_view text) {
     int depth = 0;
     bool in_string = false;
@@ -19,7 +21,7 @@ void check_nesting(std::string_view text) {
         } else if (in_string) {
             if (letter == '\\') ++at;
         } else if (letter == '[' || letter == '{') {
-            if (++depth > max_nesting) throw InputError("it nests deeper than the limit of 64 levels");
+            check_depth(++depth);
         } else if (letter == ']' || letter == '}') {
             --depth;
         }
@@ -84,6 +86,23 @@ std::string path_member(const Json& object, const std::string& name) {
 
 Json new_document(std::string_view format, int version) {
     return {{"format", format}, {"version", version}};
+}
+
+void check_format(const Json& document, std::string_view format, int version) {
+    if (!document.contains("format")) throw InputError("it does not name its format");
+    if (document.at("format") != format) {
+        throw InputError("its format is " + in_quotes(document.at("format").get<std::string>()));
+    }
+    if (const std::int64_t found = document.at("version"); found > version) {
+        throw InputError(
+            fmt::format("it has format version {}, and this program reads up to {}; use a newer fsshare",
+                        found, version));
+    }
+}
+
+void check_depth(int depth) {
+    if (depth > max_nesting)
+        throw InputError(fmt::format("it nests deeper than the limit of {} levels", max_nesting));
 }
 
 std::string json_line(const Json& json) {

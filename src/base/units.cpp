@@ -35,6 +35,17 @@ void refuse_comma(std::string_view text) {
         "{} has a comma; write decimals with a point, and thousands without a separator", in_quotes(text)));
 }
 
+/// Nothing unless the text is a number that is not negative, and then that unit.
+std::optional<double> number_before(std::string_view unit, std::string_view text) {
+    constexpr double absurd = 1e15;
+    refuse_comma(text);
+    const std::string_view bare = trimmed(text);
+    double number = 0;
+    const auto [end, error] = std::from_chars(bare.begin(), bare.end(), number);
+    const bool valid = error == std::errc{} && number >= 0 && number < absurd;
+    return valid && lower_case(trimmed({end, bare.end()})) == unit ? std::optional(number) : std::nullopt;
+}
+
 std::string three_digits(double value) {
     if (value >= 99.95) return fmt::format("{:.0f}", value);
     return fmt::format("{:.3g}", value);
@@ -77,17 +88,18 @@ Bytes parse_size(std::string_view text) {
 }
 
 double parse_percent(std::string_view text) {
-    refuse_comma(text);
-    const std::string_view bare = trimmed(text);
-    if (bare.ends_with('%')) {
-        const std::string_view number = trimmed(bare.substr(0, bare.size() - 1));
-        double percent = 0;
-        const auto [end, error] = std::from_chars(number.begin(), number.end(), percent);
-        if (error == std::errc{} && end == number.end() && std::isfinite(percent) && percent >= 0) {
-            return percent / 100;
-        }
-    }
+    if (const auto percent = number_before("%", text)) return *percent / 100;
     throw InputError(fmt::format(R"({} is not a percentage; write one like "5%")", in_quotes(text)));
+}
+
+Seconds parse_duration(std::string_view text) {
+    constexpr std::array<std::pair<std::string_view, double>, 7> units{
+        {{"ns", 1e-9}, {"us", 1e-6}, {"µs", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"min", 60}, {"h", 3600}}};
+    for (const auto& [unit, seconds] : units) {
+        if (const auto number = number_before(unit, text)) return Seconds(*number * seconds);
+    }
+    throw InputError(
+        fmt::format("{} is not a time; write one with its unit, like 8ms, 90s or 2min", in_quotes(text)));
 }
 
 std::string exact_size(Bytes size) {
@@ -103,7 +115,7 @@ std::string exact_size(Bytes size) {
 std::string rounded_size(Bytes size) {
     double value = size.real();
     std::size_t power = 0;
-    for (; value >= 1023.5; value /= 1024) ++power;
+    for (; value >= 1023.5; ++power) value /= 1024;
     return fmt::format("{} {}", three_digits(value), size_units.at(power));
 }
 
@@ -114,7 +126,8 @@ std::string format_rate(double bytes_per_second) {
 std::string format_count(double count) {
     if (count < 999.5) return fmt::format("{:.0f}", count);
     std::string_view suffixes = "kMGTPE";
-    for (count /= 1000; count >= 999.5 && suffixes.size() > 1; count /= 1000) suffixes.remove_prefix(1);
+    count /= 1000;
+    for (; count >= 999.5 && suffixes.size() > 1; suffixes.remove_prefix(1)) count /= 1000;
     return fmt::format("{:.{}f}{}", count, count < 9.95 ? 1 : 0, suffixes.front());
 }
 
@@ -135,6 +148,11 @@ std::string format_ratio(double ratio) {
     if (ratio < 0.1 || ratio >= 1e5) return fmt::format("{:.2g}", ratio);
     if (ratio >= 99.95) return fmt::format("{:.0f}", ratio);
     return fmt::format("{:.{}f}", ratio, ratio < 9.995 ? 2 : 1);
+}
+
+std::string format_bound(double ratio) {
+    if (ratio < 0.001) return "<0.001";
+    return ratio > 1000 ? ">1000" : format_ratio(ratio);
 }
 
 std::string format_percent(double share) {

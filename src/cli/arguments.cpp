@@ -1,7 +1,9 @@
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <map>
 #include <memory>
+#include <span>
 
 #include "commands.hpp"
 #include "fsshare/base/error.hpp"
@@ -22,6 +24,20 @@ Format parse_format(const std::string& written) {
                      suggestion(word, {"text", "json"}));
 }
 
+/// In the order that CLI11 wants. It would split a path like `[a,b]` into a list, so such a word gets a NUL.
+std::vector<std::string> guarded(std::span<const char* const> arguments) {
+    std::vector<std::string> words(arguments.rbegin(), arguments.rend());
+    for (std::string& word : words) {
+        if (word.starts_with('[')) word += '\0';
+    }
+    return words;
+}
+
+std::string unguarded(std::string word) {
+    if (word.ends_with('\0')) word.pop_back();
+    return word;
+}
+
 /// Declares one subcommand, which fills in its options and becomes `chosen` when it is named.
 template <typename Options>
 class Subcommand {
@@ -36,20 +52,25 @@ public:
             ->type_name("FORMAT");
     }
 
-    template <typename Member>
-    CLI::Option* option(const std::string& name, Member Options::* member, const std::string& value,
+    template <typename Member, typename Owner>
+    CLI::Option* option(const std::string& name, Member Owner::* member, const std::string& value,
                         const std::string& help) {
+        CLI::Option* added = nullptr;
         if constexpr (std::is_same_v<Member, std::optional<std::string>>) {
             const auto store = [options = options_, member](const std::string& text) {
                 (*options).*member = text;
             };
-            return app_->add_option_function<std::string>(name, store, help)->type_name(value);
+            added = app_->add_option_function<std::string>(name, store, help);
         } else {
-            return app_->add_option(name, (*options_).*member, help)->type_name(value);
+            added = app_->add_option(name, (*options_).*member, help);
         }
+        return added->type_name(value)->transform(unguarded);
     }
 
-    void flag(const std::string& name, bool Options::* member, const std::string& help) {
+    [[nodiscard]] Options& options() const { return *options_; }
+
+    template <typename Owner>
+    void flag(const std::string& name, bool Owner::* member, const std::string& help) {
         app_->add_flag(name, (*options_).*member, help);
     }
 
@@ -59,31 +80,81 @@ private:
 };
 
 void declare_run(CLI::App& app, Command& chosen) {
-    Subcommand<RunOptions> run(app, chosen, "run",
+    Subcommand<RunCommand> run(app, chosen, "run",
                                "Run a scenario, store its trials and print its slowdown tables");
-    run.option("SCENARIO", &RunOptions::scenario, "", "A TOML file, or a name that `fsshare scenarios` lists")
+    run.option("SCENARIO", &RunCommand::scenario, "", "A TOML file, or a name that `fsshare scenarios` lists")
         ->required();
-    run.option("--dir", &RunOptions::directory, "DIR",
+    run.option("--dir", &RunCommand::directory, "DIR",
                "Where the test files go (default: the working directory)");
-    run.option("--set", &RunOptions::overrides, "KEY=VALUE",
+    run.option("--set", &RunCommand::overrides, "KEY=VALUE",
                "Replace a run or workload key; commas make a list")
         ->allow_extra_args(false);
-    run.option("--label", &RunOptions::label, "NAME",
+    run.option("--label", &RunCommand::label, "NAME",
                "What to call this disk (default: device and file system)");
-    run.option("--out", &RunOptions::out, "PATH", "The result file (default: a new one in fsshare-results/)");
-    run.flag("--keep", &RunOptions::keep, "Leave the last trial's files in place, and say where");
-    run.flag("--dry-run", &RunOptions::dry_run, "Show the cells, the bytes and the space needed, and stop");
+    run.option("--out", &RunCommand::out, "PATH", "The result file (default: a new one in fsshare-results/)");
+    run.flag("--keep", &RunCommand::keep, "Leave the last trial's files in place, and say where");
+    run.flag("--dry-run", &RunCommand::dry_run, "Show the cells, the bytes and the space needed, and stop");
+}
+
+template <typename Options>
+void declare_view(Subcommand<Options>& command, bool with_extents) {
+    if (with_extents) command.flag("--extents", &ViewFlags::extents, "List every file's extents");
+    command.flag("--map", &ViewFlags::map, "Draw the disk, with a letter for each file");
+    command.option("--top", &ViewFlags::top, "N", "How many of the worst files to list (default: 10)");
+    command.option("--seek", &ViewFlags::seek, "TIME", "The model's seek time (default: 8ms)");
+    command.option("--speed", &ViewFlags::speed, "SIZE",
+                   "What the model reads in a second (default: 150MiB)");
 }
 
 void declare_report(CLI::App& app, Command& chosen) {
-    Subcommand<ReportOptions> report(app, chosen, "report", "Print the tables of a stored result");
-    report.option("RESULT", &ReportOptions::path, "", "A result file of `fsshare run`")->required();
+    Subcommand<ReportCommand> report(app, chosen, "report", "Print a stored result or snapshot");
+    report.option("FILE", &ReportCommand::path, "", "A result of `run`, or a snapshot of `layout --out`")
+        ->required();
+    declare_view(report, true);
+}
+
+void declare_layout(CLI::App& app, Command& chosen) {
+    Subcommand<ScanCommand> layout(app, chosen, "layout",
+                                   "Show which files are in pieces, next to what, and at what cost");
+    layout
+        .option("PATH", &ScanCommand::paths, "", "Files and directories, or with --image one image or device")
+        ->required();
+    layout.flag("--image", &ScanCommand::image,
+                "Look inside an ext2, ext3 or ext4 image or unmounted device");
+    layout.option("--partition", &ScanCommand::partition, "N",
+                  "Which one, if the image has several ext partitions");
+    layout.flag("--sync", &ScanCommand::sync, "Place data that still waits in memory first");
+    layout.flag("--no-free-space", &ScanCommand::no_free_space,
+                "Skip a mounted file system's free runs; slow on a large disk");
+    declare_view(layout, true);
+    layout.option("--out", &ScanCommand::out, "FILE", "Store a snapshot for `report` and `compare`");
+    layout.option("--fail-above", &ScanCommand::fail_above, "FRAGMENTS",
+                  "Exit with status 3 if a file has more");
+}
+
+constexpr const char* changed_above = "Exit with status 3 if an added or changed file has more";
+
+void declare_compare(CLI::App& app, Command& chosen) {
+    Subcommand<CompareCommand> compare(app, chosen, "compare", "Show what changed between two snapshots");
+    compare.option("FILE", &CompareCommand::paths, "", "The earlier snapshot, then the later")->required();
+    declare_view(compare, false);
+    compare.option("--fail-above", &CompareCommand::fail_above, "FRAGMENTS", changed_above);
+}
+
+void declare_watch(CLI::App& app, Command& chosen, const std::vector<std::string>& command) {
+    Subcommand<WatchCommand> watch(
+        app, chosen, "watch", "Run a command and show the fragments that it left: watch DIR -- COMMAND...");
+    watch.option("DIR", &WatchCommand::directory, "", "The directory to look at, before and after")
+        ->required();
+    declare_view(watch, false);
+    watch.option("--fail-above", &WatchCommand::fail_above, "FRAGMENTS", changed_above);
+    watch.options().command = command;
 }
 
 void declare_scenarios(CLI::App& app, Command& chosen) {
-    Subcommand<ScenariosOptions> scenarios(app, chosen, "scenarios",
+    Subcommand<ScenariosCommand> scenarios(app, chosen, "scenarios",
                                            "List the shipped scenarios, or print one");
-    scenarios.option("NAME", &ScenariosOptions::name, "", "The scenario to print, as a start for your own");
+    scenarios.option("NAME", &ScenariosCommand::name, "", "The scenario to print, as a start for your own");
 }
 
 void check_command_name(CLI::App& app, const std::string& written) {
@@ -115,17 +186,25 @@ Command parse_arguments(int count, const char* const* arguments) {
     app.require_subcommand(0, 1);
     Command chosen;
     declare_run(app, chosen);
+    declare_layout(app, chosen);
+    // The command of `watch` is kept from CLI11, which would read options and lists into it.
+    const std::span<const char* const> words(arguments, static_cast<std::size_t>(count));
+    const bool watches = count > 1 && std::string_view(words[1]) == "watch";
+    const auto divider = watches ? std::ranges::find(words, std::string_view("--")) : words.end();
+    declare_watch(app, chosen, {divider == words.end() ? divider : divider + 1, words.end()});
+    declare_compare(app, chosen);
     declare_report(app, chosen);
     declare_scenarios(app, chosen);
 
     if (count > 1) check_command_name(app, arguments[1]);
     try {
-        app.parse(count, arguments);
+        app.parse(guarded({words.begin() + std::min(count, 1), divider}));
     } catch (const CLI::CallForHelp&) {
         return printing(app.help());
     } catch (const CLI::CallForVersion& version) {
         return printing(std::string(version.what()) + "\n");
     } catch (const CLI::ParseError& error) {
+        if (watches && divider == words.end()) throw InputError(watch_usage);
         const auto named = app.get_subcommands();
         const std::string command = named.empty() ? "" : named.front()->get_name() + " ";
         throw InputError(std::string(error.what()) + "; see `fsshare " + command + "--help`");

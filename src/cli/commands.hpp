@@ -8,10 +8,11 @@
 
 namespace fsshare::cli {
 
-enum class Status : std::uint8_t { done = 0, failed = 1, wrong_input = 2 };
+/// `watch` also passes on any status of its command.
+enum class Status : std::uint8_t { done = 0, failed = 1, wrong_input = 2, above_limit = 3 };
 enum class Format : std::uint8_t { text, json };
 
-struct RunOptions {
+struct RunCommand {
     std::string scenario;
     std::string directory = ".";
     std::vector<std::string> overrides;
@@ -22,19 +23,55 @@ struct RunOptions {
     Format format = Format::text;
 };
 
-struct ReportOptions {
-    std::string path;
+/// How to show a layout, as it was written.
+struct ViewFlags {
+    std::optional<std::string> top;
+    std::optional<std::string> seek;
+    std::optional<std::string> speed;
+    bool extents = false;
+    bool map = false;
     Format format = Format::text;
 };
 
-struct ScenariosOptions {
+struct ReportCommand : ViewFlags {
+    std::string path;
+};
+
+struct ScanCommand : ViewFlags {
+    std::vector<std::string> paths;
+    bool image = false;
+    std::optional<std::string> partition;
+    bool sync = false;
+    bool no_free_space = false;
+    std::optional<std::string> out;
+    std::optional<std::string> fail_above;
+};
+
+struct CompareCommand : ViewFlags {
+    std::vector<std::string> paths;
+    std::optional<std::string> fail_above;
+};
+
+constexpr const char* watch_usage =
+    "watch needs a directory, then -- and a command: fsshare watch DIR -- COMMAND...";
+
+struct WatchCommand : ViewFlags {
+    std::string directory;
+    std::vector<std::string> command;
+    std::optional<std::string> fail_above;
+};
+
+struct ScenariosCommand {
     std::optional<std::string> name;
     Format format = Format::text;
 };
 
-Status execute(const RunOptions& options);
-Status execute(const ReportOptions& options);
-Status execute(const ScenariosOptions& options);
+Status execute(const RunCommand& options);
+Status execute(const ReportCommand& command);
+Status execute(const ScanCommand& command);
+Status execute(const CompareCommand& command);
+Status execute(const WatchCommand& command);
+Status execute(const ScenariosCommand& options);
 
 /// The command that the arguments ask for, ready to be called. Throws InputError.
 [[nodiscard]] std::function<Status()> parse_arguments(int count, const char* const* arguments);

@@ -1,5 +1,8 @@
 cli_sources = files(
   'arguments.cpp',
+  'compare_command.cpp',
+  'layout_command.cpp',
+  'layout_output.cpp',
   'main.cpp',
   'progress_bar.cpp',
   'report_command.cpp',
@@ -8,6 +11,7 @@ cli_sources = files(
   'scenario_source.cpp',
   'scenarios_command.cpp',
   'terminal.cpp',
+  'watch_command.cpp',
 )
 
 configure_file(input: 'version.hpp.in', output: 'version.hpp', configuration: {'version': meson.project_version()})

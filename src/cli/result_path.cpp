@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "fsshare/base/error.hpp"
+#include "fsshare/base/text.hpp"
 
 namespace fsshare::cli {
 namespace {
@@ -44,7 +45,21 @@ File create_default(const ResultHeader& header) {
 
 }  // namespace
 
+void check_new_file(const std::string& path) {
+    struct stat status{};
+    if (::lstat(path.c_str(), &status) == 0) {
+        throw InputError(path + " exists, and fsshare never replaces anything; give --out a new file name");
+    }
+    const std::string directory = path.substr(0, path.rfind('/') + 1) + ".";
+    if (errno != ENOENT || path.empty() || ::faccessat(AT_FDCWD, directory.c_str(), W_OK, AT_EACCESS) != 0) {
+        const int number = errno;
+        throw InputError(fmt::format("cannot create {}: {}; choose another place with --out", in_quotes(path),
+                                     error_text(number)));
+    }
+}
+
 ResultWriter start_result(const std::optional<std::string>& out, const ResultHeader& header) {
+    if (out) check_new_file(*out);
     std::string created;
     try {
         File file = out ? create(*out) : create_default(header);
@@ -52,10 +67,6 @@ ResultWriter start_result(const std::optional<std::string>& out, const ResultHea
         return {std::move(file), header};
     } catch (const SystemError& error) {
         if (!created.empty()) ::unlink(created.c_str());
-        if (out && error.number() == EEXIST) {
-            throw InputError(*out +
-                             " exists, and a result never replaces anything; give --out a new file name");
-        }
         throw InputError(fmt::format("{}; choose another place for the result with --out", error.what()));
     }
 }

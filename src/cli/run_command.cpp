@@ -25,9 +25,9 @@ File open_target(const std::string& path) {
                          "--dir takes a directory on the file system to measure");
 }
 
-class RunCommand {
+class Benchmark {
 public:
-    explicit RunCommand(const RunOptions& options)
+    explicit Benchmark(const RunCommand& options)
         : options_(options),
           scenario_(load(find_scenario(options.scenario), options.overrides)),
           directory_(open_target(options.directory)),
@@ -41,12 +41,17 @@ public:
                             .host = host_,
                             .free_space = room_in(directory_).bytes,
                             .warnings = {}};
-        try {
-            check_room(plan_, *experiment_);
-        } catch (const InputError& error) {
-            preview.warnings.push_back(
-                {.code = "no_room", .message = fmt::format("A run would be refused: {}", error.what())});
-        }
+        const auto foresee = [&preview](const char* code, const std::function<void()>& check) {
+            try {
+                check();
+            } catch (const InputError& error) {
+                preview.warnings.push_back(
+                    {.code = code, .message = fmt::format("A run would be refused: {}", error.what())});
+            }
+        };
+        foresee("not_writable", [this] { blaming_input([this] { directory_.check_writable(); }); });
+        foresee("no_room", [this] { check_room(plan_, *experiment_); });
+        if (const auto& out = options_.out) foresee("bad_out", [&path = *out] { check_new_file(path); });
         show(preview, options_.format);
         return Status::done;
     }
@@ -72,34 +77,27 @@ public:
 
         // What is said after the report is said even if the report cannot be printed.
         Status status = attempt([&] { show(analyse(writer.result()), options_.format); });
-        if (last &&
-            attempt([&] { say("the last trial's files are kept in " + last->keep()); }) != Status::done) {
+        if (last && attempt([&] { say("kept " + last->keep()); }) != Status::done) {
             status = Status::failed;
         }
-        say(writer.failure() ? fmt::format("the result file has only {}: {}",
-                                           counted(writer.stored_trials(), "trial"), *writer.failure())
-                             : "the result is stored in " + writer.path());
-        return writer.failure() ? Status::failed : status;
+        if (const std::optional<std::string>& failure = writer.failure()) {
+            say(fmt::format("the result file has only {}: {}", counted(writer.stored_trials(), "trial"),
+                            *failure));
+            return Status::failed;
+        }
+        say("the result is stored in " + writer.path());
+        return status;
     }
 
 private:
-    template <typename Step>
-    static Status attempt(const Step& step) {
-        try {
-            step();
-            return Status::done;
-        } catch (const SystemError& error) {
-            if (error.number() != EPIPE) say(error.what());
-            return Status::failed;
-        }
-    }
-
     ResultWriter begin() {
+        std::vector<const Workload*> setups;
         std::vector<const Workload*> actions;
         for (const Setup& setup : plan_.setups) {
+            setups.push_back(&setup.workload);
             for (const TrialId trial : setup.actions) actions.push_back(&plan_.trials[trial].workload);
         }
-        const std::vector<Note> notes = experiment_->begin(actions);
+        const std::vector<Note> notes = experiment_->begin(setups, actions);
         check_room(plan_, *experiment_);
         ResultWriter writer =
             start_result(options_.out, {.tool_version = FSSHARE_VERSION,
@@ -118,12 +116,14 @@ private:
         say(fmt::format("{} will write {} and read {} in {}", counted(totals.trials, "trial"),
                         rounded_size(totals.written), rounded_size(totals.read), host_.directory));
         ProgressBar bar(totals.trials);
-        return run_plan(plan_, scenario_, *experiment_,
-                        {.before_step = [&bar](const Progress& progress) { bar.draw(progress); },
-                         .after_trial = [&writer](const TrialRecord& trial) { writer.add(trial); }});
+        return run_plan(
+            plan_, scenario_, *experiment_,
+            {.before_step = [&bar](const Progress& progress) { bar.draw(progress); },
+             .after_trial = [&writer](const TrialRecord& trial) { writer.add(trial); },
+             .after_inspection = [&writer](const Inspection& inspection) { writer.add(inspection); }});
     }
 
-    const RunOptions& options_;
+    const RunCommand& options_;
     Scenario scenario_;
     File directory_;
     Host host_;
@@ -133,9 +133,9 @@ private:
 
 }  // namespace
 
-Status execute(const RunOptions& options) {
-    RunCommand command(options);
-    return options.dry_run ? command.preview() : command.run();
+Status execute(const RunCommand& options) {
+    Benchmark benchmark(options);
+    return options.dry_run ? benchmark.preview() : benchmark.run();
 }
 
 }  // namespace fsshare::cli

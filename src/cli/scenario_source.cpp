@@ -47,11 +47,18 @@ ScenarioText find_shipped_scenario(const std::string& name) {
     std::string meant = without_extension(name);
     if (constexpr std::string_view folder = "scenarios/"; meant.starts_with(folder))
         meant.erase(0, folder.size());
+    for (const std::string& shipped : names) {
+        if (shipped.ends_with("/" + meant)) meant = shipped;
+    }
     throw InputError(
         fmt::format("no shipped scenario is named {}; {}", in_quotes(name), suggestion(meant, names)));
 }
 
 Scenario load(const ScenarioText& text, const std::vector<std::string>& overrides) {
+    if (text.toml.starts_with('{')) {
+        throw InputError(
+            fmt::format("{0} is JSON, not a scenario; did you mean `fsshare report {0}`?", text.origin));
+    }
     return load_scenario(text, overrides, std::span(&files::schema(), 1));
 }
 

@@ -6,7 +6,7 @@
 
 namespace fsshare::cli {
 
-Status execute(const ScenariosOptions& options) {
+Status execute(const ScenariosCommand& options) {
     Catalogue catalogue;
     const auto add = [&catalogue](const std::string& name) {
         const ScenarioText text = find_shipped_scenario(name);

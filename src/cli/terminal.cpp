@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "fsshare/base/encoding.hpp"
+#include "fsshare/base/error.hpp"
 #include "fsshare/os/file.hpp"
 
 namespace fsshare::cli {
@@ -48,6 +49,20 @@ std::optional<std::size_t> terminal_width(int descriptor) {
     if (::isatty(descriptor) == 0 || environment("TERM") == "dumb") return std::nullopt;
     winsize size{};
     return ::ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : classic_width;
+}
+
+bool output_is_terminal() {
+    return ::isatty(STDOUT_FILENO) != 0;
+}
+
+Status attempt(const std::function<void()>& step) {
+    try {
+        step();
+        return Status::done;
+    } catch (const SystemError& error) {
+        if (error.number() != EPIPE) say(error.what());
+        return Status::failed;
+    }
 }
 
 TextStyle output_style() {

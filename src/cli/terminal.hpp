@@ -24,7 +24,11 @@ void say(std::string_view message);
 /// The columns of a terminal that can be drawn on; nothing for a file, a pipe or a dumb terminal.
 [[nodiscard]] std::optional<std::size_t> terminal_width(int descriptor);
 
+[[nodiscard]] bool output_is_terminal();
 [[nodiscard]] TextStyle output_style();
+
+/// Runs a step whose failure must not hold up the next. A closed pipe needs no message.
+Status attempt(const std::function<void()>& step);
 
 /// A path as it must be typed into a shell.
 [[nodiscard]] std::string shell_word(std::string_view text);

@@ -16,7 +16,7 @@ void pause_for(Seconds duration) {
 std::string timestamp() {
     const std::time_t now = std::time(nullptr);
     std::tm utc{};
-    ::gmtime_r(&now, &utc);
+    if (::gmtime_r(&now, &utc) == nullptr) return "";
     std::array<char, 32> text{};
     return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", &utc)};
 }

@@ -105,6 +105,10 @@ std::string File::descriptor_path() const {
     return fmt::format("/proc/self/fd/{}", descriptor_);
 }
 
+void File::check_writable() const {
+    if (::faccessat(descriptor_, ".", W_OK, AT_EACCESS) != 0) fail("create files in");
+}
+
 File File::open_entry(const std::string& entry, int flags, mode_t mode) const {
     return open_from(descriptor_, entry, path_of(entry), flags, mode);
 }

@@ -1,8 +1,9 @@
 sources += files(
+  'child.cpp',
   'clock.cpp',
   'file.cpp',
+  'input.cpp',
   'limits.cpp',
-  'line_reader.cpp',
   'mapping.cpp',
   'page_cache.cpp',
   'signals.cpp',

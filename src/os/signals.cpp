@@ -35,12 +35,14 @@ void catch_stop_signals() {
     handle(SIGCONT, on_continue, SA_RESTART);
 }
 
+void die_of(int signal) {
+    handle(signal, SIG_DFL);
+    static_cast<void>(std::raise(signal));
+    std::_Exit(128 + signal);  // a container's first process cannot signal itself
+}
+
 void die_if_asked() {
-    const int number = detail::stop_signal;
-    if (number == 0) return;
-    handle(number, SIG_DFL);
-    static_cast<void>(std::raise(number));
-    std::_Exit(128 + number);  // a container's first process cannot signal itself
+    if (const int number = detail::stop_signal; number != 0) die_of(number);
 }
 
 int times_continued() {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 
 #include "fsshare/base/encoding.hpp"
 #include "fsshare/base/text.hpp"
@@ -19,9 +21,52 @@ std::string_view colour_code(Tone tone) {
         case Tone::good: return "32";
         case Tone::bad: return "31";
         case Tone::caution: return "33";
-        case Tone::plain: break;
+        case Tone::plain:
+        case Tone::letters: break;
     }
     return "";
+}
+
+std::string painted_letters(std::string_view text) {
+    // Of the terminal's 256 colours, those that read on light and dark alike; neighbours differ most.
+    constexpr std::array colours{33, 208, 35, 170, 178, 37, 203, 99, 106, 168, 74, 137, 66};
+    std::string out;
+    std::string current;
+    for (const char letter : text) {
+        const auto index = static_cast<std::size_t>(std::tolower(static_cast<unsigned char>(letter)) - 'a');
+        const std::string code =
+            index < 26 ? fmt::format("38;5;{}", colours.at(index % colours.size())) : "2";
+        if (code != current) out += fmt::format("\x1b[0;{}m", code);
+        current = code;
+        out += letter;
+    }
+    return out + "\x1b[0m";
+}
+
+std::vector<std::size_t> widths_of(const doc::Table& table) {
+    std::vector<std::size_t> widths(table.columns.size());
+    for (const auto& row : table.rows) {
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            widths.at(column) = std::max(widths.at(column), display_width(printable(row[column].text)));
+        }
+    }
+    for (std::size_t column = 0; column < widths.size(); ++column) {
+        if (widths[column] > 0)
+            widths[column] = std::max(widths[column], display_width(printable(table.columns[column].title)));
+    }
+    return widths;
+}
+
+doc::Table thinned(doc::Table table) {
+    for (auto& row : table.rows) {
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            if (!table.columns[column].thins || row[column].tone != Tone::letters) continue;
+            std::string half;
+            for (std::size_t at = 0; at < row[column].text.size(); at += 2) half += row[column].text[at];
+            row[column].text = half;
+        }
+    }
+    return table;
 }
 
 class TextWriter {
@@ -43,20 +88,9 @@ public:
     }
 
     void operator()(const doc::Table& table) {
-        std::vector<std::size_t> widths(table.columns.size());
-        for (const auto& row : table.rows) {
-            for (std::size_t column = 0; column < row.size(); ++column) {
-                widths.at(column) = std::max(widths.at(column), display_width(printable(row[column].text)));
-            }
-        }
-        std::vector<doc::Text> titles;
-        for (const doc::Column& column : table.columns) {
-            std::size_t& width = widths[titles.size()];
-            if (width > 0) width = std::max(width, display_width(printable(column.title)));
-            titles.push_back({.text = column.title, .tone = Tone::faint});
-        }
-        write_row(titles, table.columns, widths);
-        for (const auto& row : table.rows) write_row(row, table.columns, widths);
+        std::size_t width = 0;
+        for (const std::size_t column : widths_of(table)) width += column > 0 ? column + 2 : 0;
+        write_table(width > style_.width + 2 ? thinned(table) : table);
     }
 
     std::string take() { return std::move(out_); }
@@ -67,7 +101,8 @@ private:
     }
 
     [[nodiscard]] std::string painted(const std::string& text, Tone tone) const {
-        if (!style_.colour || tone == Tone::plain || text.empty()) return text;
+        if (!style_.colour || tone == Tone::plain || trimmed(text).empty()) return text;
+        if (tone == Tone::letters) return painted_letters(text);
         return fmt::format("\x1b[{}m{}\x1b[0m", colour_code(tone), text);
     }
 
@@ -92,6 +127,15 @@ private:
             width += word_width;
         }
         flush();
+    }
+
+    void write_table(const doc::Table& table) {
+        const std::vector<std::size_t> widths = widths_of(table);
+        std::vector<doc::Text> titles;
+        for (const doc::Column& column : table.columns)
+            titles.push_back({.text = column.title, .tone = Tone::faint});
+        write_row(titles, table.columns, widths);
+        for (const auto& row : table.rows) write_row(row, table.columns, widths);
     }
 
     void write_row(const std::vector<doc::Text>& row, const std::vector<doc::Column>& columns,

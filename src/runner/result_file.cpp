@@ -4,7 +4,6 @@
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
-#include "fsshare/os/line_reader.hpp"
 #include "fsshare/runner/result_format.hpp"
 
 namespace fsshare {
@@ -12,13 +11,14 @@ namespace {
 
 constexpr Bytes longest_line = 32_MiB;
 
-ResultHeader read_header(LineReader& lines, const std::string& path) {
-    const auto line = blaming_input([&] { return lines.next(); });
+ResultHeader read_header(Input& input) {
+    const auto line = input.next_line(longest_line);
     try {
         if (!line) throw InputError("it is empty");
         return parse_header(*line);
     } catch (const InputError& error) {
-        throw InputError(fmt::format("cannot read {} as the result file of a run: {}", path, error.what()));
+        throw InputError(
+            fmt::format("cannot read {} as the result file of a run: {}", input.name(), error.what()));
     }
 }
 
@@ -36,6 +36,10 @@ void ResultWriter::add(const TrialRecord& trial) {
     if (!failure_) ++stored_trials_;
 }
 
+void ResultWriter::add(const Inspection& inspection) {
+    store(line_of(inspection));
+}
+
 void ResultWriter::add(const Ending& ending) {
     store(line_of(ending));
 }
@@ -51,11 +55,10 @@ void ResultWriter::store(const std::string& line) {
     }
 }
 
-Result read_result(const std::string& path) {
-    LineReader lines(blaming_input([&] { return File::open(path, O_RDONLY); }), longest_line);
+Result read_result(Input& input) {
     Result result;
-    result.header = read_header(lines, path);
-    for (std::size_t number = 2; const auto line = lines.next(); ++number) {
+    result.header = read_header(input);
+    for (std::size_t number = 2; const auto line = input.next_line(longest_line); ++number) {
         try {
             if (!trimmed(*line).empty()) add_record(result, *line);
         } catch (const InputError&) {

@@ -5,7 +5,6 @@
 #include "fsshare/base/encoding.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/json.hpp"
-#include "fsshare/base/text.hpp"
 #include "fsshare/host/host_json.hpp"
 #include "fsshare/runner/result_format.hpp"
 
@@ -77,7 +76,8 @@ Json json_of(const Scenario& scenario, const Pairings& pairings) {
               {"rounds", scenario.rounds},
               {"warmup", scenario.warmup},
               {"threshold", scenario.threshold},
-              {"sizes", size_names(scenario)}};
+              {"sizes", size_names(scenario)},
+              {"defaults", json_of(scenario.defaults)}};
     json["tables"] = std::move(tables);
     return json;
 }
@@ -92,6 +92,7 @@ void read_scenario(const Json& json, ResultHeader& header) {
     json.at("warmup").get_to(scenario.warmup);
     json.at("threshold").get_to(scenario.threshold);
     const Names sizes = json.at("sizes");
+    scenario.defaults = with_sizes(json.at("defaults"), sizes);
     for (const Json& stored : json.at("tables")) {
         Table table{.name = stored.at("name"),
                     .title = stored.at("title"),
@@ -126,15 +127,7 @@ std::string line_of(const ResultHeader& header) {
 ResultHeader parse_header(std::string_view line) {
     const Json json = parse_json(line);
     try {
-        if (!json.contains("format")) throw InputError("it does not name its format");
-        if (json.at("format") != format_name) {
-            throw InputError("its format is " + in_quotes(json.at("format").get<std::string>()));
-        }
-        if (const std::int64_t version = json.at("version"); version > format_version) {
-            throw InputError(
-                fmt::format("it has format version {}, and this program reads up to {}; use a newer fsshare",
-                            version, format_version));
-        }
+        check_format(json, format_name, format_version);
         ResultHeader header{.tool_version = json.at("tool_version"),
                             .label = json.at("label"),
                             .started = json.at("started"),

@@ -28,6 +28,13 @@ std::string line_of(const TrialRecord& trial) {
         {{"record", "trial"}, {"trial", trial.trial}, {"round", trial.round}, {"measures", measures}});
 }
 
+std::string line_of(const Inspection& inspection) {
+    return json_line({{"record", "inspection"},
+                      {"trials", inspection.trials},
+                      {"round", inspection.round},
+                      {"readings", json_of(inspection.readings)}});
+}
+
 std::string line_of(const Ending& ending) {
     return json_line({{"record", "end"}, {"cause", ending.cause ? Json(readable(*ending.cause)) : Json()}});
 }
@@ -38,6 +45,10 @@ void add_record(Result& result, std::string_view line) {
         const std::string record = json.at("record");
         if (record == "trial") {
             result.trials.push_back(trial_of(json));
+        } else if (record == "inspection") {
+            result.inspections.push_back({.trials = json.at("trials"),
+                                          .round = json.at("round"),
+                                          .readings = fields_of(json.at("readings"))});
         } else if (record == "end") {
             result.ending = Ending{.cause = optional_member<std::string>(json, "cause")};
         } else {

@@ -38,9 +38,17 @@ private:
     void run_round(std::size_t visit_index, std::int64_t round) {
         const Visit& visit = plan_.visits[visit_index];
         for (const Turn& turn : order_of_round(plan_, visit, round, seed_ / trial_order / visit_index)) {
-            if (visit.rebuilds_each_round() || round == -scenario_.warmup) build(turn.setup, round);
+            const bool builds = visit.rebuilds_each_round() || round == -scenario_.warmup;
+            if (builds) build(turn.setup, round);
             for (const TrialId trial : turn.actions) act(trial, round);
+            if (builds) inspect(plan_.setups[turn.setup], round);
         }
+    }
+
+    void inspect(const Setup& setup, std::int64_t round) {
+        Inspection inspection{.trials = setup.actions, .round = round, .readings = fixture_->inspect()};
+        if (setup.timed_build) inspection.trials.push_back(*setup.timed_build);
+        observer_.after_inspection(inspection);
     }
 
     void build(std::size_t index, std::int64_t round) {

@@ -194,6 +194,7 @@ Scenario load_scenario(const ScenarioText& text, const std::vector<std::string>&
             .warmup = run.get<std::int64_t>("warmup"),
             .threshold = run.get<double>("threshold"),
             .seed = static_cast<std::uint64_t>(run.known<std::int64_t>("seed").value_or(draw_number())),
+            .defaults = expand({}, schema).front().baseline,
             .tables = TableReader(schema, root, set).read_tables()};
 }
 

@@ -1,6 +1,7 @@
 #include "sweep.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace fsshare {
 namespace {
@@ -60,7 +61,7 @@ Workload workload_of(const Sweep& sweep, const Layer& arm, const Schema& schema,
 
 /// Counts on like an odometer; false once it has gone round.
 bool advance(Choice& choice, const std::vector<Axis>& axes) {
-    return std::any_of(axes.rbegin(), axes.rend(), [&choice](const Axis& axis) {
+    return std::ranges::any_of(std::views::reverse(axes), [&choice](const Axis& axis) {
         std::size_t& index = choice[axis.assignment];
         index = (index + 1) % axis.assignment->values.size();
         return index != 0;

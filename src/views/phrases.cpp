@@ -3,11 +3,54 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 
 namespace fsshare {
+
+namespace {
+
+bool follows_block_size(const Workload& workload, const Field& field) {
+    const Value* block = workload.find("block_size");
+    const Value* own = workload.find(field.name);
+    return field.name.ends_with("_block") && block != nullptr && own != nullptr && *block == *own;
+}
+
+Fields constant_in(std::span<const Table> tables, const Workload& defaults) {
+    std::vector<const Workload*> arms;
+    for (const Table& table : tables) {
+        for (const Cell& cell : table.cells) arms.insert(arms.end(), {&cell.baseline, &cell.variant});
+    }
+    Fields settings;
+    if (arms.empty()) return settings;
+    for (const Field& field : *arms.front()) {
+        const auto has_it = [&field](const Workload* workload) {
+            return workload->find(field.name) != nullptr && workload->at(field.name) == field.value;
+        };
+        const auto follows = [&field](const Workload* arm) { return follows_block_size(*arm, field); };
+        const bool always = field.name == "files" || field.name == "file_size" || field.name == "block_size";
+        const bool usual =
+            field.name.ends_with("_block") ? std::ranges::all_of(arms, follows) : has_it(&defaults);
+        if ((always || !usual) && std::ranges::all_of(arms, has_it)) settings.set(field.name, field.value);
+    }
+    return settings;
+}
+
+}  // namespace
+
+Fields settings_of(const Scenario& scenario) {
+    return constant_in(scenario.tables, scenario.defaults);
+}
+
+Fields settings_of(const Scenario& scenario, const Table& table, const Fields& common) {
+    Fields own;
+    for (const Field& field : constant_in({&table, 1}, scenario.defaults)) {
+        if (common.find(field.name) == nullptr) own.set(field.name, field.value);
+    }
+    return own;
+}
 
 std::string column_title(std::string name) {
     std::ranges::replace(name, '_', ' ');
@@ -27,10 +70,6 @@ std::vector<doc::Text> parameter_texts(const Fields& parameters) {
 }
 
 std::vector<std::string> differing_keys(const Workload& baseline, const Workload& variant) {
-    const auto follows_block_size = [](const Workload& workload, const Field& field) {
-        const Value* block = workload.find("block_size");
-        return field.name.ends_with("_block") && block != nullptr && *block == workload.at(field.name);
-    };
     std::vector<std::string> keys;
     for (const Field& field : baseline) {
         const Value* other = variant.find(field.name);
@@ -46,7 +85,7 @@ std::string describe_arms(const Workload& baseline, const Workload& variant, con
     for (const std::string& key : differing_keys(baseline, variant)) {
         const Value* swept = parameters.find(key);
         const auto side = [&](const Workload& arm, bool by_parameter) {
-            return by_parameter ? std::string("as listed") : to_text(arm.at(key));
+            return by_parameter ? std::string("swept") : to_text(arm.at(key));
         };
         const bool baseline_swept =
             parameters.find("baseline_" + key) != nullptr || (swept != nullptr && *swept == baseline.at(key));
@@ -63,6 +102,14 @@ std::vector<std::string> describe_storage(const Host& host) {
     if (host.device && host.device->readahead)
         parts.push_back("readahead " + exact_size(*host.device->readahead));
     return parts;
+}
+
+void add_findings(doc::Document& document, const std::vector<std::string>& findings, const char* heading) {
+    if (findings.empty()) return;
+    doc::List list;
+    for (const std::string& finding : findings) list.items.push_back({.text = finding});
+    document.emplace_back(doc::Heading{heading});
+    document.emplace_back(std::move(list));
 }
 
 void add_warnings(doc::Document& document, const std::vector<Note>& warnings) {

@@ -19,6 +19,13 @@ namespace fsshare {
 /// The keys in which two arms differ, leaving out those that merely follow another.
 [[nodiscard]] std::vector<std::string> differing_keys(const Workload& baseline, const Workload& variant);
 
+/// What is the same in all arms of a scenario, and so in none of its tables: the sizes, and whatever is not
+/// at its default.
+[[nodiscard]] Fields settings_of(const Scenario& scenario);
+
+/// What one table adds to those.
+[[nodiscard]] Fields settings_of(const Scenario& scenario, const Table& table, const Fields& common);
+
 /// `read: separate → interleaved`.
 [[nodiscard]] std::string describe_arms(const Workload& baseline, const Workload& variant,
                                         const Fields& parameters);
@@ -26,7 +33,9 @@ namespace fsshare {
 /// `ext4 · sdb1 · readahead 128 KiB`, in parts.
 [[nodiscard]] std::vector<std::string> describe_storage(const Host& host);
 
-/// A heading and the list, unless there are no warnings.
+/// Each adds a heading and a list, unless the list is empty.
+void add_findings(doc::Document& document, const std::vector<std::string>& findings,
+                  const char* heading = "Findings");
 void add_warnings(doc::Document& document, const std::vector<Note>& warnings);
 
 }  // namespace fsshare

@@ -13,7 +13,7 @@ namespace {
 
 doc::Table cells_of(const Table& table, const std::vector<Pairing>& pairings) {
     doc::Table cells{.columns = parameter_columns(table.cells.front().parameters), .rows = {}};
-    cells.columns.push_back({.title = table.measure + " time of", .align = doc::Align::left});
+    cells.columns.push_back({.title = "arms", .align = doc::Align::left});
     cells.columns.push_back({.title = "trials", .align = doc::Align::left});
     for (const Cell& cell : table.cells) {
         const Pairing& pairing = pairings[cells.rows.size()];
@@ -33,12 +33,19 @@ doc::Document document_of(const PlanPreview& preview) {
     const Scenario& scenario = preview.scenario;
     std::vector<std::string> where = describe_storage(preview.host);
     where.insert(where.begin(), fmt::format("Plan of {} on {}", scenario.name, preview.host.directory));
-    doc::Document document{doc::Paragraph{.text = join(where, " · ")}};
+    const Fields settings = settings_of(scenario);
+    doc::Document document{doc::Heading{join(where, " · ")}};
+    if (!settings.empty()) document.emplace_back(doc::Paragraph{.text = to_text(settings), .attached = true});
 
     std::size_t cells = 0;
     for (std::size_t index = 0; index < scenario.tables.size(); ++index) {
         const Table& table = scenario.tables[index];
         document.emplace_back(doc::Heading{table.title.empty() ? table.name : table.title});
+        const Fields own = settings_of(scenario, table, settings);
+        document.emplace_back(
+            doc::Paragraph{.text = "measure: " + table.measure + (own.empty() ? "" : " · " + to_text(own)),
+                           .tone = doc::Tone::faint,
+                           .attached = true});
         document.emplace_back(cells_of(table, preview.plan.pairings[index]));
         cells += table.cells.size();
     }
@@ -48,9 +55,10 @@ doc::Document document_of(const PlanPreview& preview) {
         preview.free_space ? fmt::format(", of {} free", rounded_size(*preview.free_space)) : "";
     document.emplace_back(doc::Heading{"In all"});
     document.emplace_back(doc::List{{
-        {.text = fmt::format("{} from {}, in {} after {} of warm-up", counted(cells, "cell"),
+        {.text = fmt::format("{} from {} a round, in {} and {}", counted(cells, "cell"),
                              counted(preview.plan.trials.size(), "trial"),
-                             counted(static_cast<std::uint64_t>(scenario.rounds), "round"), scenario.warmup)},
+                             counted(static_cast<std::uint64_t>(scenario.rounds), "round"),
+                             counted(static_cast<std::uint64_t>(scenario.warmup), "warm-up round"))},
         {.text = fmt::format("{} to be written, in {} of files", rounded_size(totals.written),
                              counted(totals.builds, "set"))},
         {.text = rounded_size(totals.read) + " to be read"},

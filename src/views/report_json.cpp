@@ -15,7 +15,11 @@ Json json_of(const ArmReport& arm) {
     Json json{{"workload", json_of(arm.workload)},
               {"values", arm.values},
               {"bytes_per_second", or_null(arm.bytes_per_second)},
-              {"requests", count_or_null(arm.requests)}};
+              {"requests", count_or_null(arm.requests)},
+              {"fragments_per_file", or_null(arm.layout.fragments_per_file)},
+              {"switches", count_or_null(arm.layout.switches)},
+              {"strip", or_null(arm.layout.strip)}};
+    if (arm.layout.unavailable) json["fragments_unavailable"] = *arm.layout.unavailable;
     if (arm.cache) {
         json["cache"] = {{reading::distinct, count_or_null(arm.cache->distinct_bytes)},
                          {reading::resident, count_or_null(arm.cache->resident_bytes)},

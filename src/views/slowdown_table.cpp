@@ -23,39 +23,64 @@ constexpr const char* unknown = "–";
 Tone tone_of(Verdict verdict) {
     if (verdict == Verdict::slower) return Tone::bad;
     if (verdict == Verdict::faster) return Tone::good;
-    return verdict == Verdict::same ? Tone::plain : Tone::faint;
+    return verdict == Verdict::same ? Tone::strong : Tone::plain;
 }
 
 std::string rate_text(const ArmReport& arm) {
     return arm.bytes_per_second ? format_rate(*arm.bytes_per_second) : unknown;
 }
 
-Text ratio_text(const CellReport& cell) {
-    return {.text = cell.estimate ? format_ratio(cell.estimate->ratio) + "×" : unknown, .tone = Tone::strong};
+std::string bare_rate(const ArmReport& arm) {
+    const std::string rate = rate_text(arm);
+    return rate.substr(0, rate.find(' '));
 }
 
 Text interval_text(const CellReport& cell) {
     if (!cell.estimate || !cell.estimate->interval) return {.text = unknown};
     const auto [low, high] = *cell.estimate->interval;
-    return {.text = fmt::format("{} – {}", format_ratio(low), format_ratio(high))};
-}
-
-Text verdict_text(const CellReport& cell) {
-    return {.text = std::string(name_of(cell.verdict)), .tone = tone_of(cell.verdict)};
+    return {.text = fmt::format("{} – {}", format_bound(low), format_bound(high))};
 }
 
 Text ratio_and_verdict(const CellReport& cell) {
-    return {.text = ratio_text(cell).text + " " + verdict_text(cell).text, .tone = tone_of(cell.verdict)};
+    const std::string ratio = cell.estimate ? format_ratio(cell.estimate->ratio) + "×" : unknown;
+    return {.text = fmt::format("{} {}", ratio, name_of(cell.verdict)), .tone = tone_of(cell.verdict)};
 }
 
 Text rates_text(const CellReport& cell) {
-    const std::string baseline = rate_text(cell.baseline);
-    return {.text = baseline.substr(0, baseline.find(' ')) + " → " + rate_text(cell.variant)};
+    return {.text = bare_rate(cell.baseline) + " → " + rate_text(cell.variant)};
 }
 
 Text requests_text(const CellReport& cell) {
     if (!cell.baseline.requests || !cell.variant.requests) return {.text = unknown};
     return {.text = format_count(*cell.baseline.requests) + " → " + format_count(*cell.variant.requests)};
+}
+
+std::string requests_of(const ArmReport& arm) {
+    return arm.requests ? format_count(*arm.requests) : unknown;
+}
+
+std::string fragments_of(const ArmReport& arm) {
+    if (!arm.layout.fragments_per_file) return arm.layout.unavailable ? "unavailable" : unknown;
+    const double fragments = *arm.layout.fragments_per_file;
+    return fragments < 10 ? fmt::format("{:.2g}", fragments) : fmt::format("{:.0f}", fragments);
+}
+
+Text strip_of(const ArmReport& arm) {
+    return {.text = arm.layout.strip.value_or(""), .tone = Tone::letters};
+}
+
+Text fragments_text(const CellReport& cell) {
+    if (!cell.variant.layout.fragments_per_file) return {.text = fragments_of(cell.variant)};
+    return {.text = fragments_of(cell.baseline) + " → " + fragments_of(cell.variant)};
+}
+
+Text strip_text(const CellReport& cell) {
+    return strip_of(cell.variant);
+}
+
+Text control_text(const CellReport& cell) {
+    const bool by_design = cell.baseline.workload == cell.variant.workload;
+    return {.text = cell.control && !by_design ? "(same calls)" : "", .tone = Tone::faint};
 }
 
 Text flags_text(const CellReport& cell) {
@@ -76,27 +101,34 @@ std::pair<std::string, std::string> arm_titles(const TableReport& table) {
     return *titles.begin();
 }
 
+/// A cell takes a line for each arm.
 doc::Table rows_of(const TableReport& table) {
     const auto [baseline, variant] = arm_titles(table);
     doc::Table rows{.columns = parameter_columns(table.cells.front().parameters), .rows = {}};
     const std::size_t parameters = rows.columns.size();
-    rows.columns.insert(rows.columns.end(), {{.title = baseline},
-                                             {.title = variant},
-                                             {.title = "slowdown"},
-                                             {.title = "95% interval"},
+    rows.columns.insert(rows.columns.end(), {{.title = "slowdown (95%)", .align = Align::left},
+                                             {.title = "arm", .align = Align::left},
+                                             {.title = "MiB/s"},
                                              {.title = "requests"},
-                                             {.title = "verdict", .align = Align::left},
-                                             {.title = "", .align = Align::left}});
-    for (const CellReport& cell : table.cells) {
-        std::vector<Text>& row = rows.rows.emplace_back(parameter_texts(cell.parameters));
+                                             {.title = "frag/file"},
+                                             {.title = "on disk", .align = Align::left, .thins = true}});
+    const auto add_line = [&](std::vector<Text> row, const Text& figure) -> std::vector<Text>& {
         row.resize(parameters);
-        row.insert(row.end(), {{.text = rate_text(cell.baseline)},
-                               {.text = rate_text(cell.variant)},
-                               ratio_text(cell),
-                               interval_text(cell),
-                               requests_text(cell),
-                               verdict_text(cell),
-                               flags_text(cell)});
+        row.push_back(figure);
+        return rows.rows.emplace_back(std::move(row));
+    };
+    const auto add_arm = [](std::vector<Text>& row, const std::string& title, const ArmReport& arm) {
+        row.insert(row.end(), {{.text = title},
+                               {.text = bare_rate(arm)},
+                               {.text = requests_of(arm)},
+                               {.text = fragments_of(arm)},
+                               strip_of(arm)});
+    };
+    for (const CellReport& cell : table.cells) {
+        add_arm(add_line(parameter_texts(cell.parameters), ratio_and_verdict(cell)), baseline, cell.baseline);
+        add_arm(add_line({}, interval_text(cell)), variant, cell.variant);
+        add_line({}, control_text(cell));
+        for (const std::string& flag : cell.flags) add_line({}, {.text = "! " + flag, .tone = Tone::caution});
     }
     return rows;
 }
@@ -139,7 +171,7 @@ doc::Table draw(const Grid& grid, std::initializer_list<Text (*)(const CellRepor
     doc::Table table{.columns = parameter_columns(grid.down.front()), .rows = {}};
     const std::size_t parameters = table.columns.size();
     for (const Value& value : grid.across)
-        table.columns.push_back({.title = " " + to_text(value), .align = Align::left});
+        table.columns.push_back({.title = to_text(value), .align = Align::left, .thins = true});
     for (std::size_t row = 0; row < grid.down.size(); ++row) {
         std::vector<Text> texts = parameter_texts(grid.down[row]);
         for (const auto line : lines) {
@@ -147,7 +179,6 @@ doc::Table draw(const Grid& grid, std::initializer_list<Text (*)(const CellRepor
             for (std::size_t column = 0; column < grid.across.size(); ++column) {
                 const auto cell = grid.cells.find({row, column});
                 texts.push_back(cell != grid.cells.end() ? line(*cell->second) : Text{});
-                texts.back().text.insert(0, " ");
             }
             table.rows.push_back(std::move(texts));
             texts.clear();
@@ -161,7 +192,7 @@ std::string describe_table(const TableReport& table) {
     const CellReport& cell = *std::ranges::max_element(table.cells, {}, [](const CellReport& candidate) {
         return differing_keys(candidate.baseline.workload, candidate.variant.workload).size();
     });
-    return fmt::format("{} time; {}", column_title(table.measure),
+    return fmt::format("measure: {} · {}", table.measure,
                        describe_arms(cell.baseline.workload, cell.variant.workload, cell.parameters));
 }
 
@@ -183,18 +214,20 @@ void add_reasons(doc::Document& document, const TableReport& table) {
 
 }  // namespace
 
-void add_slowdown_table(doc::Document& document, const TableReport& table) {
+void add_slowdown_table(doc::Document& document, const TableReport& table, const Fields& settings) {
     const auto caption = [&document](std::string text, bool attached) {
         document.emplace_back(
             doc::Paragraph{.text = std::move(text), .tone = Tone::faint, .attached = attached});
     };
     document.emplace_back(doc::Heading{table.heading()});
-    caption(describe_table(table), true);
+    caption(describe_table(table) + (settings.empty() ? "" : " · " + to_text(settings)), true);
     if (const std::optional<Grid> grid = grid_of(table)) {
         caption("Slowdown and 95% interval, by " + column_title(grid->across_key), false);
-        document.emplace_back(draw(*grid, {ratio_and_verdict, interval_text, flags_text}));
+        document.emplace_back(draw(*grid, {ratio_and_verdict, interval_text, control_text, flags_text}));
         caption("Throughput and device requests, by " + column_title(grid->across_key), false);
         document.emplace_back(draw(*grid, {rates_text, requests_text}));
+        caption("Fragments per file, and the variant on disk, by " + column_title(grid->across_key), false);
+        document.emplace_back(draw(*grid, {fragments_text, strip_text}));
     } else {
         document.emplace_back(rows_of(table));
     }

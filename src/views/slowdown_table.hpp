@@ -6,6 +6,6 @@
 namespace fsshare {
 
 /// A row for each cell; or, where a block size is swept with other keys, grids with the block size across.
-void add_slowdown_table(doc::Document& document, const TableReport& table);
+void add_slowdown_table(doc::Document& document, const TableReport& table, const Fields& settings);
 
 }  // namespace fsshare

@@ -35,7 +35,10 @@ public:
         return std::nullopt;
     }
     void check_room(const Workload& /*workload*/) const override {}
-    std::vector<Note> begin(const std::vector<const Workload*>& /*actions*/) override { return {}; }
+    std::vector<Note> begin(const std::vector<const Workload*>& /*setups*/,
+                            const std::vector<const Workload*>& /*actions*/) override {
+        return {};
+    }
     [[nodiscard]] std::unique_ptr<Fixture> new_fixture(const Workload& workload, Seed seed) override {
         return std::make_unique<FakeFixture>(*this, workload.get<std::string>("setup"), seed);
     }
@@ -63,6 +66,9 @@ private:
         std::vector<Measurement> build(bool /*timed*/) override { return note("build", setup_, seed_); }
         std::vector<Measurement> act(const Workload& workload, Seed seed) override {
             return note("act", setup_ + "/" + workload.get<std::string>("action"), seed);
+        }
+        [[nodiscard]] Fields inspect() const override {
+            return {{.name = "after", .value = static_cast<std::int64_t>(owner_.events.size())}};
         }
         std::string keep() override { return setup_; }
 

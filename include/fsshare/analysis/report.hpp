@@ -17,6 +17,15 @@ struct CacheEvidence {
     std::optional<double> storage_bytes;
 };
 
+/// What an arm's write left on the disk, in the round with the median count of fragments.
+struct ArmLayout {
+    std::optional<double> fragments_per_file = {};
+    std::optional<double> switches = {};
+    std::optional<std::string> strip = {};
+    /// Why there are no fragments, if it was looked at.
+    std::optional<std::string> unavailable = {};
+};
+
 struct ArmReport {
     Workload workload;
     /// Seconds, paired by position with the other arm's.
@@ -26,6 +35,7 @@ struct ArmReport {
     /// The median of a trial.
     std::optional<double> requests = {};
     std::optional<CacheEvidence> cache = {};
+    ArmLayout layout = {};
 };
 
 struct CellReport {
@@ -57,6 +67,7 @@ struct Report {
     bool complete = false;
     /// There were reads from a cold cache, and every one is proven to have been.
     bool reads_were_cold = false;
+    bool has_warm_reads = false;
     std::vector<Note> warnings = {};
     std::vector<TableReport> tables = {};
     std::vector<std::string> findings = {};

@@ -43,6 +43,12 @@ void put_path(Json& object, const std::string& name, std::string_view path);
 /// The start of every document.
 [[nodiscard]] Json new_document(std::string_view format, int version);
 
+/// Throws InputError unless the document has this format, in a version that this program can read.
+void check_format(const Json& document, std::string_view format, int version);
+
+/// Throws InputError past the limit on nesting, as copying or printing a value recurses.
+void check_depth(int depth);
+
 /// Each ends with a newline.
 [[nodiscard]] std::string json_line(const Json& json);
 [[nodiscard]] std::string indented_json(const Json& json);

@@ -13,6 +13,9 @@ namespace fsshare {
 /// Reads `5%` as 0.05. Throws InputError.
 [[nodiscard]] double parse_percent(std::string_view text);
 
+/// Reads `8ms`, `90 s` or `2min`; the unit is needed. Throws InputError.
+[[nodiscard]] Seconds parse_duration(std::string_view text);
+
 /// Without rounding, for sizes that the user chose: `32 KiB`, `1.5 MiB`, `1000001 B`.
 [[nodiscard]] std::string exact_size(Bytes size);
 
@@ -30,6 +33,9 @@ namespace fsshare {
 
 /// `2.08`, `0.034`, `131`.
 [[nodiscard]] std::string format_ratio(double ratio);
+
+/// An end of an interval; with few rounds it can be so far out that its digits mean nothing: `>1000`.
+[[nodiscard]] std::string format_bound(double ratio);
 
 /// 0.05 as `5%`.
 [[nodiscard]] std::string format_percent(double share);

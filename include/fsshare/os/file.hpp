@@ -45,6 +45,7 @@ public:
     [[nodiscard]] std::string descriptor_path() const;
 
     // For directories.
+    void check_writable() const;
     [[nodiscard]] File open_entry(const std::string& entry, int flags, mode_t mode = 0) const;
     [[nodiscard]] std::vector<std::string> entries(std::string_view prefix) const;
     /// Makes a new directory whose name is `prefix` and a random number, and returns that name.

@@ -23,6 +23,8 @@ inline void stop_if_asked() {
     if (detail::stop_signal.load(std::memory_order_relaxed) != 0) throw Stopped();
 }
 
+[[noreturn]] void die_of(int signal);
+
 /// Ends the process by the signal that asked it to stop, if one did.
 void die_if_asked();
 

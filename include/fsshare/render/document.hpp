@@ -9,7 +9,8 @@
 
 namespace fsshare::doc {
 
-enum class Tone : std::uint8_t { plain, strong, faint, good, bad, caution };
+/// `letters` is for pictures of a disk: each letter has a colour of its own.
+enum class Tone : std::uint8_t { plain, strong, faint, good, bad, caution, letters };
 
 struct Text {
     std::string text;
@@ -32,6 +33,8 @@ enum class Align : std::uint8_t { left, right };
 struct Column {
     std::string title;
     Align align = Align::right;
+    /// Holds pictures that may lose every other letter where the table would be too wide.
+    bool thins = false;
 };
 
 struct Table {

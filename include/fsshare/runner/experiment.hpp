@@ -45,7 +45,10 @@ public:
     /// All actions of a round get the same seed, so that arms differ only in what they name.
     virtual std::vector<Measurement> act(const Workload& workload, Seed seed) = 0;
 
-    /// Lets what was built outlive the run, and returns where it is.
+    /// What the building left. Called after the first actions, because looking may warm a cache.
+    [[nodiscard]] virtual Fields inspect() const = 0;
+
+    /// Lets what was built outlive the run, and says what and where it is.
     virtual std::string keep() = 0;
 };
 
@@ -68,8 +71,9 @@ public:
     /// Throws InputError if the machine has no room for this setup. Leaves no trace.
     virtual void check_room(const Workload& workload) const = 0;
 
-    /// Gets ready for a real run of these actions, and returns what the user should know first.
-    virtual std::vector<Note> begin(const std::vector<const Workload*>& actions) = 0;
+    /// Gets ready for a real run of these setups and actions, and returns what the user should know first.
+    virtual std::vector<Note> begin(const std::vector<const Workload*>& setups,
+                                    const std::vector<const Workload*>& actions) = 0;
 
     [[nodiscard]] virtual std::unique_ptr<Fixture> new_fixture(const Workload& workload, Seed seed) = 0;
 };

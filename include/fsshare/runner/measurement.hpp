@@ -37,5 +37,11 @@ constexpr const char* distinct = "distinct_bytes";
 /// What storage delivered to this process.
 constexpr const char* storage = "storage_bytes";
 
+/// Of an inspection. Without fragments, `unavailable` says why.
+constexpr const char* fragments_per_file = "fragments_per_file";
+constexpr const char* switches = "switches";
+constexpr const char* strip = "strip";
+constexpr const char* unavailable = "unavailable";
+
 }  // namespace reading
 }  // namespace fsshare

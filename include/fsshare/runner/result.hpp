@@ -31,6 +31,15 @@ struct TrialRecord {
     std::vector<Measurement> measurements;
 };
 
+/// What was found about a setup after the first trials on it, outside any timing.
+struct Inspection {
+    /// Those that use this setup.
+    std::vector<TrialId> trials;
+    /// In which it was built.
+    std::int64_t round = 0;
+    Fields readings;
+};
+
 struct Ending {
     /// Why the run ended early, if it did.
     std::optional<std::string> cause;
@@ -40,6 +49,7 @@ struct Ending {
 struct Result {
     ResultHeader header;
     std::vector<TrialRecord> trials;
+    std::vector<Inspection> inspections;
     /// Missing if the run was killed, or is still going.
     std::optional<Ending> ending;
     /// The last line was cut short, as by a power cut.

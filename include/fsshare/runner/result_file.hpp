@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "fsshare/os/file.hpp"
+#include "fsshare/os/input.hpp"
 #include "fsshare/runner/result.hpp"
 
 namespace fsshare {
@@ -16,6 +16,7 @@ public:
 
     /// A line that cannot be stored does not end the run, as its figures can still be printed.
     void add(const TrialRecord& trial);
+    void add(const Inspection& inspection);
     void add(const Ending& ending);
 
     [[nodiscard]] const std::string& path() const { return file_.name(); }
@@ -35,6 +36,6 @@ private:
 };
 
 /// Throws InputError if there is no usable header. Other unreadable lines are left out and listed.
-[[nodiscard]] Result read_result(const std::string& path);
+[[nodiscard]] Result read_result(Input& input);
 
 }  // namespace fsshare

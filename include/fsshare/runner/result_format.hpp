@@ -11,6 +11,7 @@ namespace fsshare {
 
 [[nodiscard]] std::string line_of(const ResultHeader& header);
 [[nodiscard]] std::string line_of(const TrialRecord& trial);
+[[nodiscard]] std::string line_of(const Inspection& inspection);
 [[nodiscard]] std::string line_of(const Ending& ending);
 
 /// Both throw InputError.

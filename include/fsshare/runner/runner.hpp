@@ -16,10 +16,11 @@ struct Progress {
     std::uint64_t trials_done = 0;
 };
 
-/// Both are called between trials only.
+/// All are called between trials only.
 struct RunObserver {
     std::function<void(const Progress&)> before_step;
     std::function<void(const TrialRecord&)> after_trial;
+    std::function<void(const Inspection&)> after_inspection;
 };
 
 /// Runs every round of every visit, and returns the last fixture for whoever wants to keep it.

@@ -35,6 +35,8 @@ struct Scenario {
     std::int64_t warmup = 0;
     double threshold = 0;
     std::uint64_t seed = 0;
+    /// Of the workload keys, so that a report can point out what differs from them.
+    Workload defaults;
     std::vector<Table> tables;
 };
 

@@ -44,7 +44,8 @@ public:
         files::check_room(target_, write_phase(workload).pattern);
     }
 
-    std::vector<Note> begin(const std::vector<const Workload*>& actions) override {
+    std::vector<Note> begin(const std::vector<const Workload*>& setups,
+                            const std::vector<const Workload*>& actions) override {
         std::vector<Note> notes;
         if (const std::size_t cleared = clear_abandoned_folders(target_.directory); cleared > 0) {
             target_.directory.sync_file_system();
@@ -58,6 +59,13 @@ public:
             throw InputError(
                 fmt::format("cannot create test files in {}: {}; choose another place with --dir",
                             target_.directory.name(), error_text(error.number())));
+        }
+        const auto tiny = [](const Workload* workload) { return workload->get<Bytes>("file_size") < 4_KiB; };
+        if (std::ranges::any_of(setups, tiny)) {
+            notes.push_back(
+                {.code = "tiny_files",
+                 .message =
+                     "file_size is below 4 KiB. A size without a unit is in bytes; did you mean MiB?"});
         }
         const auto drops = [](const Workload* workload) {
             return read_phase(*workload).cache == Cache::drop;

@@ -1,8 +1,13 @@
 #include "file_set.hpp"
 
+#include <fmt/format.h>
+
 #include <utility>
 
+#include "fsshare/base/text.hpp"
+#include "fsshare/base/units.hpp"
 #include "fsshare/io/sync_engine.hpp"
+#include "fsshare/layout/file_set_layout.hpp"
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/mapping.hpp"
 #include "fsshare/os/page_cache.hpp"
@@ -106,6 +111,27 @@ std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
              .readings = with_activity(readings, activity_before, activity_after, &DeviceActivity::reads)}};
 }
 
+Fields FileSet::inspect() const {
+    const FileSetLayout layout = look_at(scratch_.files());
+    if (layout.unknown != Unknown::no)
+        return {{.name = reading::unavailable, .value = name_of(layout.unknown)}};
+    return {{.name = reading::fragments_per_file,
+             .value = static_cast<double>(layout.fragments) / phase_.pattern.files},
+            {.name = reading::switches,
+             .value = layout.switches ? static_cast<std::int64_t>(*layout.switches) : Value()},
+            {.name = reading::strip, .value = value_or_null(layout.strip)}};
+}
+
+std::string FileSet::keep() {
+    const Pattern& pattern = phase_.pattern;
+    const bool synced = phase_.open_flags != 0 || pattern.flush_each_block;
+    return fmt::format(
+        "{} of {}, written {}{}, in {}", counted(pattern.files, "file"), exact_size(pattern.file_size),
+        synced ? "synchronously and " : "",
+        pattern.sharing == Sharing::separate ? "separately" : "interleaved by " + exact_size(pattern.block),
+        scratch_.keep());
+}
+
 Fields FileSet::prepare_cache(Cache cache) {
     const auto state = [](const char* how, const std::optional<Bytes>& resident) {
         return Fields{{.name = reading::cache, .value = how},
@@ -114,7 +140,8 @@ Fields FileSet::prepare_cache(Cache cache) {
     if (cache == Cache::warm) return state("warm", warm_up());
     const bool drop = cache == Cache::drop && target_.may_drop_caches;
     if (drop) drop_caches();
-    return state(drop ? "drop" : "evict", sum_over(scratch_.files(), evict));
+    return state(drop ? "drop" : "evict",
+                 sum_over(scratch_.files(), target_.in_memory ? resident_bytes : evict));
 }
 
 std::optional<Bytes> FileSet::warm_up() {

@@ -14,7 +14,8 @@ public:
 
     std::vector<Measurement> build(bool timed) override;
     std::vector<Measurement> act(const Workload& workload, Seed seed) override;
-    std::string keep() override { return scratch_.keep(); }
+    [[nodiscard]] Fields inspect() const override;
+    std::string keep() override;
 
 private:
     /// Both return the readings that say what state they reached.

@@ -77,7 +77,7 @@ OwnedFolder::OwnedFolder(const File& parent)
     : parent_(parent), name_(parent.make_unique_directory(folder_prefix, 0700)) {
     try {
         directory_ = parent.open_entry(name_, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
-        marker_ = directory_->open_entry(marker_name, O_RDWR | O_CREAT | O_EXCL, 0600);
+        marker_ = directory_.open_entry(marker_name, O_RDWR | O_CREAT | O_EXCL, 0600);
         // Without the lock a live run would look dead, so the marker then stays empty and proves nothing.
         if (lock(*marker_)) marker_->write(marker_text(name_));
     } catch (...) {
@@ -91,17 +91,17 @@ OwnedFolder::~OwnedFolder() {
 }
 
 void OwnedFolder::remove() noexcept {
-    if (!directory_) {
+    if (directory_.descriptor() < 0) {
         ::unlinkat(parent_.descriptor(), name_.c_str(), AT_REMOVEDIR);
         return;
     }
     try {
-        remove_test_files(*directory_);
+        remove_test_files(directory_);
     } catch (const std::exception&) {
         return;  // the marker stays, so the next run tries again
     }
     marker_.reset();
-    remove_marker_and_folder(parent_, *directory_, name_);
+    remove_marker_and_folder(parent_, directory_, name_);
 }
 
 std::size_t clear_abandoned_folders(const File& parent) {

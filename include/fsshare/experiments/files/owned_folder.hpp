@@ -20,14 +20,14 @@ public:
     OwnedFolder& operator=(const OwnedFolder&) = delete;
     ~OwnedFolder();
 
-    [[nodiscard]] const File& directory() const { return *directory_; }
+    [[nodiscard]] const File& directory() const { return directory_; }
 
 private:
     void remove() noexcept;
 
     const File& parent_;
     std::string name_;
-    std::optional<File> directory_;
+    File directory_{-1, {}};
     std::optional<File> marker_;
 };
 

@@ -1,0 +1,133 @@
+#include "layout_output.hpp"
+
+#include <fmt/format.h>
+
+#include <limits>
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/base/text.hpp"
+#include "fsshare/base/units.hpp"
+#include "fsshare/scenario/key.hpp"
+#include "fsshare/views/layout_view.hpp"
+#include "terminal.hpp"
+
+namespace fsshare::cli {
+namespace {
+
+std::uint64_t count_of(std::string_view flag, const std::string& written) {
+    const Key key{
+        .name = flag, .type = KeyType::count, .help = {}, .most = std::numeric_limits<std::int64_t>::max()};
+    return static_cast<std::uint64_t>(std::get<std::int64_t>(parse_value(key, written)));
+}
+
+Bytes speed_of(std::string written) {
+    if (lower_case(written).ends_with("/s")) written.resize(written.size() - 2);
+    // The least is there because a bare 150 is never meant as bytes.
+    const Key key{.name = "--speed",
+                  .type = KeyType::size,
+                  .help = {},
+                  .least = 1 << 14,
+                  .most = std::int64_t{1} << 50U};
+    return std::get<Bytes>(parse_value(key, written));
+}
+
+Seconds seek_of(const std::string& written) {
+    try {
+        return parse_duration(written);
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("--seek: {}", error.what()));
+    }
+}
+
+/// Holds files to `--fail-above`.
+class LimitCheck {
+public:
+    explicit LimitCheck(std::optional<std::uint64_t> limit) : limit_(limit) {}
+
+    void add(const LayoutReport& report, const FileLayout& file) {
+        if (!limit_) return;
+        const std::optional<std::uint64_t> fragments = report.measures_of(file).fragments();
+        if (!fragments) ++unknown_;
+        if (!fragments || *fragments <= *limit_) return;
+        ++above_;
+        if (*fragments > most_) std::tie(most_, worst_) = std::pair(*fragments, file.path);
+    }
+
+    [[nodiscard]] Status conclude(const std::vector<Skipped>& skipped) const {
+        if (!skipped.empty()) {
+            say(fmt::format("cannot read {}: {}{}", skipped.front().path, skipped.front().reason,
+                            skipped.size() > 1 ? fmt::format(" (and {} more)", skipped.size() - 1) : ""));
+        }
+        if (unknown_ > 0)
+            say(fmt::format("warning: --fail-above cannot judge {} with unavailable fragments",
+                            counted(unknown_, "file")));
+        if (above_ == 0) return skipped.empty() ? Status::done : Status::failed;
+        say(fmt::format("{} above the limit of {}; {} has {}", counted(above_, "file"),
+                        counted(limit_.value_or(0), "fragment"), worst_, most_));
+        return Status::above_limit;
+    }
+
+private:
+    std::optional<std::uint64_t> limit_;
+    std::uint64_t above_ = 0;
+    std::uint64_t unknown_ = 0;
+    std::uint64_t most_ = 0;
+    std::string_view worst_;
+};
+
+/// A report on the terminal has shown them already; one in a file or a pipe may never be read by a person.
+void repeat_warnings(const std::vector<Note>& warnings, Format format) {
+    if (format == Format::text && output_is_terminal()) return;
+    for (const Note& warning : warnings) say("warning: " + warning.message);
+}
+
+}  // namespace
+
+LayoutOptions layout_options(const ViewFlags& flags, LayoutOptions defaults) {
+    if (flags.top) defaults.top = count_of("--top", *flags.top);
+    if (flags.seek) defaults.model.seek = seek_of(*flags.seek);
+    if (flags.speed) defaults.model.per_second = speed_of(*flags.speed);
+    defaults.extents = defaults.extents || flags.extents;
+    defaults.map = defaults.map || flags.map;
+    return defaults;
+}
+
+std::optional<std::uint64_t> fragment_limit(const std::optional<std::string>& written) {
+    return written ? std::optional(count_of("--fail-above", *written)) : std::nullopt;
+}
+
+Status show_layout(const Layout& layout, const LayoutOptions& options, Format format,
+                   std::optional<std::uint64_t> limit) {
+    const LayoutReport report = analyse(layout, options);
+    if (format == Format::json) {
+        write_json(report, print);
+    } else {
+        const TextStyle style = output_style();
+        print(write_text(document_of(report), style));
+        if (options.extents)
+            list_extents(report,
+                         [&style](const doc::Document& part) { print("\n" + write_text(part, style)); });
+    }
+    repeat_warnings(report.warnings, format);
+    LimitCheck check(limit);
+    for (const FileLayout& file : layout.files) check.add(report, file);
+    return check.conclude(layout.skipped);
+}
+
+Status show_diff(const Layout& before, const Layout& after, const LayoutOptions& options, Format format,
+                 std::optional<std::uint64_t> limit) {
+    const LayoutDiff diff = analyse(before, after, options);
+    if (format == Format::json) {
+        write_json(diff, print);
+    } else {
+        print(write_text(document_of(diff), output_style()));
+    }
+    repeat_warnings(diff.warnings(), format);
+    LimitCheck check(limit);
+    for (const FileChange& change : diff.changes) {
+        if (change.after != nullptr) check.add(diff.after, *change.after);
+    }
+    return check.conclude(diff.skipped());
+}
+
+}  // namespace fsshare::cli

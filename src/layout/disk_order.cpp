@@ -1,0 +1,81 @@
+#include "fsshare/layout/disk_order.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace fsshare {
+namespace {
+
+/// Allocators leave small gaps between the files that they interleave; files farther apart are strangers.
+constexpr Bytes neighbourhood = 1_MiB;
+constexpr std::size_t main_neighbours = 3;
+
+}  // namespace
+
+void put_in_disk_order(std::vector<Piece>& pieces) {
+    std::ranges::sort(pieces, {},
+                      [](const Piece& piece) { return std::pair(piece.start.count, piece.file); });
+    for (std::size_t index = 1; index < pieces.size(); ++index) {
+        Piece& before = pieces[index - 1];
+        if (before.encoded && pieces[index].start > before.start) {
+            before.length = std::min(before.length, pieces[index].start - before.start);
+        }
+    }
+}
+
+std::vector<Piece> pieces_on(const Layout& layout, std::uint32_t volume) {
+    std::size_t count = 0;
+    for (const FileLayout& file : layout.files) count += file.volume == volume ? file.extents.size() : 0;
+    std::vector<Piece> pieces;
+    pieces.reserve(count);
+    for (std::uint32_t index = 0; index < layout.files.size(); ++index) {
+        if (layout.files[index].volume != volume) continue;
+        for (const Extent& extent : layout.files[index].extents) {
+            if (extent.has_address())
+                pieces.push_back({extent.physical, extent.length, index, extent.has(Extent::encoded)});
+        }
+    }
+    put_in_disk_order(pieces);
+    return pieces;
+}
+
+std::uint64_t count_switches(std::span<const Piece> pieces) {
+    std::uint64_t switches = 0;
+    for (std::size_t index = 1; index < pieces.size(); ++index) {
+        if (pieces[index].file != pieces[index - 1].file) ++switches;
+    }
+    return switches;
+}
+
+std::vector<Neighbour> find_neighbours(std::span<const Piece> pieces, const std::vector<bool>& wanted) {
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> contacts;
+    for (std::size_t index = 1; index < pieces.size(); ++index) {
+        const Piece& before = pieces[index - 1];
+        const Piece& after = pieces[index];
+        // Files that share blocks are copies, and in nobody's way.
+        if (before.file == after.file || after.start < before.end() ||
+            after.start > before.end() + neighbourhood)
+            continue;
+        if (wanted[before.file]) contacts.emplace_back(before.file, after.file);
+        if (wanted[after.file]) contacts.emplace_back(after.file, before.file);
+    }
+    std::ranges::sort(contacts);
+
+    std::vector<Neighbour> main;
+    std::vector<Neighbour> all;
+    for (std::size_t index = 0; index < contacts.size(); ++index) {
+        const auto [file, other] = contacts[index];
+        if (all.empty() || all.back().other != other) all.push_back({.file = file, .other = other});
+        ++all.back().contacts;
+        if (index + 1 < contacts.size() && contacts[index + 1].first == file) continue;
+        std::ranges::sort(all, [](const Neighbour& a, const Neighbour& b) {
+            return std::tie(b.contacts, a.other) < std::tie(a.contacts, b.other);
+        });
+        all.resize(std::min(all.size(), main_neighbours));
+        main.insert(main.end(), all.begin(), all.end());
+        all.clear();
+    }
+    return main;
+}
+
+}  // namespace fsshare

@@ -1,0 +1,96 @@
+#include <exception>
+
+#include "file_system.hpp"
+
+namespace fsshare::image {
+namespace {
+
+/// Takes runs of blocks, and refuses those that no sound file can have: a damaged tree can loop.
+class Collector {
+public:
+    Collector(const FileSystem& file_system, std::vector<Extent>& extents)
+        : block_(file_system.block()), blocks_(file_system.blocks()), extents_(extents) {}
+
+    void add(blk64_t logical, blk64_t physical, blk64_t length, std::uint8_t flags) {
+        if (length == 0 || physical >= blocks_ || length > blocks_ - physical) {
+            throw Damage("A block lies outside the file system");
+        }
+        if (logical < next_logical_) throw Damage("Its extents overlap");
+        next_logical_ = logical + length;
+        append_joined(extents_, {.logical = block_ * logical,
+                                 .physical = block_ * physical,
+                                 .length = block_ * length,
+                                 .flags = flags});
+    }
+
+    /// A map can point back into itself, and so describe more blocks than there are.
+    void count_mapped_block() {
+        if (++mapped_blocks_ > blocks_) throw Damage("It has more blocks than the file system");
+    }
+
+    /// An exception must not cross the library's C frames.
+    std::exception_ptr failure;
+
+private:
+    Bytes block_;
+    blk64_t blocks_;
+    std::vector<Extent>& extents_;
+    blk64_t next_logical_ = 0;
+    blk64_t mapped_blocks_ = 0;
+};
+
+void walk_extent_tree(ext2_filsys file_system, ext2_ino_t number, ext2_inode& inode, Collector& collector) {
+    ext2_extent_handle_t opened = nullptr;
+    check(ext2fs_extent_open2(file_system, number, &inode, &opened));
+    const std::unique_ptr<ext2_extent_handle, void (*)(ext2_extent_handle_t)> tree(opened,
+                                                                                   ext2fs_extent_free);
+    ext2fs_extent extent{};
+    for (int step = EXT2_EXTENT_ROOT;; step = EXT2_EXTENT_NEXT) {
+        const errcode_t code = ext2fs_extent_get(tree.get(), step, &extent);
+        if (code == EXT2_ET_EXTENT_NO_NEXT) return;
+        check(code);
+        if ((extent.e_flags & EXT2_EXTENT_FLAGS_SECOND_VISIT) != 0) continue;
+        if ((extent.e_flags & EXT2_EXTENT_FLAGS_LEAF) == 0) {
+            collector.count_mapped_block();
+        } else {
+            const bool unwritten = (extent.e_flags & EXT2_EXTENT_FLAGS_UNINIT) != 0;
+            collector.add(extent.e_lblk, extent.e_pblk, extent.e_len, unwritten ? Extent::unwritten : 0);
+        }
+    }
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the library fixes the signature
+int on_mapped_block(ext2_filsys /*file_system*/, blk64_t* physical, e2_blkcnt_t logical, blk64_t /*parent*/,
+                    int /*offset*/, void* context) {
+    auto& collector = *static_cast<Collector*>(context);
+    try {
+        collector.count_mapped_block();
+        // A negative number stands for a block of the map itself.
+        if (logical >= 0) collector.add(static_cast<blk64_t>(logical), *physical, 1, 0);
+        return 0;
+    } catch (...) {
+        collector.failure = std::current_exception();
+        return BLOCK_ABORT;
+    }
+}
+
+}  // namespace
+
+void FileSystem::read_extents(ext2_ino_t number, ext2_inode& inode, std::vector<Extent>& extents) const {
+    extents.clear();
+    Collector collector(*this, extents);
+    if ((inode.i_flags & EXT4_INLINE_DATA_FL) != 0) {
+        const Bytes size{EXT2_I_SIZE(&inode)};
+        if (size > Bytes{0})
+            extents.push_back({.logical = {}, .physical = {}, .length = size, .flags = Extent::inline_data});
+    } else if ((inode.i_flags & EXT4_EXTENTS_FL) != 0) {
+        walk_extent_tree(handle(), number, inode, collector);
+    } else {
+        const errcode_t code = ext2fs_block_iterate3(handle(), number, BLOCK_FLAG_READ_ONLY, nullptr,
+                                                     on_mapped_block, &collector);
+        if (collector.failure) std::rethrow_exception(collector.failure);
+        check(code);
+    }
+}
+
+}  // namespace fsshare::image

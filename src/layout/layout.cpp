@@ -1,0 +1,46 @@
+#include "fsshare/layout/layout.hpp"
+
+#include <algorithm>
+#include <memory_resource>
+
+namespace fsshare {
+
+struct Arena::Memory {
+    std::pmr::monotonic_buffer_resource resource{(64_KiB).count};
+
+    template <typename Item>
+    std::span<const Item> copy(std::span<const Item> items) {
+        if (items.empty()) return {};
+        auto* kept = static_cast<Item*>(resource.allocate(items.size_bytes(), alignof(Item)));
+        std::uninitialized_copy(items.begin(), items.end(), kept);
+        return {kept, items.size()};
+    }
+};
+
+Arena::Arena() : memory_(std::make_unique<Memory>()) {}
+Arena::Arena(Arena&& other) noexcept = default;
+Arena& Arena::operator=(Arena&& other) noexcept = default;
+Arena::~Arena() = default;
+
+std::string_view Arena::keep(std::string_view text) {
+    const std::span<const char> kept = memory_->copy(std::span(text));
+    return {kept.data(), kept.size()};
+}
+
+std::span<const Extent> Arena::keep(std::span<const Extent> extents) {
+    return memory_->copy(extents);
+}
+
+void FreeSpace::add_run(Bytes length) {
+    if (length == Bytes{0}) return;
+    bytes += length;
+    ++runs;
+    largest = std::max(largest, length);
+    histogram.add(length);
+}
+
+void sort_by_path(std::vector<FileLayout>& files) {
+    std::ranges::sort(files, {}, &FileLayout::path);
+}
+
+}  // namespace fsshare

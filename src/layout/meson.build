@@ -1,0 +1,24 @@
+sources += files(
+  'diff.cpp',
+  'disk_map.cpp',
+  'disk_order.cpp',
+  'extent.cpp',
+  'fiemap.cpp',
+  'file_set_layout.cpp',
+  'image/file_system.cpp',
+  'image/inode_extents.cpp',
+  'image/locate.cpp',
+  'image/mounted.cpp',
+  'image/scan_image.cpp',
+  'layout.cpp',
+  'measures.cpp',
+  'scan_paths.cpp',
+  'snapshot.cpp',
+  'tree_walk.cpp',
+)
+
+libraries += [
+  dependency('ext2fs', include_type: 'system'),
+  dependency('com_err', include_type: 'system'),
+  dependency('blkid', include_type: 'system'),
+]

@@ -1,0 +1,150 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <thread>
+#include <utility>
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/base/text.hpp"
+#include "fsshare/host/device.hpp"
+#include "fsshare/host/mount.hpp"
+#include "fsshare/layout/fiemap.hpp"
+#include "fsshare/layout/scan.hpp"
+#include "fsshare/os/limits.hpp"
+#include "tree_walk.hpp"
+
+namespace fsshare {
+namespace {
+
+constexpr unsigned max_threads = 16;
+// A directory stays open while it has entries to visit, so a deep tree needs many.
+constexpr std::uint64_t wanted_open_files = 65'536;
+
+std::optional<std::string> reason_to_skip(const struct statx& status) {
+    if (S_ISREG(status.stx_mode) || S_ISDIR(status.stx_mode)) return std::nullopt;
+    if (S_ISLNK(status.stx_mode)) return "A symbolic link, which is never followed; name its target";
+    if (S_ISBLK(status.stx_mode)) return "A block device; --image looks inside it";
+    return "Neither a regular file nor a directory";
+}
+
+Addresses addresses_on(const Mount& mount) {
+    if (mount.type == "btrfs") return Addresses::logical;
+    const bool several_devices = mount.type == "overlay" || mount.options.find("rtdev=") != std::string::npos;
+    return several_devices ? Addresses::per_file : Addresses::physical;
+}
+
+class PathScanner {
+public:
+    PathScanner(const std::vector<std::string>& paths, const ScanOptions& options)
+        : options_(options),
+          layout_{.source = "fiemap", .roots = paths},
+          harvests_(std::clamp(std::thread::hardware_concurrency(), 2U, max_threads)) {}
+
+    Layout scan() {
+        static_cast<void>(raise_open_file_limit(wanted_open_files));
+        for (const std::string& path : layout_.roots) {
+            try {
+                add(path);
+            } catch (const SystemError& error) {
+                layout_.skipped.push_back({.path = path, .reason = error_text(error.number())});
+            }
+        }
+        gather_files();
+        gather_omissions();
+        return std::move(layout_);
+    }
+
+private:
+    void add(const std::string& path) {
+        struct statx status{};
+        if (const int error = inspect(AT_FDCWD, path.c_str(), status)) throw SystemError(error, path);
+        if (auto reason = reason_to_skip(status)) {
+            layout_.skipped.push_back({.path = path, .reason = std::move(*reason)});
+            return;
+        }
+        File root = File::open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
+        // One flush for a tree, not one for each file, which would also change how they are placed.
+        if (options_.sync && S_ISDIR(status.stx_mode)) root.sync_file_system();
+        const std::uint32_t volume = volume_of(root, status);
+        walk(std::move(root),
+             {.sync = options_.sync, .overlapping = layout_.roots.size() > 1, .volume = volume}, harvests_);
+    }
+
+    std::uint32_t volume_of(const File& root, const struct statx& status) {
+        const std::string mount_key =
+            fmt::format("{} {}:{}", status.stx_mnt_id, status.stx_dev_major, status.stx_dev_minor);
+        if (const auto known = volumes_.find(mount_key); known != volumes_.end()) return known->second;
+
+        // Bind mounts and subvolumes of one file system share its device, and so its addresses.
+        const std::optional<Device> device = find_device(root);
+        const Mount mount = find_mount(root).value_or(
+            Mount{.point = root.name(), .source = "", .type = "unknown", .options = ""});
+        const auto [entry, is_new] =
+            volumes_.try_emplace(device ? device->name : mount.point, layout_.volumes.size());
+        if (is_new) {
+            layout_.volumes.push_back(
+                {.name = mount.point,
+                 .type = mount.type,
+                 .block = room_in(root).block,
+                 .addresses = addresses_on(mount),
+                 .rotational = device ? device->rotational : std::nullopt,
+                 .free_space = options_.free_space ? read_free_space(root) : std::nullopt});
+        }
+        return volumes_[mount_key] = entry->second;
+    }
+
+    void gather_files() {
+        std::vector<Harvest::Linked> linked;
+        std::size_t count = 0;
+        for (const Harvest& harvest : harvests_) count += harvest.files.size() + harvest.linked.size();
+        layout_.files.reserve(count);
+        for (Harvest& harvest : harvests_) {
+            std::ranges::copy(std::exchange(harvest.files, {}), std::back_inserter(layout_.files));
+            std::ranges::copy(std::exchange(harvest.linked, {}), std::back_inserter(linked));
+            layout_.arenas.push_back(std::move(harvest.arena));
+        }
+        std::ranges::sort(
+            linked, {}, [](const Harvest::Linked& name) { return std::tie(name.identity, name.file.path); });
+        for (std::size_t index = 0; index < linked.size(); ++index) {
+            if (index == 0 || linked[index].identity != linked[index - 1].identity) {
+                layout_.files.push_back(linked[index].file);
+            }
+        }
+        sort_by_path(layout_.files);
+    }
+
+    void gather_omissions() {
+        std::vector<std::string> mounts;
+        for (Harvest& harvest : harvests_) {
+            std::ranges::move(harvest.skipped, std::back_inserter(layout_.skipped));
+            std::ranges::move(harvest.mounts, std::back_inserter(mounts));
+        }
+        std::ranges::sort(layout_.skipped, {}, &Skipped::path);
+        const auto repeated = std::ranges::unique(layout_.skipped, {}, &Skipped::path);
+        layout_.skipped.erase(repeated.begin(), repeated.end());
+
+        std::erase_if(mounts, [this](const std::string& mount) {
+            return std::ranges::count(layout_.roots, mount) > 0;
+        });
+        if (mounts.empty()) return;
+        layout_.warnings.push_back(
+            {.code = "other_mounts",
+             .message = fmt::format("Left out {} inside the tree, such as {}. Name one to scan it.",
+                                    counted(mounts.size(), "mount"), std::ranges::min(mounts))});
+    }
+
+    ScanOptions options_;
+    Layout layout_;
+    std::vector<Harvest> harvests_;
+    /// By mount, and by device.
+    std::map<std::string, std::uint32_t> volumes_;
+};
+
+}  // namespace
+
+Layout scan_paths(const std::vector<std::string>& paths, const ScanOptions& options) {
+    return PathScanner(paths, options).scan();
+}
+
+}  // namespace fsshare

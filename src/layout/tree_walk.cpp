@@ -1,0 +1,179 @@
+#include "tree_walk.hpp"
+
+#include <dirent.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <thread>
+#include <utility>
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/layout/fiemap.hpp"
+#include "work_stack.hpp"
+
+namespace fsshare {
+namespace {
+
+// Small enough to spread one huge directory over the threads.
+constexpr std::size_t entries_per_task = 256;
+constexpr int open_flags = O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
+
+struct Entry {
+    std::string name;
+    unsigned char type;
+};
+
+/// Entries are opened relative to their directory, so neither a long path nor a swapped link can mislead.
+struct Task {
+    std::shared_ptr<const File> directory;
+    std::vector<Entry> entries;
+};
+
+class Walker {
+public:
+    Walker(const struct statx& root, const WalkOptions& options, WorkStack<Task>& tasks, Harvest& harvest)
+        : root_(root), options_(options), tasks_(tasks), harvest_(harvest), reader_(options.sync) {}
+
+    void work() {
+        tasks_.work([this](const Task& task) {
+            for (const Entry& entry : task.entries) visit(*task.directory, entry);
+        });
+    }
+
+    void add_file(int descriptor, const struct statx& status, std::string_view path) {
+        extents_.clear();
+        const int error =
+            reader_.read(descriptor, [this](const Extent& extent) { append_joined(extents_, extent); });
+        if (error != 0 && !FiemapReader::is_unsupported(error)) {
+            skip(path, error);
+            return;
+        }
+        // btrfs rounds inline data up to a block.
+        if (extents_.size() == 1 && extents_.front().has(Extent::inline_data)) {
+            extents_.front().length = std::min(extents_.front().length, Bytes{status.stx_size});
+        }
+        const FileLayout file{.path = harvest_.arena.keep(path),
+                              .extents = harvest_.arena.keep(extents_),
+                              .size = {status.stx_size},
+                              .volume = options_.volume,
+                              .mapped = error == 0};
+        if (status.stx_nlink > 1 || options_.overlapping) {
+            const std::uint64_t device = (std::uint64_t{status.stx_dev_major} << 32U) | status.stx_dev_minor;
+            harvest_.linked.push_back(
+                {.identity = {.device = device, .inode = status.stx_ino}, .file = file});
+        } else {
+            harvest_.files.push_back(file);
+        }
+    }
+
+    void list(File opened) {
+        const auto directory = std::make_shared<const File>(std::move(opened));
+        Task files{.directory = directory, .entries = {}};
+        while (true) {
+            const ssize_t size = ::getdents64(directory->descriptor(), listing_.data(), listing_.size());
+            if (size < 0) skip(directory->name(), errno);
+            if (size <= 0) break;
+            for (ssize_t at = 0; at < size;) {
+                const auto* entry = reinterpret_cast<const dirent64*>(listing_.data() + at);
+                at += entry->d_reclen;
+                const std::string_view name = &entry->d_name[0];
+                if (name == "." || name == "..") continue;
+                // A directory is a task of its own, so that few are open at a time.
+                if (entry->d_type == DT_DIR) tasks_.push({directory, {{std::string(name), DT_DIR}}});
+                if (entry->d_type == DT_REG || entry->d_type == DT_UNKNOWN) {
+                    files.entries.push_back({std::string(name), entry->d_type});
+                }
+                if (files.entries.size() == entries_per_task)
+                    tasks_.push(std::exchange(files, {directory, {}}));
+            }
+        }
+        if (!files.entries.empty()) tasks_.push(std::move(files));
+    }
+
+private:
+    void skip(std::string_view path, int error) {
+        harvest_.skipped.push_back({.path = std::string(path), .reason = error_text(error)});
+    }
+
+    /// By mount, because device numbers change within btrfs and overlays.
+    bool leaves_the_mount(const struct statx& status) {
+        const bool leaves = (status.stx_mask & root_.stx_mask & STATX_MNT_ID) != 0
+                                ? status.stx_mnt_id != root_.stx_mnt_id
+                                : S_ISDIR(status.stx_mode) && (status.stx_dev_major != root_.stx_dev_major ||
+                                                               status.stx_dev_minor != root_.stx_dev_minor);
+        if (!leaves && (status.stx_attributes & STATX_ATTR_AUTOMOUNT) == 0) return false;
+        harvest_.mounts.push_back(path_);
+        return true;
+    }
+
+    void visit(const File& directory, const Entry& entry) {
+        path_.assign(directory.name());
+        if (!path_.ends_with('/')) path_ += '/';
+        path_ += entry.name;
+        if (const int error = try_visit(directory, entry); error != 0) skip(path_, error);
+    }
+
+    int try_visit(const File& directory, const Entry& entry) {
+        struct statx status{};
+        // Only what is known to be a file or a directory on this mount is opened.
+        if (entry.type != DT_REG) {
+            if (const int error = inspect(directory.descriptor(), entry.name.c_str(), status)) return error;
+            if ((!S_ISDIR(status.stx_mode) && !S_ISREG(status.stx_mode)) || leaves_the_mount(status))
+                return 0;
+        }
+        File opened(::openat(directory.descriptor(), entry.name.c_str(), open_flags), {});
+        if (opened.descriptor() < 0) return errno;
+        if (const int error = inspect(opened.descriptor(), "", status)) return error;
+        if (leaves_the_mount(status)) return 0;
+        if (S_ISREG(status.stx_mode)) add_file(opened.descriptor(), status, path_);
+        if (S_ISDIR(status.stx_mode)) {
+            opened.call_it(path_);
+            list(std::move(opened));
+        }
+        return 0;
+    }
+
+    const struct statx& root_;
+    const WalkOptions& options_;
+    WorkStack<Task>& tasks_;
+    Harvest& harvest_;
+    FiemapReader reader_;
+    std::string path_;
+    std::vector<Extent> extents_;
+    std::vector<char> listing_ = std::vector<char>((32_KiB).count);
+};
+
+}  // namespace
+
+int inspect(int directory, const char* name, struct statx& status) {
+    constexpr unsigned wanted = STATX_TYPE | STATX_NLINK | STATX_INO | STATX_SIZE | STATX_MNT_ID;
+    const int flags =
+        AT_SYMLINK_NOFOLLOW | AT_NO_AUTOMOUNT | (directory != AT_FDCWD && *name == '\0' ? AT_EMPTY_PATH : 0);
+    return ::statx(directory, name, flags, wanted, &status) == 0 ? 0 : errno;
+}
+
+void walk(File root, const WalkOptions& options, std::vector<Harvest>& harvests) {
+    struct statx status{};
+    if (const int error = inspect(root.descriptor(), "", status)) throw SystemError(error, root.name());
+    WorkStack<Task> tasks;
+    Walker first(status, options, tasks, harvests.front());
+    if (S_ISREG(status.stx_mode)) first.add_file(root.descriptor(), status, root.name());
+    if (!S_ISDIR(status.stx_mode)) return;
+
+    first.list(std::move(root));
+    {
+        std::vector<std::jthread> helpers;
+        try {
+            for (Harvest& harvest : std::span(harvests).subspan(1)) {
+                helpers.emplace_back(
+                    [walker = Walker(status, options, tasks, harvest)]() mutable { walker.work(); });
+            }
+        } catch (const std::system_error&) {
+            helpers.shrink_to_fit();  // at a limit on threads, fewer do the work
+        }
+        first.work();
+    }
+    tasks.rethrow_failure();
+}
+
+}  // namespace fsshare

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <sys/stat.h>
+
+#include <compare>
+#include <string>
+#include <vector>
+
+#include "fsshare/layout/layout.hpp"
+#include "fsshare/os/file.hpp"
+
+namespace fsshare {
+
+struct FileIdentity {
+    std::uint64_t device = 0;
+    std::uint64_t inode = 0;
+
+    friend auto operator<=>(const FileIdentity&, const FileIdentity&) = default;
+};
+
+/// What one thread found.
+struct Harvest {
+    struct Linked {
+        FileIdentity identity;
+        FileLayout file;
+    };
+
+    Arena arena;
+    std::vector<FileLayout> files;
+    /// Files that may turn up again under another name.
+    std::vector<Linked> linked;
+    std::vector<Skipped> skipped;
+    /// Mounts inside the tree, which were left out.
+    std::vector<std::string> mounts;
+};
+
+struct WalkOptions {
+    bool sync = false;
+    /// Several paths were given, so that any file may be met twice.
+    bool overlapping = false;
+    std::uint32_t volume = 0;
+};
+
+/// The fields that a walk needs; `name` may be empty for the descriptor itself. Returns 0 or an errno value.
+[[nodiscard]] int inspect(int directory, const char* name, struct statx& status);
+
+/// Adds a regular file, or all those under a directory, to `harvests`, with a thread for each harvest.
+void walk(File root, const WalkOptions& options, std::vector<Harvest>& harvests);
+
+}  // namespace fsshare
