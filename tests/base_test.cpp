@@ -60,6 +60,13 @@ TEST_CASE("a percentage needs its sign") {
     for (const char* text : {"5", "-1%", "nan%", "%"}) CHECK_THROWS_AS(parse_percent(text), InputError);
 }
 
+TEST_CASE("a time needs its unit") {
+    CHECK(parse_duration("8 ms").count() == Approx(0.008));
+    CHECK(parse_duration("1.5MIN") == Seconds(90));
+    for (const char* text : {"8", "ms", "-1s", "infs", "3m"})
+        CHECK_THROWS_AS(parse_duration(text), InputError);
+}
+
 TEST_CASE("sums of bytes saturate") {
     CHECK(Bytes{1ULL << 63U} * 4 == Bytes::max());
     CHECK(Bytes::max() + Bytes{1} == Bytes::max());

@@ -25,8 +25,9 @@ const Words sweep{"files=2,4", "block_size=32k,1m"};
 
 TEST_CASE("a row shows throughput, ratio, interval, requests and verdict") {
     const std::string text = text_of(result_with({2}, {"files=[2]"}));
-    CHECK_THAT(text, has("files   separate  interleaved  slowdown  95% interval     requests  verdict\n"
-                         "    2  100 MiB/s     50 MiB/s     2.00×   1.95 – 2.05  1.5k → 1.5k  slower\n"));
+    CHECK_THAT(text, has("files  slowdown (95%)  arm          MiB/s  requests  frag/file\n"
+                         "    2  2.00× slower    separate       100      1.5k          –\n"
+                         "       1.95 – 2.05     interleaved     50      1.5k          –\n"));
     CHECK_THAT(text, has("3 rounds · reads were cold"));
     CHECK_THAT(text,
                has("Reading: slower, 2.00× as long (1.95–2.05) with files = 2. Read one file at a time"));
@@ -34,13 +35,50 @@ TEST_CASE("a row shows throughput, ratio, interval, requests and verdict") {
 
 TEST_CASE("a full sweep is a grid with the block size across") {
     const std::string text = text_of(result_with({2, 1, 3, 1}, sweep));
-    CHECK_THAT(text, has("files   32 KiB         1 MiB\n"
-                         "    2   2.00× slower   1.00× same\n"
-                         "        1.95 – 2.05    0.98 – 1.03\n"
-                         "    4   3.00× slower   1.00× same\n"));
+    CHECK_THAT(text, has("files  32 KiB        1 MiB\n"
+                         "    2  2.00× slower  1.00× same\n"
+                         "       1.95 – 2.05   0.98 – 1.03\n"
+                         "    4  3.00× slower  1.00× same\n"));
     CHECK_THAT(text, has("100 → 33.3 MiB/s") && has("1.5k → 1.5k"));
     CHECK_THAT(text, has("slower in 2 of 4 cells, at worst 3.00×") &&
                          has("With block_size = 1 MiB the cost is gone."));
+}
+
+TEST_CASE("a cell whose arms issue the same calls is marked, and proves no cure") {
+    Result result = result_with({2, 1}, {"block_size=32k,1g"});
+    result.header.pairings[0][1].same_calls = true;
+    CHECK_THAT(text_of(result), has("(same calls)") && has("leaves out 1 cell") && !has("cost is gone"));
+}
+
+TEST_CASE("the heading names every key that is not at its default") {
+    CHECK_THAT(text_of(result_with({2}, {"sync=true", "read_block=8k", "io_size=32k"})),
+               has("files = 4, file_size = 64 MiB, block_size = 32 KiB, read_block = 8 KiB, sync = o_sync · "
+                   "3 rounds"));
+    Result result = result_with({2});
+    result.trials[0].measurements[0].readings.set(reading::cache, "warm");
+    CHECK_THAT(text_of(result), has("cold where asked") && !has("reads were cold"));
+}
+
+TEST_CASE("an arm shows its median layout, and the report says what hid the interleaving") {
+    Result result = result_with({1});
+    result.header.scenario.tables[0].cells[0].variant.set("write", "interleaved");
+    result.header.host.mount = {.point = "/mnt", .source = "", .type = "ext4", .options = "rw"};
+    const auto inspect = [&result](TrialId trial, std::int64_t round, double fragments) {
+        result.inspections.push_back(
+            {{trial},
+             round,
+             {{reading::fragments_per_file, fragments}, {reading::strip, std::string(24, 'A')}}});
+    };
+    inspect(0, -1, 1);
+    inspect(1, -1, 99);
+    for (const std::int64_t round : {0, 1, 2}) inspect(1, round, static_cast<double>(3 - round));
+    CHECK(first_cell(result)["baseline"]["fragments_per_file"] == 1);
+    CHECK(first_cell(result)["variant"]["fragments_per_file"] == 2);
+    CHECK_THAT(text_of(result), has("delayed allocation hid") && has(std::string(24, 'A')));
+    CHECK_THAT(write_text(document_of(analyse(result)), {.width = 60}),
+               has(" " + std::string(12, 'A') + "\n"));
+    result.header.host.mount->options = "rw,nodelalloc";
+    CHECK_THAT(text_of(result), !has("delayed allocation"));
 }
 
 TEST_CASE("only finished pairs count, and never the warm-up") {

@@ -113,7 +113,7 @@ TEST_CASE_METHOD(Workbench, "--keep leaves the last files, the same for the same
         target = home.make_directory("target" + std::to_string(contents.size()));
         const Outcome outcome = expect(0, run_arguments({"--keep", "--set", seed}));
         const std::string kept = target + "/" + names_in(target).at(0);
-        CHECK_THAT(outcome.err, has(kept));
+        CHECK_THAT(outcome.err, has("2 files of 1 MiB, written separately, in " + kept));
         CHECK(names_in(kept) == Words{"file-0", "file-1"});
         CHECK(contents.emplace_back(read_file(kept + "/file-1")).size() == (1_MiB).count);
     }
@@ -129,6 +129,7 @@ TEST_CASE_METHOD(Workbench, "--dry-run counts the bytes and touches nothing") {
     CHECK(plan["bytes_read"] == (2_MiB * 4 * 2).count);
     CHECK_THAT(expect(0, run_arguments(sweep)).out, has("16 MiB to be read") && has("of space needed"));
     CHECK(json(run_arguments({"--dry-run", "--set", "file_size=64TiB"}))["warnings"][0]["code"] == "no_room");
+    CHECK(json(run_arguments({"--dry-run", "--out", "s.toml"}))["warnings"][0]["code"] == "bad_out");
     CHECK(names_in(home.path()) == Words{"s.toml", "target"});
     CHECK(names_in(target).empty());
 }

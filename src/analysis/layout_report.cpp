@@ -7,6 +7,7 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "fsshare/base/encoding.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "layout_findings.hpp"
@@ -17,6 +18,14 @@ namespace {
 std::string_view directory_of(std::string_view path) {
     const std::size_t slash = path.rfind('/');
     return slash == std::string_view::npos ? "." : path.substr(0, std::max<std::size_t>(slash, 1));
+}
+
+/// A snapshot brings along the warnings that were derived from it before.
+void warn(LayoutReport& report, Note warning) {
+    const auto same = [&warning](const Note& stored) {
+        return stored.code == warning.code && stored.message == readable(warning.message);
+    };
+    if (std::ranges::none_of(report.warnings, same)) report.warnings.push_back(std::move(warning));
 }
 
 /// The files whose fragments are unknown for one reason.
@@ -49,14 +58,18 @@ void measure_files(LayoutReport& report) {
     std::vector<Rank> ranks;
     std::map<Unknown, UnknownFiles> unknown;
     std::unordered_map<std::string_view, std::size_t> directories;
+    std::size_t current = 0;
     for (std::uint32_t index = 0; index < report.layout.files.size(); ++index) {
         const FileLayout& file = report.layout.files[index];
         const FileMeasures measures = measure(report.layout, file, report.options.model, &report.histograms);
         report.totals.add(file, measures);
-        const auto [directory, is_new] =
-            directories.try_emplace(directory_of(file.path), report.directories.size());
-        if (is_new) report.directories.push_back({.path = directory->first, .totals = {}});
-        report.directories[directory->second].totals.add(file, measures);
+        const std::string_view directory = directory_of(file.path);
+        if (index == 0 || report.directories[current].path != directory) {
+            current = directories.try_emplace(directory, report.directories.size()).first->second;
+            if (current == report.directories.size())
+                report.directories.push_back({.path = directory, .totals = {}});
+        }
+        report.directories[current].totals.add(file, measures);
         if (measures.unknown != Unknown::no) {
             ++unknown.try_emplace(measures.unknown, UnknownFiles{.first = &file}).first->second.count;
         } else if (measures.count > 1) {
@@ -70,7 +83,7 @@ void measure_files(LayoutReport& report) {
     std::ranges::sort(report.directories, [](const DirectoryTotals& a, const DirectoryTotals& b) {
         return std::tie(b.totals.extra, a.path) < std::tie(a.totals.extra, b.path);
     });
-    for (const auto& [reason, files] : unknown) report.warnings.push_back(warning_of(reason, files, report));
+    for (const auto& [reason, files] : unknown) warn(report, warning_of(reason, files, report));
 }
 
 /// The worst files, and then the largest.
@@ -109,11 +122,10 @@ void walk_disks(LayoutReport& report) {
         };
         if (std::ranges::none_of(layout.files, is_mapped)) continue;
         if (layout.volumes[volume].addresses == Addresses::per_file) {
-            report.warnings.push_back(
-                {.code = "several_devices",
-                 .message = fmt::format("The files of {} may lie on different devices, so it has no "
-                                        "switches, neighbours or map.",
-                                        layout.volumes[volume].name)});
+            warn(report, {.code = "several_devices",
+                          .message = fmt::format("The files of {} may lie on different devices, so it has no "
+                                                 "switches, neighbours or map.",
+                                                 layout.volumes[volume].name)});
             continue;
         }
         const std::vector<Piece> pieces = pieces_on(layout, volume);

@@ -94,8 +94,9 @@ FileMeasures measure(const Layout& layout, const FileLayout& file, const DiskMod
         for (const Extent& extent : file.extents) meter.add(extent);
         return meter.finish();
     };
-    const FileMeasures measures = pass(nullptr);
-    return histograms != nullptr && measures.unknown == Unknown::no ? pass(histograms) : measures;
+    const bool doubtful = std::ranges::any_of(
+        file.extents, [](const Extent& extent) { return extent.has(Extent::unplaced | Extent::encoded); });
+    return pass(doubtful && pass(nullptr).unknown != Unknown::no ? nullptr : histograms);
 }
 
 void Totals::add(const FileLayout& file, const FileMeasures& measures) {

@@ -7,6 +7,7 @@ sources += files(
   'file_set_layout.cpp',
   'image/file_system.cpp',
   'image/inode_extents.cpp',
+  'image/inode_table.cpp',
   'image/locate.cpp',
   'image/mounted.cpp',
   'image/scan_image.cpp',

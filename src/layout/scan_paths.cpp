@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 #include <map>
 #include <thread>
 #include <utility>
@@ -99,19 +100,32 @@ private:
         std::size_t count = 0;
         for (const Harvest& harvest : harvests_) count += harvest.files.size() + harvest.linked.size();
         layout_.files.reserve(count);
+        std::vector<std::future<void>> sorts;
         for (Harvest& harvest : harvests_) {
-            std::ranges::copy(std::exchange(harvest.files, {}), std::back_inserter(layout_.files));
+            sorts.push_back(std::async(std::launch::async | std::launch::deferred, sort_by_path,
+                                       std::ref(harvest.files)));
+        }
+        for (std::future<void>& sort : sorts) sort.get();
+        for (Harvest& harvest : harvests_) {
+            merge_in(std::exchange(harvest.files, {}));
             std::ranges::copy(std::exchange(harvest.linked, {}), std::back_inserter(linked));
             layout_.arenas.push_back(std::move(harvest.arena));
         }
         std::ranges::sort(
             linked, {}, [](const Harvest::Linked& name) { return std::tie(name.identity, name.file.path); });
+        std::vector<FileLayout> first_names;
         for (std::size_t index = 0; index < linked.size(); ++index) {
             if (index == 0 || linked[index].identity != linked[index - 1].identity) {
-                layout_.files.push_back(linked[index].file);
+                first_names.push_back(linked[index].file);
             }
         }
-        sort_by_path(layout_.files);
+        sort_by_path(first_names);
+        merge_in(first_names);
+    }
+
+    void merge_in(const std::vector<FileLayout>& sorted) {
+        const auto added = layout_.files.insert(layout_.files.end(), sorted.begin(), sorted.end());
+        std::ranges::inplace_merge(layout_.files, added, {}, &FileLayout::path);
     }
 
     void gather_omissions() {

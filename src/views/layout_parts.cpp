@@ -88,6 +88,7 @@ std::string neighbours_text(const LayoutReport& report, const FileLayout& file) 
     const std::string_view directory = file.path.substr(0, file.path.rfind('/') + 1);
     std::vector<std::string> parts;
     for (const Neighbour& neighbour : report.neighbours_of(file)) {
+        if (neighbour.contacts * 4 < report.neighbours_of(file).front().contacts) break;
         std::string_view path = report.layout.files[neighbour.other].path;
         if (path.substr(0, path.rfind('/') + 1) == directory) path.remove_prefix(directory.size());
         parts.push_back(fmt::format("{} ({})", path, neighbour.contacts));

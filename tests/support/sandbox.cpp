@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <spawn.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -106,13 +105,11 @@ void Process::signal(int number) const {
 
 Outcome Process::wait() {
     int status = 0;
-    rusage usage{};
-    ::wait4(id_, &status, 0, &usage);
+    ::waitpid(id_, &status, 0);
     id_ = 0;
     return {.status = WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status),
             .out = read_file(output_ / "out"),
-            .err = read_file(output_ / "err"),
-            .peak_kibibytes = usage.ru_maxrss};
+            .err = read_file(output_ / "err")};
 }
 
 std::string must_run(const Words& command) {

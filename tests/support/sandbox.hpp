@@ -42,7 +42,6 @@ struct Outcome {
     int status = 0;
     std::string out;
     std::string err;
-    long peak_kibibytes = 0;
 };
 
 /// A child process, with its output in files. It is killed if it outlives this object.

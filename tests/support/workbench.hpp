@@ -6,12 +6,6 @@
 
 namespace fsshare::test {
 
-#ifdef __SANITIZE_ADDRESS__
-constexpr bool sanitized = true;
-#else
-constexpr bool sanitized = false;
-#endif
-
 /// A table that compares `measure`'s phase, interleaved against separately.
 inline std::string table_of(const std::string& measure) {
     const std::string phase = measure == "read" ? "read" : "write";

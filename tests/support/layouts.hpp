@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+
+#include "fsshare/os/file.hpp"
+#include "workbench.hpp"
+
+namespace fsshare::test {
+
+/// A layout's files, by their paths below `root`.
+inline std::map<std::string, Json> by_path(const Json& layout, const std::string& root = "") {
+    std::map<std::string, Json> files;
+    for (const Json& file : layout["files"]) files[path_member(file, "path").substr(root.size())] = file;
+    return files;
+}
+
+inline Words paths_in(const Json& layout, const std::string& root = "") {
+    Words paths;
+    for (const Json& file : layout["files"]) paths.push_back(path_member(file, "path").substr(root.size()));
+    return paths;
+}
+
+inline void write_at(const File& file, Bytes offset, Bytes size) {
+    const std::string data(size.count, 'x');
+    REQUIRE(::pwrite(file.descriptor(), data.data(), data.size(), static_cast<off_t>(offset.count)) > 0);
+}
+
+/// Files of every shape: interleaved, sparse past 4 GiB, with thousands of extents, tiny, empty and linked.
+inline void populate(const std::string& root, int flags = O_SYNC) {
+    must_run({"mkdir", "-p", root + "/sub/deep"});
+    const auto create = [&root](const std::string& name, int more = 0) {
+        return File::open(root + "/" + name, O_WRONLY | O_CREAT | more, 0644);
+    };
+    const std::array together{create("sub/a", flags), create("sub/b", flags)};
+    for (Bytes offset; offset < 2_MiB; offset += 32_KiB) {
+        for (const File& file : together) write_at(file, offset, 32_KiB);
+    }
+    const File sparse = create("sub.sparse");
+    for (const Bytes offset : {Bytes{0}, 1_MiB, 5_GiB}) write_at(sparse, offset, 8_KiB);
+    const File comb = create("comb");
+    for (std::uint64_t tooth = 0; tooth < 2500; ++tooth) write_at(comb, 8_KiB * tooth, 4_KiB);
+    write_file(root + "/empty", "");
+    write_file(root + "/sub/deep/tiny \xff", "tiny");
+    must_run(
+        {"sh", "-c", "cd \"$0\" && ln sub/a z-link && ln -s sub symlink && mkfifo fifo && sync -f .", root});
+}
+
+inline Words populated() {
+    return {"/comb", "/empty", "/sub.sparse", "/sub/a", "/sub/b", "/sub/deep/tiny \xff"};
+}
+
+}  // namespace fsshare::test
