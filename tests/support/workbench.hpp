@@ -2,6 +2,7 @@
 
 #include "catch.hpp"
 #include "fsshare/base/json.hpp"
+#include "fsshare/base/text.hpp"
 #include "sandbox.hpp"
 
 namespace fsshare::test {
@@ -61,7 +62,11 @@ public:
     }
 
     void wait_for_trials(const std::string& result, std::ptrdiff_t trials) const {
-        wait_for([&] { return std::ranges::count(read_file(home / result), '\n') > trials; });
+        const auto is_trial = [](std::string_view line) {
+            return line.starts_with(R"({"record":"trial")") && line.ends_with('}');
+        };
+        wait_for(
+            [&] { return std::ranges::count_if(split(read_file(home / result), '\n'), is_trial) >= trials; });
     }
 
     TempDir home;
