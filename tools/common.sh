@@ -17,6 +17,7 @@ build_needs=(
   libtomlplusplus-dev:library:tomlplusplus
   libcli11-dev:library:CLI11
   nlohmann-json3-dev:library:nlohmann_json
+  liburing-dev:library:liburing
   libmount-dev:library:mount
   libblkid-dev:library:blkid
   libext2fs-dev:library:ext2fs

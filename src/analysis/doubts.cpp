@@ -78,6 +78,30 @@ std::string explain_not_quiet(const Measurement& /*trial*/, const Host& /*host*/
            "system also writes its inode tables for a while.";
 }
 
+bool reordered(const Measurement& trial, const Host& /*host*/) {
+    // A few switches are those between whole files, which mean nothing.
+    const double submitted = trial.readings.number(reading::submitted_switches).value_or(0);
+    return submitted >= 10 &&
+           trial.readings.number(reading::completed_switches).value_or(submitted) < submitted / 2;
+}
+
+std::string explain_reordered(const Measurement& trial, const Host& /*host*/) {
+    return fmt::format(
+        "The kernel regrouped the queued calls by file: in one trial, {:.0f} of {:.0f} switches between "
+        "files were "
+        "left. That is less interleaved than asked for; depth = 1 keeps the order.",
+        trial.readings.number(reading::completed_switches).value_or(0),
+        trial.readings.number(reading::submitted_switches).value_or(0));
+}
+
+bool verified(const Measurement& trial, const Host& /*host*/) {
+    return trial.readings.known<bool>(reading::verified) == true;
+}
+
+std::string explain_verified(const Measurement& /*trial*/, const Host& /*host*/) {
+    return "Every byte read was right. With verify on, the times include the checking.";
+}
+
 bool paused(const Measurement& trial, const Host& /*host*/) {
     return trial.readings.known<bool>(reading::paused) == true;
 }
@@ -106,6 +130,8 @@ std::span<const Doubt> doubts() {
               .explain = explain_cached_loop,
               .about_cache = true},
         Doubt{.code = "not_quiet", .applies = not_quiet, .explain = explain_not_quiet},
+        Doubt{.code = "reordered", .applies = reordered, .explain = explain_reordered},
+        Doubt{.code = "verify", .applies = verified, .explain = explain_verified},
         Doubt{.code = "paused", .applies = paused, .explain = explain_paused},
     };
     return all;

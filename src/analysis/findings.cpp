@@ -17,6 +17,7 @@ using Cells = std::vector<const CellReport*>;
 
 /// Request counts are steady where times are noisy, so a change this large is worth a mention.
 constexpr double notable_request_factor = 1.5;
+constexpr double notable_unfairness = 2;
 
 template <typename Predicate>
 Cells select(const Cells& cells, const Predicate& wanted) {
@@ -170,6 +171,19 @@ std::string describe_control(const Cells& cells) {
                        std::ceil((reach - 1) * 100));
 }
 
+/// Says so if threads with equal work ended far apart.
+std::string unfairness(const Cells& cells) {
+    const auto spread = [](const ArmReport& arm) {
+        return arm.first_stream > 0.0 ? arm.last_stream.value_or(0) / arm.first_stream.value_or(1) : 1;
+    };
+    double widest = 1;
+    for (const CellReport* cell : cells)
+        widest = std::max({widest, spread(cell->baseline), spread(cell->variant)});
+    if (widest < notable_unfairness) return "";
+    return fmt::format(" Threads were served unevenly: the last took up to {}× as long as the first.",
+                       format_ratio(widest));
+}
+
 std::string caveat(const Cells& cells) {
     std::vector<std::string> flags;
     for (const CellReport* cell : cells) {
@@ -201,7 +215,8 @@ std::vector<std::string> findings_of(const Report& report) {
             text += fmt::format(" That leaves out {} whose arms issue the same calls.",
                                 counted(cells.size() - compared.size(), "cell"));
         }
-        findings.push_back(fmt::format("{}: {}{}", table.heading(), text, caveat(cells)));
+        findings.push_back(
+            fmt::format("{}: {}{}{}", table.heading(), text, unfairness(cells), caveat(cells)));
         unsettled += with_verdict(compared, Verdict::inconclusive).size();
     }
     for (std::string& finding : residue_findings(report)) findings.push_back(std::move(finding));

@@ -47,12 +47,19 @@ bool delays_allocation(const Host& host) {
                        [&options](const char* option) { return options.find(option) != std::string::npos; });
 }
 
+bool is_plainly_buffered(const Workload& workload) {
+    const auto word = [&workload](const char* key) {
+        return workload.find(key) != nullptr ? to_text(workload.at(key)) : "none";
+    };
+    return word("sync") == "none" && word("preallocate") == "none" && word("extent_hint") == "none" &&
+           (word("direct") == "none" || word("direct") == "read");
+}
+
 bool was_hidden(const Residue& residue) {
     const Workload& workload = residue.cell->variant.workload;
     const double turns =
         workload.number("file_size").value_or(0) / std::max(1.0, workload.number("write_block").value_or(0));
-    return workload.known<std::string>("sync") == "none" && !residue.is_notable() &&
-           residue.after * 2 <= turns;
+    return is_plainly_buffered(workload) && !residue.is_notable() && residue.after * 2 <= turns;
 }
 
 }  // namespace
@@ -70,7 +77,7 @@ std::vector<std::string> residue_findings(const Report& report) {
     const auto hidden = std::ranges::find_if(residues, was_hidden);
     if (hidden != residues.end() && delays_allocation(report.run.host)) {
         const bool tried_sync = std::ranges::any_of(residues, [](const Residue& residue) {
-            return residue.cell->variant.workload.known<std::string>("sync") != "none";
+            return !is_plainly_buffered(residue.cell->variant.workload);
         });
         findings.push_back(fmt::format(
             "In buffered writes, delayed allocation hid the interleaving from the disk ({}). That "

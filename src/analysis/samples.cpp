@@ -20,6 +20,33 @@ std::vector<double> readings_of(const Samples& samples, const char* name) {
     return numbers;
 }
 
+std::optional<double> median_of(const Samples& samples, const char* name) {
+    const std::vector<double> numbers = readings_of(samples, name);
+    return numbers.empty() ? std::nullopt : std::optional(median(numbers));
+}
+
+std::optional<LatencySummary> latency_of(const Samples& samples) {
+    LatencyHistogram all;
+    for (const Measurement* sample : samples) all.add(sample->latencies);
+    if (!all.percentile(0)) return std::nullopt;
+    const auto at = [&all](double share) { return all.percentile(share).value_or(Seconds{}); };
+    return LatencySummary{.p50 = at(0.5), .p99 = at(0.99), .p999 = at(0.999), .longest = all.longest()};
+}
+
+void add_streams(ArmReport& arm, const Samples& samples) {
+    std::vector<double> firsts;
+    std::vector<double> lasts;
+    for (const Measurement* sample : samples) {
+        if (sample->streams.empty()) continue;
+        arm.streams.push_back(sample->streams);
+        firsts.push_back(std::ranges::min(sample->streams));
+        lasts.push_back(std::ranges::max(sample->streams));
+    }
+    if (firsts.empty()) return;
+    arm.first_stream = median(firsts);
+    arm.last_stream = median(lasts);
+}
+
 std::optional<double> sum_of(const Samples& samples, const char* name) {
     const std::vector<double> numbers = readings_of(samples, name);
     if (numbers.empty()) return std::nullopt;
@@ -78,9 +105,12 @@ ArmReport summarise_arm(const Workload& workload, const Samples& samples) {
         const double rate = geometric_mean(bytes) / geometric_mean(arm.values);
         if (std::isnormal(rate)) arm.bytes_per_second = rate;
     }
-    if (const auto requests = readings_of(samples, reading::requests); !requests.empty()) {
-        arm.requests = median(requests);
-    }
+    arm.requests = median_of(samples, reading::requests);
+    arm.latency = latency_of(samples);
+    arm.depth = median_of(samples, reading::depth);
+    arm.submitted_switches = median_of(samples, reading::submitted_switches);
+    arm.completed_switches = median_of(samples, reading::completed_switches);
+    add_streams(arm, samples);
     if (const auto distinct = sum_of(samples, reading::distinct)) {
         arm.cache = {.distinct_bytes = *distinct,
                      .resident_bytes = sum_of(samples, reading::resident),

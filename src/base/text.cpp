@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <numeric>
 
 namespace fsshare {
 namespace {
 
 constexpr std::size_t longest_quotation = 80;
+constexpr std::size_t longest_name_part = 80;
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> row(b.size() + 1);
@@ -69,6 +71,15 @@ std::string normal_word(std::string_view text) {
 std::string in_quotes(std::string_view text) {
     return fmt::format("\"{}{}\"", text.substr(0, longest_quotation),
                        text.size() > longest_quotation ? "…" : "");
+}
+
+std::string file_name_part(std::string_view text) {
+    std::string part(text.substr(0, longest_name_part));
+    for (char& letter : part) {
+        if (std::isalnum(static_cast<unsigned char>(letter)) == 0 && letter != '_' && letter != '+')
+            letter = '-';
+    }
+    return part;
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {

@@ -79,20 +79,37 @@ private:
     CLI::App* app_;
 };
 
+constexpr const char* latency_help = "Show every arm's percentiles of latency";
+
+template <typename Options>
+void declare_scenario(Subcommand<Options>& command) {
+    command
+        .option("SCENARIO", &Options::scenario, "", "A TOML file, or a name that `fsshare scenarios` lists")
+        ->required();
+    command
+        .option("--set", &Options::overrides, "KEY=VALUE",
+                "Replace a run or workload key; commas make a list")
+        ->allow_extra_args(false);
+}
+
+void declare_export(CLI::App& app, Command& chosen) {
+    Subcommand<ExportCommand> exporter(app, chosen, "export-fio",
+                                       "Write a fio job for each distinct trial of a scenario");
+    declare_scenario(exporter);
+    exporter.option("--out", &ExportCommand::out, "DIR", "Where the job files go")->required();
+}
+
 void declare_run(CLI::App& app, Command& chosen) {
     Subcommand<RunCommand> run(app, chosen, "run",
                                "Run a scenario, store its trials and print its slowdown tables");
-    run.option("SCENARIO", &RunCommand::scenario, "", "A TOML file, or a name that `fsshare scenarios` lists")
-        ->required();
+    declare_scenario(run);
     run.option("--dir", &RunCommand::directory, "DIR",
                "Where the test files go (default: the working directory)");
-    run.option("--set", &RunCommand::overrides, "KEY=VALUE",
-               "Replace a run or workload key; commas make a list")
-        ->allow_extra_args(false);
     run.option("--label", &RunCommand::label, "NAME",
                "What to call this disk (default: device and file system)");
     run.option("--out", &RunCommand::out, "PATH", "The result file (default: a new one in fsshare-results/)");
     run.flag("--keep", &RunCommand::keep, "Leave the last trial's files in place, and say where");
+    run.flag("--latency", &RunCommand::latency, latency_help);
     run.flag("--dry-run", &RunCommand::dry_run, "Show the cells, the bytes and the space needed, and stop");
 }
 
@@ -110,6 +127,7 @@ void declare_report(CLI::App& app, Command& chosen) {
     Subcommand<ReportCommand> report(app, chosen, "report", "Print a stored result or snapshot");
     report.option("FILE", &ReportCommand::path, "", "A result of `run`, or a snapshot of `layout --out`")
         ->required();
+    report.flag("--latency", &ReportCommand::latency, latency_help);
     declare_view(report, true);
 }
 
@@ -195,6 +213,7 @@ Command parse_arguments(int count, const char* const* arguments) {
     declare_compare(app, chosen);
     declare_report(app, chosen);
     declare_scenarios(app, chosen);
+    declare_export(app, chosen);
 
     if (count > 1) check_command_name(app, arguments[1]);
     try {

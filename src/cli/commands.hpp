@@ -20,6 +20,7 @@ struct RunCommand {
     std::optional<std::string> out;
     bool keep = false;
     bool dry_run = false;
+    bool latency = false;
     Format format = Format::text;
 };
 
@@ -35,6 +36,7 @@ struct ViewFlags {
 
 struct ReportCommand : ViewFlags {
     std::string path;
+    bool latency = false;
 };
 
 struct ScanCommand : ViewFlags {
@@ -61,6 +63,13 @@ struct WatchCommand : ViewFlags {
     std::optional<std::string> fail_above;
 };
 
+struct ExportCommand {
+    std::string scenario;
+    std::string out;
+    std::vector<std::string> overrides;
+    Format format = Format::text;
+};
+
 struct ScenariosCommand {
     std::optional<std::string> name;
     Format format = Format::text;
@@ -71,6 +80,7 @@ Status execute(const ReportCommand& command);
 Status execute(const ScanCommand& command);
 Status execute(const CompareCommand& command);
 Status execute(const WatchCommand& command);
+Status execute(const ExportCommand& command);
 Status execute(const ScenariosCommand& options);
 
 /// The command that the arguments ask for, ready to be called. Throws InputError.

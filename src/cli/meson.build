@@ -1,6 +1,7 @@
 cli_sources = files(
   'arguments.cpp',
   'compare_command.cpp',
+  'export_command.cpp',
   'layout_command.cpp',
   'layout_output.cpp',
   'main.cpp',

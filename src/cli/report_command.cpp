@@ -30,7 +30,7 @@ Status execute(const ReportCommand& command) {
             command.path +
             " is the result of a run; --top, --seek, --speed, --extents and --map are for snapshots");
     }
-    show(analyse(result), command.format);
+    show(analyse(result), command.format, command.latency);
     if (result.damaged_lines.empty()) return Status::done;
     say(command.path + " has damaged lines, which the report leaves out");
     return Status::failed;

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <cctype>
-
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 
@@ -12,16 +10,6 @@ namespace fsshare::cli {
 namespace {
 
 constexpr const char* default_folder = "fsshare-results";
-constexpr std::size_t longest_name_part = 80;
-
-std::string file_name_part(const std::string& text) {
-    std::string part = text.substr(0, longest_name_part);
-    for (char& letter : part) {
-        if (std::isalnum(static_cast<unsigned char>(letter)) == 0 && letter != '_' && letter != '+')
-            letter = '-';
-    }
-    return part;
-}
 
 File create(const std::string& path) {
     return File::open(path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND, 0666);
@@ -48,7 +36,7 @@ File create_default(const ResultHeader& header) {
 void check_new_file(const std::string& path) {
     struct stat status{};
     if (::lstat(path.c_str(), &status) == 0) {
-        throw InputError(path + " exists, and fsshare never replaces anything; give --out a new file name");
+        throw InputError(path + " exists, and fsshare never replaces anything; choose a new name with --out");
     }
     const std::string directory = path.substr(0, path.rfind('/') + 1) + ".";
     if (errno != ENOENT || path.empty() || ::faccessat(AT_FDCWD, directory.c_str(), W_OK, AT_EACCESS) != 0) {

@@ -32,8 +32,10 @@ public:
           scenario_(load(find_scenario(options.scenario), options.overrides)),
           directory_(open_target(options.directory)),
           host_(describe_host(directory_)),
-          experiment_(files::make_experiment(directory_, host_)),
-          plan_(make_plan(scenario_, *experiment_)) {}
+          experiment_(files::make_experiment(directory_, host_)) {
+        catch_stop_signals();  // planning may try things on a scratch file
+        plan_ = make_plan(scenario_, *experiment_);
+    }
 
     [[nodiscard]] Status preview() const {
         PlanPreview preview{.scenario = scenario_,
@@ -57,7 +59,6 @@ public:
     }
 
     Status run() {
-        catch_stop_signals();
         ResultWriter writer = begin();
         std::unique_ptr<Fixture> last;
         try {
@@ -76,7 +77,7 @@ public:
         if (!options_.keep) last.reset();
 
         // What is said after the report is said even if the report cannot be printed.
-        Status status = attempt([&] { show(analyse(writer.result()), options_.format); });
+        Status status = attempt([&] { show(analyse(writer.result()), options_.format, options_.latency); });
         if (last && attempt([&] { say("kept " + last->keep()); }) != Status::done) {
             status = Status::failed;
         }

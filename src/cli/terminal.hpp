@@ -33,9 +33,10 @@ Status attempt(const std::function<void()>& step);
 /// A path as it must be typed into a shell.
 [[nodiscard]] std::string shell_word(std::string_view text);
 
-template <typename Subject>
-void show(const Subject& subject, Format format) {
-    print(format == Format::json ? json_text_of(subject) : write_text(document_of(subject), output_style()));
+template <typename Subject, typename... Options>
+void show(const Subject& subject, Format format, const Options&... options) {
+    print(format == Format::json ? json_text_of(subject)
+                                 : write_text(document_of(subject, options...), output_style()));
 }
 
 }  // namespace fsshare::cli

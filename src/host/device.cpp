@@ -73,6 +73,24 @@ std::optional<Device> find_device(const File& file) {
     return device;
 }
 
+std::optional<Bytes> direct_alignment(const File& file) {
+#ifdef STATX_DIOALIGN
+    struct statx status{};
+    if (::statx(file.descriptor(), "", AT_EMPTY_PATH, STATX_DIOALIGN, &status) == 0 &&
+        (status.stx_mask & STATX_DIOALIGN) != 0) {
+        return status.stx_dio_offset_align != 0 ? std::optional(Bytes{status.stx_dio_offset_align})
+                                                : std::nullopt;
+    }
+#endif
+    // btrfs takes a misaligned call and buffers it silently, so its device's sector says nothing.
+    const std::uint32_t magic = file_system_magic(file);
+    const std::optional<Device> device =
+        magic == EXT4_SUPER_MAGIC || magic == XFS_SUPER_MAGIC ? find_device(file) : std::nullopt;
+    const auto sector =
+        device ? read_number(whole_disk(device->nodes.front()) + "/queue/logical_block_size") : std::nullopt;
+    return Bytes{sector.value_or(4096)};
+}
+
 std::string whole_disk(const std::string& node) {
     return read_attribute(node + "/partition") ? node.substr(0, node.rfind('/')) : node;
 }

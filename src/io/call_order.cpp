@@ -17,27 +17,33 @@ Pattern simplest_form(Pattern pattern) {
     pattern.call = std::min(pattern.call, pattern.block);
     const bool one_block = pattern.block == pattern.file_size;
     if (one_block) pattern.access = Access::sequential;
-    if (one_block || pattern.files == 1) pattern.sharing = Sharing::separate;
+    if ((one_block && pattern.sharing == Sharing::interleaved) || pattern.files == 1)
+        pattern.sharing = Sharing::separate;
 
-    const bool blocks_leave_no_trace = pattern.sharing == Sharing::separate &&
+    const bool blocks_leave_no_trace = pattern.sharing != Sharing::interleaved &&
                                        pattern.access == Access::sequential && !pattern.flush_each_block &&
                                        pattern.block % pattern.call == Bytes{0};
     if (blocks_leave_no_trace) pattern.block = pattern.file_size;
     return pattern;
 }
 
-CallOrder::CallOrder(const Pattern& pattern, Seed seed)
-    : pattern_(pattern), seed_(seed), blocks_(units_covering(pattern.file_size, pattern.block)) {}
+CallOrder::CallOrder(const Pattern& pattern, Seed seed, std::optional<std::uint32_t> only)
+    : pattern_(pattern),
+      seed_(seed),
+      blocks_(units_covering(pattern.file_size, pattern.block)),
+      first_file_(only.value_or(0)),
+      end_file_(only ? *only + 1 : pattern.files),
+      next_file_(first_file_) {}
 
 bool CallOrder::start_turn() {
-    if (next_file_ == pattern_.files || next_turn_ == blocks_) return false;
+    if (next_file_ == end_file_ || next_turn_ == blocks_) return false;
     file_ = next_file_;
     offset_ = pattern_.block * block_at(file_, next_turn_);
     block_end_ = std::min(offset_ + pattern_.block, pattern_.file_size);
 
     if (pattern_.sharing == Sharing::interleaved) {
-        if (++next_file_ == pattern_.files) {
-            next_file_ = 0;
+        if (++next_file_ == end_file_) {
+            next_file_ = first_file_;
             ++next_turn_;
         }
     } else if (++next_turn_ == blocks_) {

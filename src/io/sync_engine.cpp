@@ -1,54 +1,60 @@
-#include "fsshare/io/sync_engine.hpp"
-
-#include <fmt/format.h>
 #include <unistd.h>
 
-#include "fsshare/base/error.hpp"
-#include "fsshare/os/signals.hpp"
+#include <cerrno>
+
+#include "fsshare/os/mapping.hpp"
+#include "stream.hpp"
 
 namespace fsshare {
 namespace {
 
-[[noreturn]] void fail(const char* verb, const File& file, Bytes offset, ssize_t result) {
-    const int number = result < 0 ? errno : ENODATA;
-    throw SystemError(number, fmt::format("cannot {} {} at offset {}", verb, file.name(), offset.count));
-}
+/// One pread or pwrite at a time.
+class SyncEngine final : public Engine {
+public:
+    explicit SyncEngine(Stream& stream) : stream_(stream), buffer_(buffer_stride(stream.job().pattern)) {}
 
-/// Goes on after a short transfer: ENOSPC, for one, only comes with the next call.
-template <typename Transfer>
-void transfer_all(const Transfer& transfer, const char* verb, const File& file, Bytes offset,
-                  std::span<std::byte> rest) {
-    while (!rest.empty()) {
-        stop_if_asked();
-        const ssize_t moved =
-            transfer(file.descriptor(), rest.data(), rest.size(), static_cast<off_t>(offset.count));
-        if (moved < 0 && errno == EINTR) continue;
-        if (moved <= 0) fail(verb, file, offset, moved);
-        rest = rest.subspan(static_cast<std::size_t>(moved));
-        offset += Bytes{static_cast<std::uint64_t>(moved)};
+    void run() override {
+        std::byte* const buffer = buffer_.bytes().data();
+        const bool works_between_calls = stream_.works_between_calls();
+        // Where nothing happens in between, one reading of the clock ends a call and starts the next.
+        Clock::time_point start = Clock::now();
+        for (Call call; stream_.next(call);) {
+            if (works_between_calls) {
+                stream_.prepare(call, buffer);
+                start = Clock::now();
+            }
+            transfer(call, buffer);
+            const Clock::time_point end = Clock::now();
+            stream_.complete(call, buffer, end - start);
+            start = end;
+            if (call.flush) stream_.file_of(call).sync_data();
+        }
     }
-}
+
+private:
+    /// Goes on after a short transfer: ENOSPC, for one, only comes with the next call.
+    void transfer(const Call& call, std::byte* buffer) const {
+        const int descriptor = stream_.file_of(call).descriptor();
+        for (std::uint64_t done = 0;; stop_if_asked()) {
+            const auto offset = static_cast<off_t>(call.offset.count + done);
+            const std::size_t rest = call.size.count - done;
+            const ssize_t moved = stream_.writes() ? ::pwrite(descriptor, buffer + done, rest, offset)
+                                                   : ::pread(descriptor, buffer + done, rest, offset);
+            if (moved < 0 && errno == EINTR) continue;
+            if (moved <= 0) stream_.fail(call, {done}, moved < 0 ? errno : 0);
+            done += static_cast<std::uint64_t>(moved);
+            if (done == call.size.count) return;
+        }
+    }
+
+    Stream& stream_;
+    Mapping buffer_;
+};
 
 }  // namespace
 
-Bytes write_calls(std::span<const File> files, CallOrder order, const TestData& data,
-                  std::span<std::byte> buffer) {
-    Bytes moved;
-    for (Call call; order.next(call); moved += call.size) {
-        const std::span<std::byte> part = buffer.first(call.size.count);
-        data.fill(part, call.file, call.offset);
-        transfer_all(::pwrite, "write", files[call.file], call.offset, part);
-        if (call.flush) files[call.file].sync_data();
-    }
-    return moved;
-}
-
-Bytes read_calls(std::span<const File> files, CallOrder order, std::span<std::byte> buffer) {
-    Bytes moved;
-    for (Call call; order.next(call); moved += call.size) {
-        transfer_all(::pread, "read", files[call.file], call.offset, buffer.first(call.size.count));
-    }
-    return moved;
+std::unique_ptr<Engine> make_sync_engine(Stream& stream) {
+    return std::make_unique<SyncEngine>(stream);
 }
 
 }  // namespace fsshare

@@ -64,4 +64,17 @@ void TestData::fill(std::span<std::byte> buffer, std::uint32_t file, Bytes offse
     }
 }
 
+std::optional<Bytes> TestData::first_difference(std::span<const std::byte> found, std::uint32_t file,
+                                                Bytes offset) const {
+    alignas(64) std::array<std::byte, page> room;
+    for (std::size_t at = 0; at < found.size(); at += page) {
+        const std::span<std::byte> expected = std::span(room).first(std::min(page, found.size() - at));
+        fill(expected, file, offset + Bytes{at});
+        if (std::memcmp(expected.data(), &found[at], expected.size()) == 0) continue;
+        const auto wrong = std::ranges::mismatch(expected, found.subspan(at)).in1 - expected.begin();
+        return offset + Bytes{at + static_cast<std::size_t>(wrong)};
+    }
+    return std::nullopt;
+}
+
 }  // namespace fsshare

@@ -2,6 +2,8 @@
 
 #include <dirent.h>
 #include <fmt/format.h>
+#include <linux/fs.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <array>
@@ -99,6 +101,32 @@ void File::sync_data() const {
 
 void File::sync_file_system() const {
     if (retrying([&] { return ::syncfs(descriptor_); }) != 0) fail("flush the file system of");
+}
+
+void File::allocate(Bytes offset, Bytes size) const {
+    const auto call = [&] {
+        return ::fallocate(descriptor_, 0, static_cast<off_t>(offset.count), static_cast<off_t>(size.count));
+    };
+    if (retrying(call) != 0) fail("preallocate");
+}
+
+void File::advise(int advice, Bytes offset, Bytes size) const {
+    errno = ::posix_fadvise(descriptor_, static_cast<off_t>(offset.count), static_cast<off_t>(size.count),
+                            advice);
+    if (errno != 0) fail("give advice on");
+}
+
+void File::set_extent_hint(Bytes size) const {
+    constexpr std::string_view action = "set the extent size hint of";
+    fsxattr attributes{};
+    if (::ioctl(descriptor_, FS_IOC_FSGETXATTR, &attributes) != 0) fail(action);
+    attributes.fsx_xflags |= FS_XFLAG_EXTSIZE;
+    attributes.fsx_extsize = static_cast<std::uint32_t>(size.count);
+    if (::ioctl(descriptor_, FS_IOC_FSSETXATTR, &attributes) != 0 ||
+        ::ioctl(descriptor_, FS_IOC_FSGETXATTR, &attributes) != 0)
+        fail(action);
+    errno = EOPNOTSUPP;
+    if (attributes.fsx_extsize != size.count) fail(action);
 }
 
 std::string File::descriptor_path() const {

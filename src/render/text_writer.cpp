@@ -57,16 +57,24 @@ std::vector<std::size_t> widths_of(const doc::Table& table) {
     return widths;
 }
 
-doc::Table thinned(doc::Table table) {
+std::size_t width_of(const doc::Table& table) {
+    std::size_t width = 0;
+    for (const std::size_t column : widths_of(table)) width += column > 0 ? column + (width > 0 ? 2 : 0) : 0;
+    return width;
+}
+
+void narrow(doc::Table& table, doc::Fit fit) {
     for (auto& row : table.rows) {
         for (std::size_t column = 0; column < row.size(); ++column) {
-            if (!table.columns[column].thins || row[column].tone != Tone::letters) continue;
-            std::string half;
-            for (std::size_t at = 0; at < row[column].text.size(); at += 2) half += row[column].text[at];
-            row[column].text = half;
+            if (table.columns[column].fit != fit ||
+                (fit == doc::Fit::thin && row[column].tone != Tone::letters))
+                continue;
+            std::string rest;
+            for (std::size_t at = 0; fit == doc::Fit::thin && at < row[column].text.size(); at += 2)
+                rest += row[column].text[at];
+            row[column].text = rest;
         }
     }
-    return table;
 }
 
 class TextWriter {
@@ -87,10 +95,11 @@ public:
         for (const doc::Text& item : list.items) prose(item.text, item.tone, "- ");
     }
 
-    void operator()(const doc::Table& table) {
-        std::size_t width = 0;
-        for (const std::size_t column : widths_of(table)) width += column > 0 ? column + 2 : 0;
-        write_table(width > style_.width + 2 ? thinned(table) : table);
+    void operator()(doc::Table table) {
+        for (const doc::Fit fit : {doc::Fit::thin, doc::Fit::drop}) {
+            if (width_of(table) > style_.width) narrow(table, fit);
+        }
+        write_table(table);
     }
 
     std::string take() { return std::move(out_); }

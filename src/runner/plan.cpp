@@ -130,6 +130,7 @@ void check_room(const Plan& plan, const Experiment& experiment) {
     for (const Setup& setup : plan.setups) setups.push_back(&setup);
     std::ranges::stable_sort(setups, std::greater(), [](const Setup* setup) { return setup->cost.space; });
     for (const Setup* setup : setups) experiment.check_room(setup->workload);
+    for (const Trial& trial : plan.trials) experiment.check_room(trial.workload);
 }
 
 }  // namespace fsshare

@@ -11,7 +11,13 @@ TrialRecord trial_of(const Json& json) {
     for (const auto& [measure, stored] : json.at("measures").items()) {
         trial.measurements.push_back({.measure = measure,
                                       .time = Seconds(stored.at("seconds").get<double>()),
-                                      .readings = fields_of(stored.at("readings"))});
+                                      .readings = fields_of(stored.at("readings")),
+                                      .streams = stored.value("streams", std::vector<double>())});
+        if (stored.contains("latency")) {
+            trial.measurements.back().latencies = {
+                .buckets = stored.at("latency").at("buckets"),
+                .longest = std::chrono::nanoseconds(stored.at("latency").at("max_ns").get<std::int64_t>())};
+        }
     }
     return trial;
 }
@@ -21,8 +27,11 @@ TrialRecord trial_of(const Json& json) {
 std::string line_of(const TrialRecord& trial) {
     Json measures = Json::object();
     for (const Measurement& measurement : trial.measurements) {
-        measures[measurement.measure] = {{"seconds", measurement.time.count()},
-                                         {"readings", json_of(measurement.readings)}};
+        Json& stored = measures[measurement.measure];
+        stored = {{"seconds", measurement.time.count()}, {"readings", json_of(measurement.readings)}};
+        if (const auto& [buckets, longest] = measurement.latencies; !buckets.empty())
+            stored["latency"] = {{"max_ns", longest.count()}, {"buckets", buckets}};
+        if (!measurement.streams.empty()) stored["streams"] = measurement.streams;
     }
     return json_line(
         {{"record", "trial"}, {"trial", trial.trial}, {"round", trial.round}, {"measures", measures}});

@@ -11,7 +11,7 @@ namespace fsshare {
 namespace {
 
 // The branches of a scenario's seed.
-enum Purpose : std::uint8_t { visit_order, trial_order, setup_contents, action_choices };
+enum Purpose : std::uint8_t { visit_order, trial_order, setup_contents, action_choices, build_choices };
 
 class Run {
 public:
@@ -57,7 +57,8 @@ private:
         forecast_.built(index, step(setup.timed_build, round, [&] {
                             fixture_.reset();  // first, so that two never exist at once
                             fixture_ = experiment_.new_fixture(setup.workload, seed);
-                            return fixture_->build(setup.timed_build.has_value());
+                            return fixture_->build(setup.timed_build.has_value(),
+                                                   seed_ / build_choices / static_cast<std::uint64_t>(round));
                         }));
     }
 

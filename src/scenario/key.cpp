@@ -48,19 +48,36 @@ std::int64_t within_bounds(const Key& key, std::int64_t number, const Value& wri
     return number;
 }
 
-Bytes size_value(const Key& key, const Value& written) {
-    const auto* text = std::get_if<std::string>(&written);
-    const std::int64_t count =
-        text != nullptr ? static_cast<std::int64_t>(parse_size(*text).count) : whole_number(written);
-    return {static_cast<std::uint64_t>(within_bounds(key, count, written))};
-}
-
-std::string word_value(const Key& key, const Value& written) {
+std::optional<std::string> word_of(const Key& key, const Value& written) {
     std::string word = normal_word(to_text(written));
     if (std::ranges::find(key.words, word) != key.words.end()) return word;
     if (!key.word_for_true.empty() && word == "true") return std::string(key.word_for_true);
     if (!key.word_for_true.empty() && word == "false") return std::string(key.initial);
-    throw InputError(fmt::format("{} is not a choice; {}", as_written(written), suggestion(word, key.words)));
+    return std::nullopt;
+}
+
+Value size_value(const Key& key, const Value& written) {
+    if (auto word = word_of(key, written)) return std::move(*word);
+    try {
+        const auto* text = std::get_if<std::string>(&written);
+        const std::int64_t count =
+            text != nullptr ? static_cast<std::int64_t>(parse_size(*text).count) : whole_number(written);
+        return Bytes{static_cast<std::uint64_t>(within_bounds(key, count, written))};
+    } catch (const InputError& error) {
+        if (key.words.empty()) throw;
+        throw InputError(fmt::format("{}; or choose {}", error.what(), listed(key.words, "or")));
+    }
+}
+
+std::string word_value(const Key& key, const Value& written) {
+    if (auto word = word_of(key, written)) return std::move(*word);
+    throw InputError(
+        fmt::format("{} is not a choice; {}", as_written(written), suggestion(to_text(written), key.words)));
+}
+
+bool flag_value(const Value& written) {
+    return word_value({.name = {}, .type = KeyType::word, .help = {}, .words = {"true", "false"}}, written) ==
+           "true";
 }
 
 }  // namespace
@@ -111,6 +128,7 @@ Value parse_value(const Key& key, const Value& written) {
             case KeyType::count: return within_bounds(key, whole_number(written), written);
             case KeyType::size: return size_value(key, written);
             case KeyType::word: return word_value(key, written);
+            case KeyType::flag: return flag_value(written);
             case KeyType::percent: return parse_percent(to_text(written));
             case KeyType::text: break;
         }

@@ -19,7 +19,7 @@ void refuse_decimal_comma(const Key& key, const Node& list) {
     for (std::size_t index = 1; index < list.children.size(); ++index) {
         const std::string before = to_text(list.children[index - 1].scalar);
         const std::string after = to_text(list.children[index].scalar);
-        if (!is_bare(before) || after.empty()) continue;
+        if (!is_bare(before) || !is_bare(after.substr(0, 1))) continue;
         const bool small = std::get<Bytes>(read_single(key, list.children[index - 1])) < sector;
         if ((small && !is_bare(after)) || (is_bare(after) && after.starts_with('0'))) {
             list.refuse(fmt::format(

@@ -1,4 +1,5 @@
 sources += files(
+  'latency.cpp',
   'ratio.cpp',
   'summary.cpp',
 )

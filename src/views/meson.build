@@ -1,6 +1,8 @@
 sources += files(
+  'calls_table.cpp',
   'catalogue_view.cpp',
   'diff_document.cpp',
+  'export_view.cpp',
   'json_stream.cpp',
   'layout_document.cpp',
   'layout_json.cpp',

@@ -25,7 +25,7 @@ std::string rounds_done(const Report& report) {
 
 }  // namespace
 
-doc::Document document_of(const Report& report) {
+doc::Document document_of(const Report& report, bool all_latencies) {
     const ResultHeader& run = report.run;
     std::vector<std::string> where = describe_storage(run.host);
     where.insert(where.begin(), run.scenario.name + " on " + run.host.directory);
@@ -43,7 +43,7 @@ doc::Document document_of(const Report& report) {
     document.emplace_back(doc::Paragraph{.text = join(how, " · "), .attached = true});
     for (std::size_t index = 0; index < report.tables.size(); ++index) {
         add_slowdown_table(document, report.tables[index],
-                           settings_of(run.scenario, run.scenario.tables[index], settings));
+                           settings_of(run.scenario, run.scenario.tables[index], settings), all_latencies);
     }
     add_findings(document, report.findings);
     add_warnings(document, report.warnings);

@@ -11,6 +11,13 @@ Json count_or_null(const std::optional<double>& count) {
     return static_cast<std::int64_t>(*count);
 }
 
+Json json_of(const LatencySummary& latency) {
+    return {{"p50", latency.p50.count()},
+            {"p99", latency.p99.count()},
+            {"p999", latency.p999.count()},
+            {"max", latency.longest.count()}};
+}
+
 Json json_of(const ArmReport& arm) {
     Json json{{"workload", json_of(arm.workload)},
               {"values", arm.values},
@@ -19,6 +26,11 @@ Json json_of(const ArmReport& arm) {
               {"fragments_per_file", or_null(arm.layout.fragments_per_file)},
               {"switches", count_or_null(arm.layout.switches)},
               {"strip", or_null(arm.layout.strip)}};
+    json["latency"] = arm.latency ? json_of(*arm.latency) : Json();
+    json["depth"] = or_null(arm.depth);
+    json["file_switches"] = {{"submitted", count_or_null(arm.submitted_switches)},
+                             {"completed", count_or_null(arm.completed_switches)}};
+    if (!arm.streams.empty()) json["streams"] = arm.streams;
     if (arm.layout.unavailable) json["fragments_unavailable"] = *arm.layout.unavailable;
     if (arm.cache) {
         json["cache"] = {{reading::distinct, count_or_null(arm.cache->distinct_bytes)},

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "calls_table.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "phrases.hpp"
@@ -65,6 +66,14 @@ std::string fragments_of(const ArmReport& arm) {
     return fragments < 10 ? fmt::format("{:.2g}", fragments) : fmt::format("{:.0f}", fragments);
 }
 
+std::string p99_of(const ArmReport& arm) {
+    return arm.latency ? format_duration(arm.latency->p99) : "";
+}
+
+Text p99_text(const CellReport& cell) {
+    return {.text = cell.variant.latency ? p99_of(cell.baseline) + " → " + p99_of(cell.variant) : ""};
+}
+
 Text strip_of(const ArmReport& arm) {
     return {.text = arm.layout.strip.value_or(""), .tone = Tone::letters};
 }
@@ -106,12 +115,14 @@ doc::Table rows_of(const TableReport& table) {
     const auto [baseline, variant] = arm_titles(table);
     doc::Table rows{.columns = parameter_columns(table.cells.front().parameters), .rows = {}};
     const std::size_t parameters = rows.columns.size();
-    rows.columns.insert(rows.columns.end(), {{.title = "slowdown (95%)", .align = Align::left},
-                                             {.title = "arm", .align = Align::left},
-                                             {.title = "MiB/s"},
-                                             {.title = "requests"},
-                                             {.title = "frag/file"},
-                                             {.title = "on disk", .align = Align::left, .thins = true}});
+    rows.columns.insert(rows.columns.end(),
+                        {{.title = "slowdown (95%)", .align = Align::left},
+                         {.title = "arm", .align = Align::left},
+                         {.title = "MiB/s"},
+                         {.title = "p99", .fit = doc::Fit::drop},
+                         {.title = "requests"},
+                         {.title = "frag/file"},
+                         {.title = "on disk", .align = Align::left, .fit = doc::Fit::thin}});
     const auto add_line = [&](std::vector<Text> row, const Text& figure) -> std::vector<Text>& {
         row.resize(parameters);
         row.push_back(figure);
@@ -120,6 +131,7 @@ doc::Table rows_of(const TableReport& table) {
     const auto add_arm = [](std::vector<Text>& row, const std::string& title, const ArmReport& arm) {
         row.insert(row.end(), {{.text = title},
                                {.text = bare_rate(arm)},
+                               {.text = p99_of(arm)},
                                {.text = requests_of(arm)},
                                {.text = fragments_of(arm)},
                                strip_of(arm)});
@@ -171,7 +183,7 @@ doc::Table draw(const Grid& grid, std::initializer_list<Text (*)(const CellRepor
     doc::Table table{.columns = parameter_columns(grid.down.front()), .rows = {}};
     const std::size_t parameters = table.columns.size();
     for (const Value& value : grid.across)
-        table.columns.push_back({.title = to_text(value), .align = Align::left, .thins = true});
+        table.columns.push_back({.title = to_text(value), .align = Align::left, .fit = doc::Fit::thin});
     for (std::size_t row = 0; row < grid.down.size(); ++row) {
         std::vector<Text> texts = parameter_texts(grid.down[row]);
         for (const auto line : lines) {
@@ -214,7 +226,8 @@ void add_reasons(doc::Document& document, const TableReport& table) {
 
 }  // namespace
 
-void add_slowdown_table(doc::Document& document, const TableReport& table, const Fields& settings) {
+void add_slowdown_table(doc::Document& document, const TableReport& table, const Fields& settings,
+                        bool with_latencies) {
     const auto caption = [&document](std::string text, bool attached) {
         document.emplace_back(
             doc::Paragraph{.text = std::move(text), .tone = Tone::faint, .attached = attached});
@@ -224,14 +237,18 @@ void add_slowdown_table(doc::Document& document, const TableReport& table, const
     if (const std::optional<Grid> grid = grid_of(table)) {
         caption("Slowdown and 95% interval, by " + column_title(grid->across_key), false);
         document.emplace_back(draw(*grid, {ratio_and_verdict, interval_text, control_text, flags_text}));
-        caption("Throughput and device requests, by " + column_title(grid->across_key), false);
-        document.emplace_back(draw(*grid, {rates_text, requests_text}));
+        caption("Throughput, p99 of a call and device requests, by " + column_title(grid->across_key), false);
+        document.emplace_back(draw(*grid, {rates_text, p99_text, requests_text}));
         caption("Fragments per file, and the variant on disk, by " + column_title(grid->across_key), false);
         document.emplace_back(draw(*grid, {fragments_text, strip_text}));
     } else {
         document.emplace_back(rows_of(table));
     }
     add_reasons(document, table);
+    if (with_latencies || has_concurrent_calls(table)) {
+        caption("The calls", false);
+        document.emplace_back(calls_table(table, arm_titles(table)));
+    }
 }
 
 }  // namespace fsshare

@@ -6,6 +6,7 @@
 namespace fsshare {
 
 /// A row for each cell; or, where a block size is swept with other keys, grids with the block size across.
-void add_slowdown_table(doc::Document& document, const TableReport& table, const Fields& settings);
+void add_slowdown_table(doc::Document& document, const TableReport& table, const Fields& settings,
+                        bool with_latencies);
 
 }  // namespace fsshare

@@ -39,8 +39,8 @@ public:
                             const std::vector<const Workload*>& /*actions*/) override {
         return {};
     }
-    [[nodiscard]] std::unique_ptr<Fixture> new_fixture(const Workload& workload, Seed seed) override {
-        return std::make_unique<FakeFixture>(*this, workload.get<std::string>("setup"), seed);
+    [[nodiscard]] std::unique_ptr<Fixture> new_fixture(const Workload& workload, Seed /*seed*/) override {
+        return std::make_unique<FakeFixture>(*this, workload.get<std::string>("setup"));
     }
 
     [[nodiscard]] std::vector<std::string> log() const {
@@ -57,13 +57,14 @@ public:
 private:
     class FakeFixture final : public Fixture {
     public:
-        FakeFixture(FakeExperiment& owner, std::string setup, Seed seed)
-            : owner_(owner), setup_(std::move(setup)), seed_(seed) {
+        FakeFixture(FakeExperiment& owner, std::string setup) : owner_(owner), setup_(std::move(setup)) {
             owner_.most_alive = std::max(owner_.most_alive, ++owner_.alive);
         }
         ~FakeFixture() override { --owner_.alive; }
 
-        std::vector<Measurement> build(bool /*timed*/) override { return note("build", setup_, seed_); }
+        std::vector<Measurement> build(bool /*timed*/, Seed seed) override {
+            return note("build", setup_, seed);
+        }
         std::vector<Measurement> act(const Workload& workload, Seed seed) override {
             return note("act", setup_ + "/" + workload.get<std::string>("action"), seed);
         }
@@ -80,7 +81,6 @@ private:
 
         FakeExperiment& owner_;
         std::string setup_;
-        Seed seed_;
     };
 };
 

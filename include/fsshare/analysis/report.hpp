@@ -26,6 +26,14 @@ struct ArmLayout {
     std::optional<std::string> unavailable = {};
 };
 
+/// Over the calls of all rounds.
+struct LatencySummary {
+    Seconds p50;
+    Seconds p99;
+    Seconds p999;
+    Seconds longest;
+};
+
 struct ArmReport {
     Workload workload;
     /// Seconds, paired by position with the other arm's.
@@ -36,6 +44,17 @@ struct ArmReport {
     std::optional<double> requests = {};
     std::optional<CacheEvidence> cache = {};
     ArmLayout layout = {};
+    std::optional<LatencySummary> latency = {};
+    /// What the engine achieved, as medians of a trial.
+    std::optional<double> depth = {};
+    std::optional<double> submitted_switches = {};
+    std::optional<double> completed_switches = {};
+    /// With a thread for each file: the seconds of each in every round, and the medians of the first and the
+    /// last to end. Which file wins changes from round to round, so a file's own median would hide the
+    /// unfairness.
+    std::vector<std::vector<double>> streams = {};
+    std::optional<double> first_stream = {};
+    std::optional<double> last_stream = {};
 };
 
 struct CellReport {

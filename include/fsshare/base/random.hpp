@@ -39,6 +39,9 @@ void shuffle(std::vector<Item>& items, Seed seed) {
     }
 }
 
+/// Where a shuffle of the numbers below `count` puts `index`, without holding the shuffle in memory.
+[[nodiscard]] std::uint64_t permuted(std::uint64_t index, std::uint64_t count, Seed seed);
+
 /// From the system's entropy; short enough to type, and exact in any JSON reader.
 [[nodiscard]] std::uint32_t draw_number();
 

@@ -18,6 +18,9 @@ namespace fsshare {
 /// A user's text for a message: in quotes, and shortened if it is very long.
 [[nodiscard]] std::string in_quotes(std::string_view text);
 
+/// A user's text cut down to what is harmless in a file name.
+[[nodiscard]] std::string file_name_part(std::string_view text);
+
 /// `1 file`, `4 files`.
 [[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun);
 

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 
 #include "fsshare/base/quantity.hpp"
 #include "fsshare/base/random.hpp"
 
 namespace fsshare {
 
-enum class Sharing : std::uint8_t { separate, interleaved };
-enum class Access : std::uint8_t { sequential, random };
+enum class Sharing : std::uint8_t { separate, interleaved, parallel };
+enum class Access : std::uint8_t { sequential, shuffled, random };
 
 /// Everything but the seed that decides which calls a phase issues, and in which order.
 struct Pattern {
@@ -40,7 +41,8 @@ struct Call {
 /// Generates a pattern's calls in constant memory.
 class CallOrder {
 public:
-    CallOrder(const Pattern& pattern, Seed seed);
+    /// With `only`, that file's calls alone: a thread's share of a parallel pattern.
+    CallOrder(const Pattern& pattern, Seed seed, std::optional<std::uint32_t> only = {});
 
     /// False after the last call.
     bool next(Call& call) {
@@ -54,7 +56,9 @@ public:
 
     /// The block that a file gets in a turn. It does not depend on the sharing, so both arms get the same.
     [[nodiscard]] std::uint64_t block_at(std::uint32_t file, std::uint64_t turn) const {
-        return pattern_.access == Access::sequential ? turn : (seed_ / file / turn).below(blocks_);
+        if (pattern_.access == Access::sequential) return turn;
+        return pattern_.access == Access::random ? (seed_ / file / turn).below(blocks_)
+                                                 : permuted(turn, blocks_, seed_ / file);
     }
 
     [[nodiscard]] std::uint64_t blocks_per_file() const { return blocks_; }
@@ -65,7 +69,9 @@ private:
     Pattern pattern_;
     Seed seed_;
     std::uint64_t blocks_;
-    std::uint32_t next_file_ = 0;
+    std::uint32_t first_file_;
+    std::uint32_t end_file_;
+    std::uint32_t next_file_;
     std::uint64_t next_turn_ = 0;
     std::uint32_t file_ = 0;
     Bytes offset_;

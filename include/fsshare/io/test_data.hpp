@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "fsshare/base/quantity.hpp"
@@ -18,6 +19,10 @@ public:
     explicit TestData(Seed seed);
 
     void fill(std::span<std::byte> buffer, std::uint32_t file, Bytes offset) const;
+
+    /// The offset in the file of the first byte that is not what `fill` gives.
+    [[nodiscard]] std::optional<Bytes> first_difference(std::span<const std::byte> found, std::uint32_t file,
+                                                        Bytes offset) const;
 
 private:
     static constexpr std::size_t page = 4096;

@@ -41,6 +41,13 @@ public:
     void sync_data() const;
     void sync_file_system() const;
 
+    /// By fallocate, never by writing zeros.
+    void allocate(Bytes offset, Bytes size) const;
+    /// `advice` is one of POSIX_FADV_*; a size of 0 means up to the end.
+    void advise(int advice, Bytes offset = {}, Bytes size = {}) const;
+    /// Throws also if the file system takes the hint and forgets it.
+    void set_extent_hint(Bytes size) const;
+
     /// The path by which this process can open or link the file, even one without a name.
     [[nodiscard]] std::string descriptor_path() const;
 

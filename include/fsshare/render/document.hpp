@@ -30,11 +30,14 @@ struct Paragraph {
 
 enum class Align : std::uint8_t { left, right };
 
+/// What a column gives up where its table is too wide: first pictures lose every other letter, then columns
+/// go.
+enum class Fit : std::uint8_t { keep, thin, drop };
+
 struct Column {
     std::string title;
     Align align = Align::right;
-    /// Holds pictures that may lose every other letter where the table would be too wide.
-    bool thins = false;
+    Fit fit = Fit::keep;
 };
 
 struct Table {

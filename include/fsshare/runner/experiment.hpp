@@ -39,10 +39,12 @@ public:
     Fixture& operator=(const Fixture&) = delete;
     virtual ~Fixture() = default;
 
+    /// All builds of a round get one seed for their random choices, and all its actions another, so that arms
+    /// differ only in what they name.
+    ///
     /// Called once, first. Nobody looks at the measurements unless `timed`.
-    virtual std::vector<Measurement> build(bool timed) = 0;
+    virtual std::vector<Measurement> build(bool timed, Seed seed) = 0;
 
-    /// All actions of a round get the same seed, so that arms differ only in what they name.
     virtual std::vector<Measurement> act(const Workload& workload, Seed seed) = 0;
 
     /// What the building left. Called after the first actions, because looking may warm a cache.
@@ -68,7 +70,7 @@ public:
     [[nodiscard]] virtual std::optional<std::string> obstacle(const Workload& workload,
                                                               std::string_view measure) const = 0;
 
-    /// Throws InputError if the machine has no room for this setup. Leaves no trace.
+    /// Throws InputError if the machine has no room for this workload. Leaves no trace.
     virtual void check_room(const Workload& workload) const = 0;
 
     /// Gets ready for a real run of these setups and actions, and returns what the user should know first.

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "fsshare/base/fields.hpp"
+#include "fsshare/stats/latency.hpp"
 
 namespace fsshare {
 
@@ -11,6 +13,9 @@ struct Measurement {
     std::string measure;
     Seconds time{};
     Fields readings;
+    StoredLatencies latencies = {};
+    /// The seconds of each thread, if there were several.
+    std::vector<double> streams = {};
 };
 
 /// The names of readings, as result files store them. A trial gives those that apply to it.
@@ -22,6 +27,14 @@ constexpr const char* bytes = "bytes";
 constexpr const char* quiet = "quiet";
 /// The process was stopped and continued during the trial.
 constexpr const char* paused = "paused";
+
+/// The mean number of calls in flight in a thread.
+constexpr const char* depth = "depth";
+/// How often a call was for another file than the one before, in the order of submission and of completion.
+constexpr const char* submitted_switches = "submitted_switches";
+constexpr const char* completed_switches = "completed_switches";
+/// The time includes checking every byte.
+constexpr const char* verified = "verified";
 
 /// The device's counters over the timing.
 constexpr const char* requests = "requests";

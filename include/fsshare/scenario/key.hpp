@@ -10,7 +10,7 @@
 
 namespace fsshare {
 
-enum class KeyType : std::uint8_t { count, size, word, percent, text };
+enum class KeyType : std::uint8_t { count, size, word, flag, percent, text };
 
 /// The one declaration of a scenario key. Parsing, `--set`, validation and the reference follow from it.
 struct Key {
@@ -24,6 +24,7 @@ struct Key {
     /// Bounds of a count or a size.
     std::int64_t least = 0;
     std::int64_t most = 0;
+    /// The choices of a word; or the words that may stand instead of a size.
     std::vector<std::string> words = {};
     /// The word that `true` stands for; `false` then stands for the default.
     std::string_view word_for_true = {};

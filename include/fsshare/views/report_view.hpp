@@ -7,7 +7,8 @@
 
 namespace fsshare {
 
-[[nodiscard]] doc::Document document_of(const Report& report);
+/// Tables of latencies appear where calls were concurrent, and everywhere with `all_latencies`.
+[[nodiscard]] doc::Document document_of(const Report& report, bool all_latencies = false);
 
 /// `fsshare-report`.
 [[nodiscard]] std::string json_text_of(const Report& report);

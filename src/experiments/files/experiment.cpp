@@ -4,25 +4,31 @@
 
 #include <algorithm>
 
+#include "abilities.hpp"
 #include "file_set.hpp"
-#include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/os/page_cache.hpp"
 
 namespace fsshare::files {
 namespace {
 
+Bytes prefetch_part_on(const Host& host) {
+    const Bytes readahead = host.device ? host.device->readahead.value_or(Bytes{0}) : Bytes{0};
+    return readahead > Bytes{0} ? readahead : 64_KiB;
+}
+
 class FilesExperiment final : public Experiment {
 public:
     FilesExperiment(const File& directory, const Host& host)
         : target_{.directory = directory,
                   .monitor = DeviceMonitor(host.device),
+                  .type = host.mount ? host.mount->type : "this file system",
+                  .prefetch_part = prefetch_part_on(host),
                   .in_memory = host.mount && host.mount->in_memory,
                   .may_drop_caches = may_drop_caches()} {}
 
     [[nodiscard]] Work work_of(const Workload& workload, std::string_view measured) const override {
-        return {.setup = identity_of(write_phase(workload)),
-                .action = measured == measure::read ? identity_of(read_phase(workload)) : ""};
+        return files::work_of(workload, measured);
     }
 
     [[nodiscard]] Cost setup_cost(const Workload& workload) const override {
@@ -35,14 +41,14 @@ public:
         return {.read = pattern.file_size * pattern.files};
     }
 
-    [[nodiscard]] std::optional<std::string> obstacle(const Workload& /*workload*/,
-                                                      std::string_view /*measured*/) const override {
-        return std::nullopt;  // buffered calls work wherever files do
+    [[nodiscard]] std::optional<std::string> obstacle(const Workload& workload,
+                                                      std::string_view measured) const override {
+        if (auto reason = contradiction_in(workload, measured)) return reason;
+        if (auto reason = abilities_.obstacle_to(write_phase(workload))) return reason;
+        return measured == measure::read ? abilities_.obstacle_to(read_phase(workload)) : std::nullopt;
     }
 
-    void check_room(const Workload& workload) const override {
-        files::check_room(target_, write_phase(workload).pattern);
-    }
+    void check_room(const Workload& workload) const override { files::check_room(target_, workload); }
 
     std::vector<Note> begin(const std::vector<const Workload*>& setups,
                             const std::vector<const Workload*>& actions) override {
@@ -53,13 +59,7 @@ public:
                              .message = fmt::format("Removed the test files that {} had left behind.",
                                                     counted(cleared, "killed run"))});
         }
-        try {
-            target_.naming = choose_naming(target_.directory);
-        } catch (const SystemError& error) {
-            throw InputError(
-                fmt::format("cannot create test files in {}: {}; choose another place with --dir",
-                            target_.directory.name(), error_text(error.number())));
-        }
+        target_.naming = choose_naming(target_.directory);
         const auto tiny = [](const Workload* workload) { return workload->get<Bytes>("file_size") < 4_KiB; };
         if (std::ranges::any_of(setups, tiny)) {
             notes.push_back(
@@ -85,6 +85,7 @@ public:
 
 private:
     Target target_;
+    mutable Abilities abilities_{target_};
 };
 
 }  // namespace

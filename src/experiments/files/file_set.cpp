@@ -6,10 +6,8 @@
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
-#include "fsshare/io/sync_engine.hpp"
 #include "fsshare/layout/file_set_layout.hpp"
 #include "fsshare/os/clock.hpp"
-#include "fsshare/os/mapping.hpp"
 #include "fsshare/os/page_cache.hpp"
 #include "fsshare/os/signals.hpp"
 
@@ -45,70 +43,93 @@ Fields with_activity(Fields readings, const std::optional<DeviceActivity>& befor
     return readings;
 }
 
+Measurement measurement_of(const char* measure, Seconds time, Fields readings,
+                           const TransferOutcome& outcome) {
+    readings.set(reading::bytes, outcome.moved);
+    readings.set(reading::depth, outcome.depth);
+    if (outcome.stream_seconds.empty()) {
+        readings.set(reading::submitted_switches, static_cast<std::int64_t>(outcome.submitted_switches));
+        readings.set(reading::completed_switches, static_cast<std::int64_t>(outcome.completed_switches));
+    }
+    return {.measure = measure,
+            .time = time,
+            .readings = std::move(readings),
+            .latencies = outcome.latencies,
+            .streams = outcome.stream_seconds};
+}
+
 }  // namespace
 
 FileSet::FileSet(const Target& target, const WritePhase& phase, Seed seed)
-    : target_(target),
+    : data_(seed),
+      target_(target),
       phase_(phase),
-      seed_(seed),
-      scratch_(target.directory, target.naming, phase.pattern.files, phase.open_flags) {}
+      scratch_(target.directory, target.naming, phase.pattern.files, phase.creation) {}
 
-std::vector<Measurement> FileSet::build(bool timed) {
+std::vector<Measurement> FileSet::build(bool timed, Seed seed) {
     // Commits the removal of the last set, so that every set finds the same free space.
     target_.directory.sync_file_system();
     wait_for_space(target_, phase_.pattern);
-    const TestData data(seed_ / 0);
-    const CallOrder order(phase_.pattern, seed_ / 1);
-    const Mapping buffer(phase_.pattern.call);
-    Fields readings{{.name = reading::quiet, .value = timed ? wait_until_quiet() : Value()}};
+    Transfer transfer({.files = scratch_.files(),
+                       .direction = Direction::write,
+                       .pattern = phase_.pattern,
+                       .seed = seed,
+                       .method = phase_.method,
+                       .data = &data_});
+    const Fields readings{{.name = reading::quiet, .value = timed ? wait_until_quiet() : Value()}};
 
     const auto at_start = target_.monitor.activity();
-    const Stopwatch calls;
-    const Bytes moved = write_calls(scratch_.files(), order, data, buffer.bytes());
-    const Seconds calls_time = calls.elapsed();
+    const Stopwatch watch;
+    transfer.run();
+    const Seconds calls_time = watch.elapsed();
     const auto after_calls = target_.monitor.activity();
     for (const File& file : scratch_.files()) {
         stop_if_asked();
         file.sync();
     }
-    const Seconds whole_time = calls.elapsed();
+    const Seconds whole_time = watch.elapsed();
     const auto after_flush = target_.monitor.activity();
 
     stirred_ = true;
-    readings.set(reading::bytes, moved);
-    return {{.measure = measure::write,
-             .time = whole_time,
-             .readings = with_activity(readings, at_start, after_flush, &DeviceActivity::writes)},
-            {.measure = measure::write_calls,
-             .time = calls_time,
-             .readings = with_activity(readings, at_start, after_calls, &DeviceActivity::writes)}};
+    const TransferOutcome outcome = transfer.outcome();
+    return {measurement_of(measure::write, whole_time,
+                           with_activity(readings, at_start, after_flush, &DeviceActivity::writes), outcome),
+            measurement_of(measure::write_calls, calls_time,
+                           with_activity(readings, at_start, after_calls, &DeviceActivity::writes), outcome)};
 }
 
 std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
     const ReadPhase phase = read_phase(workload);
     const Bytes distinct = distinct_bytes(phase.pattern, seed);
-    scratch_.reopen_for_reading();
+    scratch_.reopen_for_reading(phase.open_flags);
     if (stirred_) target_.directory.sync_file_system();
     Fields readings = prepare_cache(phase.cache);
-    const CallOrder order(phase.pattern, seed);
-    const Mapping buffer(phase.pattern.call);
+    if (phase.advice != POSIX_FADV_NORMAL) {
+        for (const File& file : scratch_.files()) file.advise(phase.advice);
+    }
+    Transfer transfer({.files = scratch_.files(),
+                       .pattern = phase.pattern,
+                       .seed = seed,
+                       .method = phase.method,
+                       .data = phase.verify ? &data_ : nullptr,
+                       .prefetch_part = target_.prefetch_part});
     readings.set(reading::quiet, wait_until_quiet());
 
     const auto activity_before = target_.monitor.activity();
     const auto storage_before = bytes_from_storage();
     const Stopwatch watch;
-    const Bytes moved = read_calls(scratch_.files(), order, buffer.bytes());
+    transfer.run();
     const Seconds time = watch.elapsed();
     const auto storage_after = bytes_from_storage();
     const auto activity_after = target_.monitor.activity();
 
-    readings.set(reading::bytes, moved);
     readings.set(reading::distinct, distinct);
     readings.set(reading::storage,
                  storage_before && storage_after ? *storage_after - *storage_before : Value());
-    return {{.measure = measure::read,
-             .time = time,
-             .readings = with_activity(readings, activity_before, activity_after, &DeviceActivity::reads)}};
+    if (phase.verify) readings.set(reading::verified, true);
+    return {measurement_of(measure::read, time,
+                           with_activity(readings, activity_before, activity_after, &DeviceActivity::reads),
+                           transfer.outcome())};
 }
 
 Fields FileSet::inspect() const {
@@ -124,12 +145,20 @@ Fields FileSet::inspect() const {
 
 std::string FileSet::keep() {
     const Pattern& pattern = phase_.pattern;
-    const bool synced = phase_.open_flags != 0 || pattern.flush_each_block;
-    return fmt::format(
-        "{} of {}, written {}{}, in {}", counted(pattern.files, "file"), exact_size(pattern.file_size),
-        synced ? "synchronously and " : "",
-        pattern.sharing == Sharing::separate ? "separately" : "interleaved by " + exact_size(pattern.block),
-        scratch_.keep());
+    const Creation& creation = phase_.creation;
+    std::vector<std::string> how{pattern.sharing == Sharing::parallel ? "in parallel" : "separately"};
+    if (pattern.sharing == Sharing::interleaved) how = {"interleaved by " + exact_size(pattern.block)};
+    if (pattern.access == Access::shuffled) how.emplace_back("shuffled");
+    if ((creation.open_flags & O_DSYNC) != 0 || pattern.flush_each_block) how.emplace_back("synchronously");
+    if ((creation.open_flags & O_DIRECT) != 0) how.emplace_back("with O_DIRECT");
+    if (phase_.method.engine == EngineKind::io_uring)
+        how.push_back(fmt::format("at depth {}", phase_.method.depth));
+    if (phase_.method.step > Bytes{0}) how.push_back("preallocated by " + exact_size(phase_.method.step));
+    if (creation.extent_hint > Bytes{0})
+        how.push_back("with an extent size hint of " + exact_size(creation.extent_hint));
+    if (creation.directory_each) how.emplace_back("from a directory each");
+    return fmt::format("{} of {}, written {}, in {}", counted(pattern.files, "file"),
+                       exact_size(pattern.file_size), listed(how, "and"), scratch_.keep());
 }
 
 Fields FileSet::prepare_cache(Cache cache) {
@@ -152,7 +181,7 @@ std::optional<Bytes> FileSet::warm_up() {
     }
     const Pattern whole{
         .files = written.files, .file_size = written.file_size, .block = written.file_size, .call = 1_MiB};
-    read_calls(scratch_.files(), CallOrder(whole, seed_), Mapping(whole.call).bytes());
+    Transfer({.files = scratch_.files(), .pattern = whole}).run();
     scratch_.reopen_for_reading();
     return sum_over(scratch_.files(), resident_bytes);
 }

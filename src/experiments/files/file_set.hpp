@@ -12,7 +12,7 @@ class FileSet final : public Fixture {
 public:
     FileSet(const Target& target, const WritePhase& phase, Seed seed);
 
-    std::vector<Measurement> build(bool timed) override;
+    std::vector<Measurement> build(bool timed, Seed seed) override;
     std::vector<Measurement> act(const Workload& workload, Seed seed) override;
     [[nodiscard]] Fields inspect() const override;
     std::string keep() override;
@@ -24,9 +24,9 @@ private:
 
     [[nodiscard]] std::optional<Bytes> warm_up();
 
+    TestData data_;
     const Target& target_;
     WritePhase phase_;
-    Seed seed_;
     ScratchFiles scratch_;
     /// Files were removed or written since the device was last seen quiet.
     bool stirred_ = true;

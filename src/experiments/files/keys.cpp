@@ -8,6 +8,8 @@ constexpr std::int64_t max_files = 65'536;
 constexpr std::int64_t max_file_size = std::int64_t{64} << 40U;
 // Linux moves less than 2 GiB in one call.
 constexpr std::int64_t max_io_size = std::int64_t{1} << 30U;
+constexpr std::int64_t max_depth = 32'768;
+constexpr std::int64_t max_extent_hint = std::int64_t{2} << 30U;
 
 Key size_key(std::string_view name, std::string_view initial, std::string_view help,
              std::int64_t most = max_file_size) {
@@ -17,6 +19,20 @@ Key size_key(std::string_view name, std::string_view initial, std::string_view h
 Key block_key(std::string_view name, std::string_view help) {
     Key key = size_key(name, {}, help);
     key.follows = "block_size";
+    return key;
+}
+
+Key optional_size_key(std::string_view name, std::string_view help, std::int64_t most = max_file_size) {
+    Key key = size_key(name, "none", help, most);
+    key.words = {"none"};
+    return key;
+}
+
+Key preallocate_key() {
+    Key key = optional_size_key("preallocate",
+                                "Allocate each file whole, or in steps of this size, inside the timing");
+    key.words.emplace_back("all");
+    key.word_for_true = "all";
     return key;
 }
 
@@ -45,20 +61,43 @@ const Schema& schema() {
                  .least = 1,
                  .most = max_files},
                 size_key("file_size", "64MiB", "Size of each file"),
-                word_key("write", {"separate", "interleaved"},
-                         "One file after another, or a block to each in turn"),
-                word_key("read", {"separate", "interleaved"}, "The same, for reading"),
+                word_key("write", {"separate", "interleaved", "parallel"},
+                         "One file after another, a block to each in turn, or a thread for each"),
+                word_key("read", {"separate", "interleaved", "parallel"}, "The same, for reading"),
                 size_key("block_size", "32KiB", "Bytes of one turn; a file's last block may be short"),
                 block_key("write_block", "The block size for writing alone"),
                 block_key("read_block", "The block size for reading alone"),
                 size_key("io_size", "32KiB", "Bytes of one call; a block is cut into calls of at most this",
                          max_io_size),
-                word_key("read_access", {"sequential", "random"},
+                word_key("write_access", {"sequential", "shuffled"},
+                         "Shuffled takes each block once, in a random order"),
+                word_key("read_access", {"sequential", "shuffled", "random"},
                          "Random draws as many blocks as the file has, with replacement"),
                 word_key("sync", {"none", "o_sync", "o_dsync", "fdatasync"},
                          "A flag for opening, or a flush after each block", "o_sync"),
                 word_key("cache", {"evict", "drop", "warm"},
                          "Before a read: evict the test files, drop all caches, or keep the files cached"),
+                word_key("direct", {"none", "write", "read", "both"}, "Which phases use O_DIRECT", "both"),
+                word_key("engine", {"sync", "io_uring"},
+                         "How calls are issued, in both phases; sync is pread and pwrite"),
+                {.name = "depth",
+                 .type = KeyType::count,
+                 .help = "Calls in flight in each thread",
+                 .initial = "1",
+                 .least = 1,
+                 .most = max_depth},
+                preallocate_key(),
+                optional_size_key("extent_hint", "XFS extent size hint", max_extent_hint),
+                word_key("directories", {"shared", "per_file"},
+                         "One directory for all files, or one for each"),
+                word_key("advice", {"normal", "sequential", "random"},
+                         "What a reader tells the kernel to expect"),
+                optional_size_key("prefetch",
+                                  "A window that each reader requests at once, inside the timing"),
+                {.name = "verify",
+                 .type = KeyType::flag,
+                 .help = "Check every byte read against what was written",
+                 .initial = "false"},
             },
         .measures = {measure::read, measure::write, measure::write_calls}};
     return files;

@@ -1,6 +1,8 @@
 sources += files(
+  'abilities.cpp',
   'experiment.cpp',
   'file_set.cpp',
+  'fio_export.cpp',
   'keys.cpp',
   'owned_folder.cpp',
   'scratch_files.cpp',

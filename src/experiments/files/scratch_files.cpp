@@ -25,40 +25,50 @@ bool flushes_unnamed_files(const File& directory) {
 }  // namespace
 
 Naming choose_naming(const File& directory) {
-    const auto attempt = [&directory](Naming naming) {
-        ScratchFiles(directory, naming, 1, 0).reopen_for_reading();
-        return naming;
-    };
-    if (!flushes_unnamed_files(directory)) return attempt(Naming::named);
-    try {
-        return attempt(Naming::unnamed);
-    } catch (const SystemError&) {
-        return attempt(Naming::named);
+    std::vector<Naming> candidates{Naming::named};
+    if (flushes_unnamed_files(directory)) candidates.insert(candidates.begin(), Naming::unnamed);
+    int error = 0;
+    for (const Naming naming : candidates) {
+        try {
+            ScratchFiles(directory, naming, 1, {}).reopen_for_reading();
+            return naming;
+        } catch (const SystemError& failure) {
+            error = failure.number();
+        }
     }
+    throw InputError(fmt::format("cannot create test files in {}: {}; choose another place with --dir",
+                                 directory.name(), error_text(error)));
 }
 
-ScratchFiles::ScratchFiles(const File& directory, Naming naming, std::size_t count, int flags)
-    : directory_(directory) {
-    if (naming == Naming::named) folder_.emplace(directory);
+ScratchFiles::ScratchFiles(const File& directory, Naming naming, std::size_t count, const Creation& creation)
+    : directory_(directory), named_(naming == Naming::named) {
+    const int flags = O_RDWR | (named_ ? O_CREAT | O_EXCL : O_TMPFILE) | creation.open_flags;
     files_.reserve(count);
-    for (std::size_t index = 0; index < count; ++index) {
-        stop_if_asked();
-        try {
-            files_.push_back(folder_ ? folder_->directory().open_entry(
-                                           test_file_name(index), O_RDWR | O_CREAT | O_EXCL | flags, 0600)
-                                     : directory.open_entry(".", O_RDWR | O_TMPFILE | flags, 0600));
-        } catch (const SystemError& error) {
-            const bool removed = directory.status().st_nlink == 0;
-            throw SystemError(removed ? ENOENT : error.number(),
-                              "cannot create a test file in " + directory.name());
+    try {
+        for (std::size_t index = 0; index < count; ++index) {
+            stop_if_asked();
+            if (creation.directory_each || (named_ && index == 0)) folders_.emplace_back(directory);
+            File& file = files_.emplace_back(
+                home_of(index).open_entry(named_ ? test_file_name(index) : ".", flags, 0600));
+            file.call_it(fmt::format("test file {} in {}", index, directory.name()));
+            if (creation.extent_hint > Bytes{0}) file.set_extent_hint(creation.extent_hint);
         }
-        files_.back().call_it(fmt::format("test file {} in {}", index, directory.name()));
+    } catch (const SystemError& error) {
+        const bool removed = directory.status().st_nlink == 0;
+        throw SystemError(removed ? ENOENT : error.number(),
+                          "cannot create a test file in " + directory.name());
     }
+    // A directory decides where a file's inode goes, and the data follows the inode; it has now done that.
+    if (!named_) folders_.clear();
+}
+
+const File& ScratchFiles::home_of(std::size_t index) const {
+    return folders_.empty() ? directory_ : folders_[std::min(index, folders_.size() - 1)].directory();
 }
 
 File ScratchFiles::open_again(std::size_t index, int flags) const {
-    return folder_ ? folder_->directory().open_entry(test_file_name(index), flags | O_NOFOLLOW)
-                   : File::open(files_[index].descriptor_path(), flags);
+    return named_ ? home_of(index).open_entry(test_file_name(index), flags | O_NOFOLLOW)
+                  : File::open(files_[index].descriptor_path(), flags);
 }
 
 void ScratchFiles::reopen_for_reading(int flags) {
@@ -79,9 +89,8 @@ std::string ScratchFiles::keep() {
         const std::string name = test_file_name(index);
         const std::string source = files_[index].descriptor_path();
         const int result =
-            folder_
-                ? ::renameat(folder_->directory().descriptor(), name.c_str(), kept.descriptor(), name.c_str())
-                : ::linkat(AT_FDCWD, source.c_str(), kept.descriptor(), name.c_str(), AT_SYMLINK_FOLLOW);
+            named_ ? ::renameat(home_of(index).descriptor(), name.c_str(), kept.descriptor(), name.c_str())
+                   : ::linkat(AT_FDCWD, source.c_str(), kept.descriptor(), name.c_str(), AT_SYMLINK_FOLLOW);
         if (result != 0) {
             const int number = errno;
             throw SystemError(number, "cannot keep " + kept.path_of(name));

@@ -13,7 +13,7 @@
 namespace fsshare::files {
 namespace {
 
-// The result file, a folder and its marker, a file being reopened, and a look into /proc or /sys.
+// The result file, a folder and its marker, a ring, a file being reopened, and a look into /proc or /sys.
 constexpr std::uint64_t spare_descriptors = 8;
 constexpr Seconds space_patience{5};
 constexpr Seconds space_poll{0.1};
@@ -41,8 +41,17 @@ std::string smaller_size(Bytes most) {
     return "try --set file_size=" + size;
 }
 
-void check_process_limits(const Pattern& pattern) {
-    const std::uint64_t wanted = open_files_needed_for(pattern.files + spare_descriptors);
+/// A folder takes two for itself and its marker, and a thread one for its ring.
+std::uint64_t descriptors_for_each_file(const Workload& workload) {
+    const WritePhase write = write_phase(workload);
+    const bool threads = write.pattern.sharing == Sharing::parallel ||
+                         read_phase(workload).pattern.sharing == Sharing::parallel;
+    return 1U + (write.creation.directory_each ? 2U : 0U) +
+           (threads && write.method.engine == EngineKind::io_uring ? 1U : 0U);
+}
+
+void check_process_limits(const Pattern& pattern, std::uint64_t descriptors_each) {
+    const std::uint64_t wanted = open_files_needed_for(pattern.files * descriptors_each + spare_descriptors);
     if (const std::uint64_t limit = raise_open_file_limit(wanted); limit < wanted) {
         throw InputError(
             fmt::format("the limit on open files is {}, but a run with {} needs {}; raise it "
@@ -63,8 +72,9 @@ Bytes space_needed(const Target& target, const Pattern& pattern) {
     return data + data / 50 + 1_MiB;
 }
 
-void check_room(const Target& target, const Pattern& pattern) {
-    check_process_limits(pattern);
+void check_room(const Target& target, const Workload& workload) {
+    const Pattern pattern = write_phase(workload).pattern;
+    check_process_limits(pattern, descriptors_for_each_file(workload));
     if (const Bytes free = free_space(target); free < space_needed(target, pattern)) {
         throw InputError(shortage(target, pattern, free) + "; " + smaller_size(free / 2 / pattern.files));
     }

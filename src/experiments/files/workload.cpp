@@ -1,57 +1,120 @@
 #include "fsshare/experiments/files/workload.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 
 namespace fsshare::files {
 namespace {
 
-Pattern pattern_of(const Workload& workload, const std::string& phase) {
-    return {
-        .files = static_cast<std::uint32_t>(workload.get<std::int64_t>("files")),
-        .file_size = workload.get<Bytes>("file_size"),
-        .block = workload.get<Bytes>(phase + "_block"),
-        .call = workload.get<Bytes>("io_size"),
-        .sharing = workload.get<std::string>(phase) == "separate" ? Sharing::separate : Sharing::interleaved};
+constexpr std::uint32_t max_threads = 1024;
+
+bool is(const Workload& workload, std::string_view key, std::string_view word) {
+    return workload.known<std::string>(key) == word;
 }
 
-std::string identity_of(const Pattern& pattern) {
-    // The binding stops compiling when a member is added, which must then join the identity.
+Pattern pattern_of(const Workload& workload, const std::string& phase) {
+    Pattern pattern{.files = static_cast<std::uint32_t>(workload.get<std::int64_t>("files")),
+                    .file_size = workload.get<Bytes>("file_size"),
+                    .block = workload.get<Bytes>(phase + "_block"),
+                    .call = workload.get<Bytes>("io_size"),
+                    .flush_each_block = phase == "write" && is(workload, "sync", "fdatasync")};
+    if (is(workload, phase, "interleaved")) pattern.sharing = Sharing::interleaved;
+    if (is(workload, phase, "parallel")) pattern.sharing = Sharing::parallel;
+    if (is(workload, phase + "_access", "shuffled")) pattern.access = Access::shuffled;
+    if (is(workload, phase + "_access", "random")) pattern.access = Access::random;
+    return simplest_form(pattern);
+}
+
+Method method_of(const Workload& workload, std::string_view step_key) {
+    const Bytes file_size = workload.get<Bytes>("file_size");
+    const Bytes step =
+        is(workload, step_key, "all") ? file_size : workload.known<Bytes>(step_key).value_or(Bytes{0});
+    return {.engine = is(workload, "engine", "io_uring") ? EngineKind::io_uring : EngineKind::sync,
+            .depth = static_cast<std::uint32_t>(workload.get<std::int64_t>("depth")),
+            .step = std::min(step, file_size)};
+}
+
+int direct_flag(const Workload& workload, std::string_view phase) {
+    return is(workload, "direct", phase) || is(workload, "direct", "both") ? O_DIRECT : 0;
+}
+
+// Each binding below stops compiling when a member is added, which must then join the identity.
+std::string identity_of(const Pattern& pattern, const Method& method) {
     const auto& [files, file_size, block, call, sharing, access, flush] = pattern;
-    return fmt::format("{} {} {} {} {} {} {}", files, file_size.count, block.count, call.count,
-                       static_cast<int>(sharing), static_cast<int>(access), flush);
+    const auto& [engine, depth, step] = method;
+    return fmt::format("{} {} {} {} {} {} {} {} {} {}", files, file_size.count, block.count, call.count,
+                       static_cast<int>(sharing), static_cast<int>(access), flush, static_cast<int>(engine),
+                       depth, step.count);
+}
+
+std::string identity_of(const WritePhase& phase) {
+    const auto& [pattern, method, creation] = phase;
+    const auto& [open_flags, extent_hint, directory_each] = creation;
+    return fmt::format("{} {} {} {}", identity_of(pattern, method), open_flags, extent_hint.count,
+                       directory_each);
+}
+
+std::string identity_of(const ReadPhase& phase) {
+    const auto& [pattern, method, open_flags, advice, cache, verify] = phase;
+    return fmt::format("{} {} {} {} {}", identity_of(pattern, method), open_flags, advice,
+                       static_cast<int>(cache), verify);
+}
+
+std::optional<std::string> contradiction_in(const Pattern& pattern, const Method& method) {
+    if (method.engine == EngineKind::sync && method.depth > 1) {
+        return fmt::format(
+            "a depth of {} needs engine = \"io_uring\", as the sync engine has one call in flight",
+            method.depth);
+    }
+    if (pattern.sharing == Sharing::parallel && pattern.files > max_threads) {
+        return fmt::format("parallel takes a thread for each file, and the limit is {} threads", max_threads);
+    }
+    return std::nullopt;
 }
 
 }  // namespace
 
 WritePhase write_phase(const Workload& workload) {
-    const auto& sync = workload.get<std::string>("sync");
-    Pattern pattern = pattern_of(workload, "write");
-    pattern.flush_each_block = sync == "fdatasync";
-    WritePhase phase{.pattern = simplest_form(pattern)};
-    if (sync == "o_sync") phase.open_flags = O_SYNC;
-    if (sync == "o_dsync") phase.open_flags = O_DSYNC;
-    return phase;
+    Creation creation{.open_flags = direct_flag(workload, "write"),
+                      .extent_hint = workload.known<Bytes>("extent_hint").value_or(Bytes{0}),
+                      .directory_each = is(workload, "directories", "per_file")};
+    if (is(workload, "sync", "o_sync")) creation.open_flags |= O_SYNC;
+    if (is(workload, "sync", "o_dsync")) creation.open_flags |= O_DSYNC;
+    return {.pattern = pattern_of(workload, "write"),
+            .method = method_of(workload, "preallocate"),
+            .creation = creation};
 }
 
 ReadPhase read_phase(const Workload& workload) {
-    const auto& cache = workload.get<std::string>("cache");
-    Pattern pattern = pattern_of(workload, "read");
-    if (workload.get<std::string>("read_access") == "random") pattern.access = Access::random;
-    ReadPhase phase{.pattern = simplest_form(pattern)};
-    if (cache == "drop") phase.cache = Cache::drop;
-    if (cache == "warm") phase.cache = Cache::warm;
+    ReadPhase phase{.pattern = pattern_of(workload, "read"),
+                    .method = method_of(workload, "prefetch"),
+                    .open_flags = direct_flag(workload, "read"),
+                    .verify = workload.get<bool>("verify")};
+    if (is(workload, "advice", "sequential")) phase.advice = POSIX_FADV_SEQUENTIAL;
+    if (is(workload, "advice", "random")) phase.advice = POSIX_FADV_RANDOM;
+    if (is(workload, "cache", "drop")) phase.cache = Cache::drop;
+    if (is(workload, "cache", "warm")) phase.cache = Cache::warm;
     return phase;
 }
 
-std::string identity_of(const WritePhase& phase) {
-    const auto& [pattern, open_flags] = phase;
-    return fmt::format("{} {}", identity_of(pattern), open_flags);
+Work work_of(const Workload& workload, std::string_view measured) {
+    return {.setup = identity_of(write_phase(workload)),
+            .action = measured == measure::read ? identity_of(read_phase(workload)) : ""};
 }
 
-std::string identity_of(const ReadPhase& phase) {
-    const auto& [pattern, cache] = phase;
-    return fmt::format("{} {}", identity_of(pattern), static_cast<int>(cache));
+std::optional<std::string> contradiction_in(const Workload& workload, std::string_view measured) {
+    const WritePhase write = write_phase(workload);
+    if (auto reason = contradiction_in(write.pattern, write.method)) return reason;
+    if (measured != measure::read) return std::nullopt;
+
+    const ReadPhase read = read_phase(workload);
+    const bool prefetches = read.method.step > Bytes{0};
+    if (read.open_flags != 0 &&
+        (prefetches || read.advice != POSIX_FADV_NORMAL || read.cache == Cache::warm)) {
+        return "O_DIRECT reads bypass the page cache, which prefetch, advice and a warm cache work through";
+    }
+    if (prefetches && read.pattern.access != Access::sequential)
+        return "a prefetch window needs sequential reads";
+    return contradiction_in(read.pattern, read.method);
 }
 
 }  // namespace fsshare::files

@@ -1,26 +1,26 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <deque>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "fsshare/experiments/files/owned_folder.hpp"
+#include "fsshare/experiments/files/workload.hpp"
 
 namespace fsshare::files {
 
 /// Unnamed files are laid out like any other, and the kernel removes them even after SIGKILL.
 enum class Naming : std::uint8_t { unnamed, named };
 
-/// Tries both in `directory`. Throws SystemError if no file can be made there.
+/// Tries both in `directory`. Throws InputError if no file can be made there.
 [[nodiscard]] Naming choose_naming(const File& directory);
 
 /// New, empty, private files that vanish with this object.
 class ScratchFiles {
 public:
-    /// `flags` go to open, because O_SYNC cannot be set later.
-    ScratchFiles(const File& directory, Naming naming, std::size_t count, int flags);
+    ScratchFiles(const File& directory, Naming naming, std::size_t count, const Creation& creation);
 
     [[nodiscard]] std::span<const File> files() const { return files_; }
 
@@ -31,11 +31,13 @@ public:
     std::string keep();
 
 private:
+    [[nodiscard]] const File& home_of(std::size_t index) const;
     [[nodiscard]] File open_again(std::size_t index, int flags) const;
 
     const File& directory_;
-    // Declared first, so that it is removed after the files are closed.
-    std::optional<OwnedFolder> folder_;
+    bool named_;
+    // None, one for all files or one for each. Declared first, so that they go after the files are closed.
+    std::deque<OwnedFolder> folders_;
     std::vector<File> files_;
 };
 

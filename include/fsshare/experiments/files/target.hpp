@@ -13,6 +13,10 @@ namespace fsshare::files {
 struct Target {
     const File& directory;
     DeviceMonitor monitor;
+    /// Of the file system.
+    std::string type;
+    /// The most that the kernel is sure to prefetch in one request.
+    Bytes prefetch_part;
     bool in_memory = false;
     Naming naming = Naming::unnamed;
     bool may_drop_caches = false;
@@ -22,7 +26,7 @@ struct Target {
 [[nodiscard]] Bytes space_needed(const Target& target, const Pattern& pattern);
 
 /// Before a run: throws InputError if a set of files would pass a process limit or the free space.
-void check_room(const Target& target, const Pattern& pattern);
+void check_room(const Target& target, const Workload& workload);
 
 /// During a run: waits for the last set's space to come back, and throws SystemError if it does not.
 void wait_for_space(const Target& target, const Pattern& pattern);

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "fsshare/io/call_order.hpp"
+#include "fsshare/io/transfer.hpp"
+#include "fsshare/runner/experiment.hpp"
 #include "fsshare/scenario/key.hpp"
-#include "fsshare/scenario/scenario.hpp"
 
 namespace fsshare::files {
 
@@ -18,23 +18,40 @@ constexpr const char* write_calls = "write_calls";
 
 [[nodiscard]] const Schema& schema();
 
+/// What files are given when they are made, before any timing.
+struct Creation {
+    int open_flags = 0;
+    /// 0 for none.
+    Bytes extent_hint = {};
+    bool directory_each = false;
+};
+
 /// The phases hold a workload's keys in their simplest form: equal phases issue the same calls.
 struct WritePhase {
     Pattern pattern;
-    int open_flags = 0;
+    Method method;
+    Creation creation;
 };
 
 enum class Cache : std::uint8_t { evict, drop, warm };
 
 struct ReadPhase {
     Pattern pattern;
+    Method method;
+    int open_flags = 0;
+    /// For posix_fadvise.
+    int advice = POSIX_FADV_NORMAL;
     Cache cache = Cache::evict;
+    bool verify = false;
 };
 
 [[nodiscard]] WritePhase write_phase(const Workload& workload);
 [[nodiscard]] ReadPhase read_phase(const Workload& workload);
 
-[[nodiscard]] std::string identity_of(const WritePhase& phase);
-[[nodiscard]] std::string identity_of(const ReadPhase& phase);
+[[nodiscard]] Work work_of(const Workload& workload, std::string_view measured);
+
+/// Why these keys cannot go together on any machine, if they cannot.
+[[nodiscard]] std::optional<std::string> contradiction_in(const Workload& workload,
+                                                          std::string_view measured);
 
 }  // namespace fsshare::files

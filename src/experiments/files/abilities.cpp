@@ -1,0 +1,103 @@
+#include "abilities.hpp"
+
+#include <fmt/format.h>
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/base/units.hpp"
+#include "fsshare/host/device.hpp"
+#include "fsshare/os/limits.hpp"
+
+namespace fsshare::files {
+
+ScratchFiles Abilities::scratch_file(int open_flags) const {
+    return {target_.directory, choose_naming(target_.directory), 1, {.open_flags = open_flags}};
+}
+
+Abilities::Obstacle Abilities::remembered(const std::string& question,
+                                          const std::function<Obstacle()>& find_out) {
+    if (!answers_.contains(question)) answers_[question] = find_out();
+    return answers_[question];
+}
+
+Abilities::Obstacle Abilities::try_direct() {
+    try {
+        const std::optional<Bytes> alignment = direct_alignment(scratch_file(O_DIRECT).files().front());
+        if (!alignment) return target_.type + " takes O_DIRECT here, but would buffer the calls all the same";
+        direct_alignment_ = *alignment;
+        return std::nullopt;
+    } catch (const SystemError& error) {
+        if (error.number() != EINVAL) throw;
+        return target_.type + " does not support O_DIRECT";
+    }
+}
+
+Abilities::Obstacle Abilities::try_preallocation() {
+    try {
+        scratch_file().files().front().allocate(Bytes{0}, 4_KiB);
+    } catch (const SystemError& error) {
+        // Anything else, such as a full disk, is no lack of the file system's, and is reported in its place.
+        if (error.number() == EOPNOTSUPP || error.number() == ENOSYS)
+            return target_.type + " cannot preallocate";
+    }
+    return std::nullopt;
+}
+
+Abilities::Obstacle Abilities::try_extent_hint(Bytes hint) {
+    const ScratchFiles scratch = scratch_file();
+    try {
+        scratch.files().front().set_extent_hint(hint);
+        return std::nullopt;
+    } catch (const SystemError& error) {
+        if (error.number() != EINVAL || target_.type != "xfs")
+            return target_.type + " has no extent size hints; XFS has";
+        return fmt::format(
+            "XFS refuses an extent size hint of {}; it must be a multiple of {}, and at most half an "
+            "allocation group",
+            exact_size(hint), exact_size(room_in(target_.directory).block));
+    }
+}
+
+Abilities::Obstacle Abilities::obstacle_to_calls(const Pattern& pattern, const Method& method,
+                                                 int open_flags) {
+    if (method.engine == EngineKind::io_uring) {
+        const auto find_out = [&method] { return io_uring_obstacle(method.depth); };
+        if (auto reason = remembered(fmt::format("io_uring {}", method.depth), find_out)) return reason;
+    }
+    if (const Bytes needed = buffer_memory(pattern, method);
+        needed > 64_MiB && needed > available_memory().value_or(needed * 2) / 2) {
+        return fmt::format(
+            "the buffers would take {}, over half the available memory; lower io_size or depth",
+            rounded_size(needed));
+    }
+    if ((open_flags & O_DIRECT) == 0) return std::nullopt;
+    if (auto reason = remembered("direct", [this] { return try_direct(); })) return reason;
+    for (const auto& [name, size] : {std::pair{"file size", pattern.file_size},
+                                     {"block size", pattern.block},
+                                     {"call size", pattern.call}}) {
+        if (size % direct_alignment_ == Bytes{0}) continue;
+        return fmt::format("O_DIRECT needs an alignment of {} here, and a {} of {} is no multiple of that",
+                           exact_size(direct_alignment_), name, exact_size(size));
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> Abilities::obstacle_to(const WritePhase& phase) {
+    if (phase.method.step > Bytes{0}) {
+        if (auto reason = remembered("preallocate", [this] { return try_preallocation(); })) return reason;
+    }
+    if (const Bytes hint = phase.creation.extent_hint; hint > Bytes{0}) {
+        if (auto reason =
+                remembered(fmt::format("hint {}", hint.count), [&] { return try_extent_hint(hint); }))
+            return reason;
+    }
+    return obstacle_to_calls(phase.pattern, phase.method, phase.creation.open_flags);
+}
+
+std::optional<std::string> Abilities::obstacle_to(const ReadPhase& phase) {
+    if (phase.method.step > Bytes{0} || phase.advice != POSIX_FADV_NORMAL) {
+        if (target_.in_memory) return target_.type + " has no readahead for prefetch or advice to work on";
+    }
+    return obstacle_to_calls(phase.pattern, phase.method, phase.open_flags);
+}
+
+}  // namespace fsshare::files

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "fsshare/experiments/files/target.hpp"
+#include "fsshare/experiments/files/workload.hpp"
+
+namespace fsshare::files {
+
+/// Finds out what this kernel and file system can do by trying it, on a scratch file, once and only if asked.
+class Abilities {
+public:
+    explicit Abilities(const Target& target) : target_(target) {}
+
+    /// Why the phase cannot run here, if it cannot. Throws InputError if no file can be made at all.
+    [[nodiscard]] std::optional<std::string> obstacle_to(const WritePhase& phase);
+    [[nodiscard]] std::optional<std::string> obstacle_to(const ReadPhase& phase);
+
+private:
+    using Obstacle = std::optional<std::string>;
+
+    Obstacle remembered(const std::string& question, const std::function<Obstacle()>& find_out);
+    Obstacle obstacle_to_calls(const Pattern& pattern, const Method& method, int open_flags);
+    Obstacle try_direct();
+    Obstacle try_preallocation();
+    Obstacle try_extent_hint(Bytes hint);
+    [[nodiscard]] ScratchFiles scratch_file(int open_flags = 0) const;
+
+    const Target& target_;
+    std::map<std::string, Obstacle> answers_;
+    /// Known once `try_direct` has succeeded.
+    Bytes direct_alignment_{1};
+};
+
+}  // namespace fsshare::files

@@ -1,0 +1,201 @@
+#include "fsshare/experiments/files/fio_export.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "fsshare/base/encoding.hpp"
+#include "fsshare/base/text.hpp"
+#include "fsshare/base/units.hpp"
+#include "fsshare/experiments/files/workload.hpp"
+
+namespace fsshare::files {
+namespace {
+
+constexpr std::size_t most_uses_named = 10;
+// fio cuts a longer line, and would read the rest as an option.
+constexpr std::size_t longest_comment = 500;
+
+std::string comment(const std::string& text) {
+    return "; " + printable(text.substr(0, longest_comment)) + "\n";
+}
+
+/// One section of a job file. Sizes are in plain bytes, because fio takes KiB for 1000.
+class Section {
+public:
+    Section(const char* name, const Pattern& pattern, const Method& method, int open_flags,
+            bool directory_each)
+        : name_(name) {
+        const bool parallel = pattern.sharing == Sharing::parallel;
+        const std::uint64_t calls_in_block = units_covering(pattern.block, pattern.call);
+        const std::uint64_t calls_in_file = units_covering(pattern.file_size, pattern.call);
+        set("filename_format", fmt::format("fsshare-fio.{}{}", parallel ? "$jobnum" : "$filenum",
+                                           directory_each ? "/data" : ""));
+        set(parallel ? "numjobs" : "nrfiles", pattern.files);
+        set("filesize", pattern.file_size.count);
+        set("bs", pattern.call.count);
+        if (!parallel) {
+            set("file_service_type",
+                fmt::format("roundrobin:{}",
+                            pattern.sharing == Sharing::interleaved ? calls_in_block : calls_in_file));
+        }
+        set_access(pattern, calls_in_block);
+        set("ioengine", method.engine == EngineKind::io_uring ? "io_uring" : "psync");
+        if (method.engine == EngineKind::io_uring) {
+            for (const char* key : {"iodepth", "iodepth_batch_submit", "iodepth_batch_complete_max"})
+                set(key, method.depth);
+            differs(
+                "fsshare registers its files and buffers; add registerfiles and fixedbufs if ulimit -l "
+                "allows.");
+        }
+        if ((open_flags & O_DIRECT) != 0) set("direct", 1);
+        if ((open_flags & O_DSYNC) != 0) set("sync", (open_flags & O_SYNC) == O_SYNC ? "1" : "dsync");
+
+        if (pattern.block < pattern.file_size && pattern.block % pattern.call != Bytes{0}) {
+            differs(
+                "fio cannot end each block with a shorter call, so its turns are longer and its calls all "
+                "whole.");
+        }
+        if (pattern.file_size % pattern.call != Bytes{0})
+            differs("fio leaves out the short call at the end of each file.");
+        if (parallel) differs("fio does not release its threads together.");
+    }
+
+    template <typename Type>
+    void set(std::string_view key, const Type& value) {
+        options_ += fmt::format("{}={}\n", key, value);
+    }
+
+    void differs(const std::string& how) { differences_ += comment("Differs: " + how); }
+
+    [[nodiscard]] std::string text() const {
+        return fmt::format("\n[{}]\n{}{}", name_, differences_, options_);
+    }
+
+private:
+    void set_access(const Pattern& pattern, std::uint64_t calls_in_block) {
+        if (pattern.access == Access::sequential) {
+            set("rw", name_);
+            return;
+        }
+        set("rw", calls_in_block > 1 ? fmt::format("rand{}:{}", name_, calls_in_block) : "rand" + name_);
+        if (pattern.access == Access::random) set("norandommap", 1);
+        differs(calls_in_block > 1
+                    ? "fio draws its own random offsets, and does not align its runs of calls to the blocks."
+                    : "fio draws its own random offsets.");
+    }
+
+    std::string name_;
+    std::string options_;
+    std::string differences_;
+};
+
+Section write_section(const WritePhase& phase) {
+    const auto& [pattern, method, creation] = phase;
+    Section section("write", pattern, method, creation.open_flags, creation.directory_each);
+    section.set("end_fsync", 1);
+    if (pattern.flush_each_block) {
+        section.set("fdatasync", units_covering(pattern.block, pattern.call));
+        section.differs("fio flushes after as many calls, but not always the file that they went to.");
+    }
+    if (method.step == pattern.file_size) {
+        section.set("create_on_open", 0);
+        section.set("fallocate", "native");
+        section.differs("fio preallocates before its clock starts, and fsshare inside the timing.");
+    } else if (method.step > Bytes{0}) {
+        section.differs(fmt::format("fio cannot preallocate in steps of {}, so nothing is preallocated.",
+                                    exact_size(method.step)));
+    }
+    if (creation.extent_hint > Bytes{0}) {
+        section.differs(fmt::format("fio cannot set an extent size hint; first run: xfs_io -c 'extsize {}' .",
+                                    creation.extent_hint.count));
+    }
+    if (creation.directory_each) section.differs("fio leaves the files' directories behind.");
+    return section;
+}
+
+Section read_section(const ReadPhase& phase, bool directory_each) {
+    Section section("read", phase.pattern, phase.method, phase.open_flags, directory_each);
+    section.set("stonewall", 1);
+    section.set("invalidate", phase.cache == Cache::warm ? 0 : 1);
+    if (phase.advice != POSIX_FADV_NORMAL)
+        section.set("fadvise_hint", phase.advice == POSIX_FADV_RANDOM ? "random" : "sequential");
+    if (phase.cache != Cache::warm)
+        section.differs(
+            "fio evicts each file as it opens it, inside its timing, and does not prove the read cold.");
+    if (phase.cache == Cache::drop) section.differs("fio does not drop the machine's other caches.");
+    if (phase.method.step > Bytes{0})
+        section.differs(fmt::format("fio has no prefetch window of {}, so nothing is prefetched.",
+                                    exact_size(phase.method.step)));
+    if (phase.verify) section.differs("fio does not check the bytes that it reads.");
+    return section;
+}
+
+struct DistinctTrial {
+    const Workload* workload;
+    const Table* table;
+    const char* arm;
+    std::vector<std::string> uses = {};
+};
+
+std::string job_text(const DistinctTrial& trial, const Scenario& scenario) {
+    const bool reads = trial.table->measure == measure::read;
+    std::string text = comment(fmt::format("A trial of the fsshare scenario {}, for:", scenario.name));
+    for (std::size_t index = 0; index < std::min(trial.uses.size(), most_uses_named); ++index)
+        text += comment("  " + trial.uses[index]);
+    if (trial.uses.size() > most_uses_named)
+        text += comment(fmt::format("  and {} more", trial.uses.size() - most_uses_named));
+    text += comment(
+        "Run it in a directory on the disk. It writes the files fsshare-fio.N there, and removes them.");
+    text += comment(reads ? "The time to compare is that of [read]."
+                          : "fio's time includes the closing fsync, as the measure write does; for "
+                            "write_calls, set end_fsync=0.");
+    text += comment(
+        "Differs: fio's data repeats, which matters on a file system that compresses; refill_buffers mends "
+        "that.");
+    text +=
+        "\n[global]\nthread=1\ngroup_reporting=1\nfallocate=none\ncreate_on_open=1\nfadvise_hint="
+        "0\ninvalidate=0\n";
+    text += fmt::format("randrepeat=0\nrandseed={}\n", scenario.seed);
+
+    const WritePhase write = write_phase(*trial.workload);
+    text += write_section(write).text();
+    if (reads) text += read_section(read_phase(*trial.workload), write.creation.directory_each).text();
+    return text + "unlink=1\n";
+}
+
+}  // namespace
+
+FioExport export_to_fio(const Scenario& scenario) {
+    FioExport exported;
+    std::vector<DistinctTrial> trials;
+    std::map<std::pair<std::string, std::string>, std::size_t> known;
+    const auto add = [&](const Table& table, const Cell& cell, const Workload& workload, const char* arm) {
+        if (const auto reason = contradiction_in(workload, table.measure)) {
+            if (std::ranges::count(exported.left_out, *reason) == 0) exported.left_out.push_back(*reason);
+            return;
+        }
+        const Work work = work_of(workload, table.measure);
+        const auto [entry, is_new] = known.try_emplace({work.setup, work.action}, trials.size());
+        if (is_new) trials.push_back({.workload = &workload, .table = &table, .arm = arm});
+        trials[entry->second].uses.push_back(
+            fmt::format("the {} of {}{}", arm, table.name,
+                        cell.parameters.empty() ? "" : " with " + to_text(cell.parameters)));
+    };
+    for (const Table& table : scenario.tables) {
+        for (const Cell& cell : table.cells) {
+            add(table, cell, cell.baseline, "baseline");
+            add(table, cell, cell.variant, "variant");
+        }
+    }
+    const std::size_t digits = std::to_string(trials.size()).size();
+    for (const DistinctTrial& trial : trials) {
+        exported.jobs.push_back({.name = fmt::format("{:0{}}-{}-{}.fio", exported.jobs.size() + 1, digits,
+                                                     file_name_part(trial.table->name), trial.arm),
+                                 .text = job_text(trial, scenario)});
+    }
+    return exported;
+}
+
+}  // namespace fsshare::files

@@ -1,0 +1,60 @@
+#include "stream.hpp"
+
+#include <fmt/format.h>
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/os/mapping.hpp"
+
+namespace fsshare {
+
+Stream::Stream(const Job& job, std::optional<std::uint32_t> only, const std::atomic<bool>& abandoned)
+    : job_(job),
+      first_file_(only.value_or(0)),
+      files_(only ? job.files.subspan(*only, 1) : job.files),
+      order_(job.pattern, job.seed, only),
+      abandoned_(abandoned),
+      reached_(job.method.step > Bytes{0} ? files_.size() : 0) {}
+
+void Stream::reach_past(const Call& call) {
+    Bytes& reached = reached_[slot_of(call)];
+    const Bytes target =
+        std::min(round_up(call.offset + call.size, job_.method.step), job_.pattern.file_size);
+    if (writes()) {
+        file_of(call).allocate(reached, target - reached);
+    } else {
+        for (Bytes at = reached; at < target; at += job_.prefetch_part) {
+            stop_if_asked();
+            file_of(call).advise(POSIX_FADV_WILLNEED, at, std::min(job_.prefetch_part, target - at));
+        }
+    }
+    reached = target;
+}
+
+void Stream::check(const Call& call, const std::byte* buffer) const {
+    if (const auto wrong = job_.data->first_difference({buffer, call.size.count}, call.file, call.offset)) {
+        throw std::runtime_error(
+            fmt::format("{} has a wrong byte at offset {}: the storage did not return what was written",
+                        file_of(call).name(), wrong->count));
+    }
+}
+
+void Stream::fail(const Call& call, Bytes done, int error) const {
+    throw SystemError(error != 0 ? error : ENODATA,
+                      fmt::format("cannot {} {} at offset {}", writes() ? "write" : "read",
+                                  file_of(call).name(), (call.offset + done).count));
+}
+
+void Stream::report(TransferOutcome& outcome, LatencyHistogram& latencies, Seconds took) const {
+    outcome.moved += moved_;
+    latencies.add(latencies_.stored());
+    // Little's law: the calls' times add up to the depth times the time that passed.
+    if (took > Seconds{}) outcome.depth += busy_ / took;
+    outcome.submitted_switches += std::max<std::uint64_t>(submitted_.runs, 1) - 1;
+    outcome.completed_switches += std::max<std::uint64_t>(completed_.runs, 1) - 1;
+}
+
+Bytes buffer_stride(const Pattern& pattern) {
+    return round_up(pattern.call, page_size());
+}
+
+}  // namespace fsshare
