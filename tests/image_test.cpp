@@ -109,6 +109,8 @@ TEST_CASE_METHOD(ImageBench, "the ext partition is found, and asked for only if 
         CHECK_THAT(expect(2, disk + Words{"--partition", "4"}).err, has("has no partition 4"));
         CHECK_THAT(expect(2, {"layout", "--image", "one", "--partition", "1"}).err,
                    has("without partitions"));
+        must_run({"truncate", "-s", "33M", home / "disk"});
+        CHECK_THAT(expect(2, disk).err, has("truncated"));
     }
 }
 
@@ -149,6 +151,10 @@ TEST_CASE_METHOD(ImageBench, "an image that cannot be trusted says why") {
     SECTION("an extent outside the file system") {
         debugfs("set_inode_field /dir/f block[5] 4000000");
         CHECK_THAT(skipped(), has("/dir/f") && has("outside"));
+    }
+    SECTION("a name whose inode is gone") {
+        debugfs("clri /dir/f");
+        CHECK_THAT(skipped(), has("/dir/f") && has("not in use"));
     }
     SECTION("a cycle of directories") {
         debugfs("link /dir /dir/again");

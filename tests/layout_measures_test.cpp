@@ -139,7 +139,41 @@ TEST_CASE("files rank by cost, not by size or count") {
     CHECK(report.ranking == std::vector<std::uint32_t>{2, 0, 1});
     CHECK(report.directories.at(0).path == "e");
     CHECK(report.directories.at(1).totals.fragments() == 205U);
-    CHECK_THAT(report.findings.at(1), has("1 file would gain") && has("e/small") && has("e4defrag"));
+    CHECK_THAT(report.findings.at(1), has("e/small would gain") && has("e4defrag"));
+}
+
+TEST_CASE("defragmenting is advised only where it can help, and with its price") {
+    const auto advice = [](const Extents& extents, std::optional<Bytes> free_run = {}) {
+        Sketch sketch;
+        sketch.add("f", extents);
+        if (free_run) sketch.layout.volumes[0].free_space.emplace().add_run(*free_run);
+        return analyse(sketch.layout, {}).findings.at(1);
+    };
+    Extents extents = striped(0, 50, 2, 1000);
+    CHECK_THAT(advice(extents, 1_GiB), has("e4defrag") && !has("shares"));
+    CHECK_THAT(advice(extents, 100_KiB), has("free some first"));
+    extents[0].flags = Extent::shared;
+    CHECK_THAT(advice(extents), has("takes its full space"));
+    for (Extent& extent : extents) extent.logical = extent.logical * 10;
+    CHECK_THAT(advice(extents), has("sparse"));
+}
+
+TEST_CASE("copies that share blocks are drawn once") {
+    Sketch sketch;
+    sketch.add("a", {at(0, 0, 2)}).add("copy", {at(0, 0, 2)});
+    CHECK(analyse(sketch.layout, {.model = {}, .map = true})
+              .maps.at(0)
+              .map.rows.at(0)
+              .cells.starts_with("AA."));
+}
+
+TEST_CASE("a tree matches its part, however the paths were written") {
+    Sketch whole(".");
+    whole.add("./d/f", {at(0, 1, 1)});
+    CHECK(changes_between(whole.layout, Sketch("d").add("d/f", {at(0, 1, 1)}).layout).empty());
+    CHECK(changes_between(whole.layout, Sketch("/srv").add("/srv/d/f", {at(0, 1, 1)}).layout).empty());
+    CHECK(analyse(whole.layout, Sketch("/srv").add("/srv/g", {}).layout, {}).warnings().at(0).code ==
+          "no_common_files");
 }
 
 TEST_CASE("switches and neighbours come from disk order, within a volume") {

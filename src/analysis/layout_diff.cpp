@@ -1,6 +1,7 @@
 #include "fsshare/analysis/layout_diff.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace fsshare {
 
@@ -23,6 +24,13 @@ std::vector<Note> LayoutDiff::warnings() const {
         if (std::ranges::count(after.warnings, earlier.code, &Note::code) == 0) {
             warnings.push_back({.code = earlier.code, .message = "Before: " + earlier.message});
         }
+    }
+    const auto removed = std::ranges::count(changes, nullptr, &FileChange::after);
+    if (before.layout.roots != after.layout.roots && removed > 0 &&
+        std::cmp_equal(removed, before.layout.files.size())) {
+        warnings.push_back(
+            {.code = "no_common_files",
+             .message = "The two have no file in common. Were their paths written the same way?"});
     }
     return warnings;
 }

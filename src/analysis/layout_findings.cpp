@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 
 namespace fsshare {
@@ -16,16 +15,28 @@ constexpr double notable_seeks = 4;
 
 bool is_notable(const LayoutReport& report, const FileLayout& file) {
     const FileMeasures measures = report.measures_of(file);
-    return measures.extra > measures.ideal * notable_share &&
-           measures.extra > report.options.model.seek * notable_seeks;
+    const Seconds curable = measures.extra - measures.across_holes;
+    return curable > measures.ideal * notable_share && curable > report.options.model.seek * notable_seeks;
 }
 
-std::string remedy_on(const Volume& volume) {
-    if (volume.type == "ext4") return "`e4defrag FILE` rewrites one";
-    if (volume.type == "xfs") return "`xfs_fsr FILE` rewrites one";
-    if (volume.type == "btrfs")
-        return "`btrfs filesystem defragment FILE` rewrites one, but ends its sharing with snapshots";
-    return "A fresh copy of one is usually in few pieces";
+std::string remedy_for(const LayoutReport& report, const FileLayout& file) {
+    const Volume& volume = report.layout.volumes[file.volume];
+    const FileMeasures measures = report.measures_of(file);
+    const Bytes allocated = volume.block * measures.blocks;
+    if (volume.free_space &&
+        (volume.free_space->bytes < allocated || volume.free_space->largest <= allocated / measures.count)) {
+        return "The free space is too small or too scattered to place it better, so free some first.";
+    }
+    std::string remedy = "a fresh copy";
+    if (volume.type == "ext4") remedy = "`e4defrag FILE`";
+    if (volume.type == "xfs") remedy = "`xfs_fsr FILE`";
+    if (volume.type == "btrfs") remedy = "`btrfs filesystem defragment FILE`";
+    const bool shares = std::ranges::any_of(report.ranking, [&report](std::uint32_t other) {
+        return report.measures_of(report.layout.files[other]).space.shared > Bytes{0};
+    });
+    return fmt::format(
+        "Try {}{}.{}", remedy, report.layout.source == "ext2fs" ? ", once the image is mounted" : "",
+        shares ? " A file that shares blocks with copies or snapshots then takes its full space." : "");
 }
 
 void advise(const LayoutReport& report, std::vector<std::string>& findings) {
@@ -34,21 +45,26 @@ void advise(const LayoutReport& report, std::vector<std::string>& findings) {
     };
     const auto worst = std::ranges::find_if(report.ranking, notable);
     if (worst == report.ranking.end()) {
-        findings.emplace_back("No file loses enough to be worth defragmenting.");
+        const FileMeasures first = report.measures_of(report.layout.files[report.ranking.front()]);
+        findings.push_back(fmt::format(
+            "No file would gain enough from defragmenting{}.",
+            first.across_holes > first.extra / 2 ? "; the worst is sparse, and its holes would stay" : ""));
         return;
     }
     const FileLayout& file = report.layout.files[*worst];
     const Volume& volume = report.layout.volumes[file.volume];
-    const auto count = static_cast<std::uint64_t>(std::ranges::count_if(report.ranking, notable));
-    findings.push_back(fmt::format("{} would gain from defragmenting, most of all {}. {}.",
-                                   counted(count, "file"), file.path, remedy_on(volume)));
+    const auto count = std::ranges::count_if(report.ranking, notable);
+    findings.push_back(
+        count == 1 ? fmt::format("{} would gain from defragmenting. {}", file.path, remedy_for(report, file))
+                   : fmt::format("{} files would gain from defragmenting, most of all {}. {}", count,
+                                 file.path, remedy_for(report, file)));
 
     const std::span<const Neighbour> neighbours = report.neighbours_of(file);
     if (!neighbours.empty() && neighbours.front().contacts * 2 >= report.measures_of(file).count) {
         findings.push_back(fmt::format(
-            "Its pieces alternate with those of {}, as when files grow together. Preallocating them, "
-            "or writing larger blocks, usually prevents that.",
-            report.layout.files[neighbours.front().other].path));
+            "The pieces of {} alternate with those of {}, as when files grow together. Preallocating "
+            "them, or writing larger blocks, usually prevents that.",
+            file.path, report.layout.files[neighbours.front().other].path));
     }
     if (volume.rotational == false) {
         findings.emplace_back(
@@ -66,10 +82,12 @@ std::vector<std::string> findings_of(const LayoutReport& report) {
     const std::string scope = totals.unknown_files > 0 ? " that could be counted" : "";
     if (totals.fragmented_files == 0) return {fmt::format("No file{} is in pieces.", scope)};
 
-    std::vector<std::string> findings{fmt::format(
-        "{} of {}{} {} in pieces. By the model, reading every file once takes {} longer for it, or {}.",
-        totals.fragmented_files, counted(known, "file"), scope, totals.fragmented_files == 1 ? "is" : "are",
-        format_duration(totals.extra), format_percent(totals.extra / totals.ideal))};
+    const std::string share =
+        known == 1 ? "The only file" : fmt::format("{} of {} files", totals.fragmented_files, known);
+    std::vector<std::string> findings{
+        fmt::format("{}{} {} in pieces. By the model, reading everything once takes {} ({}) longer.", share,
+                    scope, totals.fragmented_files == 1 ? "is" : "are", format_duration(totals.extra),
+                    format_percent(totals.extra / totals.ideal))};
     advise(report, findings);
     return findings;
 }

@@ -128,8 +128,12 @@ void walk_disks(LayoutReport& report) {
                                                  layout.volumes[volume].name)});
             continue;
         }
-        const std::vector<Piece> pieces = pieces_on(layout, volume);
+        std::vector<Piece> pieces = pieces_on(layout, volume);
         report.switches = report.switches.value_or(0) + count_switches(pieces);
+        // Blocks that copies share are one thing on the disk, and would look like fine interleaving.
+        const auto copies = std::ranges::unique(
+            pieces, {}, [](const Piece& piece) { return std::pair(piece.start, piece.length); });
+        pieces.erase(copies.begin(), copies.end());
         const std::vector<Neighbour> neighbours = find_neighbours(pieces, fragmented);
         const auto added =
             report.neighbours.insert(report.neighbours.end(), neighbours.begin(), neighbours.end());

@@ -105,6 +105,11 @@ void check_depth(int depth) {
         throw InputError(fmt::format("it nests deeper than the limit of {} levels", max_nesting));
 }
 
+std::string cause_of(const Json::exception& error) {
+    const std::string_view message = error.what();
+    return std::string(trimmed(message.substr(message.find(']') + 1)));
+}
+
 std::string json_line(const Json& json) {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }

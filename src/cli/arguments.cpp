@@ -200,7 +200,6 @@ Command parse_arguments(int count, const char* const* arguments) {
     CLI::App app("Measures how much slower it is to use several files at once than one after another.",
                  "fsshare");
     app.set_version_flag("--version", "fsshare " FSSHARE_VERSION);
-    app.footer("Start with: fsshare run interleave-32k --dir DIRECTORY");
     app.require_subcommand(0, 1);
     Command chosen;
     declare_run(app, chosen);
@@ -214,6 +213,8 @@ Command parse_arguments(int count, const char* const* arguments) {
     declare_report(app, chosen);
     declare_scenarios(app, chosen);
     declare_export(app, chosen);
+    // Set last, or every subcommand would inherit it.
+    app.footer("Start with: fsshare run interleave-32k --dir DIRECTORY");
 
     if (count > 1) check_command_name(app, arguments[1]);
     try {

@@ -39,6 +39,8 @@ Layout scan(const ScanCommand& command) {
     if (command.paths.size() > 1) throw InputError("--image takes one image at a time");
     if (command.sync)
         throw InputError("--sync places the data of a mounted file system, so it does not go with --image");
+    if (command.no_free_space)
+        throw InputError("--no-free-space is for mounted file systems, not for --image");
     std::optional<int> partition;
     if (command.partition) {
         const Key key{.name = "--partition", .type = KeyType::count, .help = {}, .least = 1, .most = 65'535};
@@ -57,7 +59,8 @@ Status execute(const ScanCommand& command) {
     const Layout layout = scan(command);
 
     Status stored = Status::done;
-    if (command.out) stored = attempt([&, &path = *command.out] { store_snapshot(layout, options, path); });
+    if (command.out && !layout.volumes.empty())
+        stored = attempt([&, &path = *command.out] { store_snapshot(layout, options, path); });
     stop_if_asked();
     const Status shown = show_layout(layout, options, command.format, limit);
     return shown == Status::done ? stored : shown;

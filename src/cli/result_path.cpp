@@ -34,6 +34,7 @@ File create_default(const ResultHeader& header) {
 }  // namespace
 
 void check_new_file(const std::string& path) {
+    if (path == "-") throw InputError("--out takes a file name; for standard output, use --format json");
     struct stat status{};
     if (::lstat(path.c_str(), &status) == 0) {
         throw InputError(path + " exists, and fsshare never replaces anything; choose a new name with --out");

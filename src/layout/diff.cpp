@@ -8,6 +8,11 @@
 namespace fsshare {
 namespace {
 
+std::string_view without_leading_dot(std::string_view path) {
+    while (path.starts_with("./")) path.remove_prefix(std::min(path.size(), path.find_first_not_of('/', 1)));
+    return path;
+}
+
 /// One layout, as seen for matching.
 class Side {
 public:
@@ -18,7 +23,7 @@ public:
     }
 
     [[nodiscard]] std::string_view key(std::string_view path) const {
-        if (root_.empty() || !path.starts_with(root_)) return path;
+        if (root_.empty() || !path.starts_with(root_)) return without_leading_dot(path);
         path.remove_prefix(root_.size());
         if (path.starts_with('/')) path.remove_prefix(1);
         return path;
@@ -69,8 +74,11 @@ bool match_below_roots(const Layout& before, const Layout& after) {
     const auto inside = [](std::string inner, std::string outer) {
         for (std::string* path : {&inner, &outer}) {
             if (!path->ends_with('/')) *path += '/';
+            *path = std::string(without_leading_dot(*path));
         }
-        return inner != outer && inner.starts_with(outer);
+        const bool elsewhere = inner.starts_with('/') != outer.starts_with('/') ||
+                               inner.starts_with("../") != outer.starts_with("../");
+        return inner != outer && !elsewhere && inner.starts_with(outer);
     };
     return !inside(before.roots.front(), after.roots.front()) &&
            !inside(after.roots.front(), before.roots.front());

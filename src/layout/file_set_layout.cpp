@@ -8,6 +8,8 @@ namespace fsshare {
 namespace {
 
 constexpr std::size_t max_pieces = 262'144;
+// With more, even separate files would share the strip's cells, and look interleaved.
+constexpr std::size_t max_files_in_strip = 12;
 
 }  // namespace
 
@@ -40,7 +42,7 @@ FileSetLayout look_at(std::span<const File> files) {
     if (all_pieces && !pieces.empty()) {
         put_in_disk_order(pieces);
         layout.switches = count_switches(pieces);
-        layout.strip = draw_strip(pieces);
+        if (files.size() <= max_files_in_strip) layout.strip = draw_strip(pieces);
     }
     return layout;
 }

@@ -48,7 +48,9 @@ void FileMeter::add(const Extent& extent) {
         measures_.unknown = Unknown::compressed;
     }
     if (measures_.count == 0 || starts_fragment(previous_, extent)) {
+        const Seconds before = measures_.extra;
         if (measures_.count++ > 0) jump_to(extent);
+        if (extent.logical > previous_.logical_end()) measures_.across_holes += measures_.extra - before;
         end_fragment();
     }
     measures_.blocks += units_covering(inside, volume_.block);

@@ -168,7 +168,7 @@ Snapshot read_snapshot(Input& input) {
     } catch (const Json::parse_error& error) {
         cause = fmt::format("it is cut short, or not valid JSON at byte {}", error.byte);
     } catch (const Json::exception& error) {
-        cause = fmt::format("it is damaged ({})", error.what());
+        cause = fmt::format("it is damaged ({})", cause_of(error));
     }
     throw InputError(fmt::format("cannot read {} as a layout snapshot: {}", input.name(), cause));
 }

@@ -96,7 +96,7 @@ public:
     }
 
     void operator()(doc::Table table) {
-        for (const doc::Fit fit : {doc::Fit::thin, doc::Fit::drop}) {
+        for (const doc::Fit fit : {doc::Fit::thin, doc::Fit::drop, doc::Fit::thin}) {
             if (width_of(table) > style_.width) narrow(table, fit);
         }
         write_table(table);

@@ -139,7 +139,7 @@ ResultHeader parse_header(std::string_view line) {
         read_scenario(json.at("scenario"), header);
         return header;
     } catch (const Json::exception& error) {
-        throw InputError(fmt::format("its header is damaged ({})", error.what()));
+        throw InputError(fmt::format("its header is damaged ({})", cause_of(error)));
     }
 }
 

@@ -41,7 +41,7 @@ std::string tally_of(const LayoutDiff& diff) {
     for (const auto& [name, count] : counts)
         parts.push_back(
             fmt::format("{} {}", parts.empty() ? counted(count, "file") : fmt::to_string(count), name));
-    return parts.empty() ? "No file was added, changed or removed" : listed(parts, "and");
+    return parts.empty() ? "No file's layout changed" : listed(parts, "and");
 }
 
 void add_changes(doc::Document& document, const LayoutDiff& diff) {

@@ -165,6 +165,7 @@ std::vector<doc::Text> extent_row(const Extent& extent, const Extent* previous, 
 doc::Document document_of(const LayoutReport& report) {
     doc::Document document{doc::Heading{"Layout of " + describe_place(report.layout)},
                            summary_table({{"", &report}}), model_note(report)};
+    if (report.layout.volumes.empty()) document.resize(1);  // nothing could be read, so there are no figures
     add_worst_files(document, report);
     add_directories(document, report);
     add_sizes(document, report);

@@ -49,6 +49,9 @@ void check_format(const Json& document, std::string_view format, int version);
 /// Throws InputError past the limit on nesting, as copying or printing a value recurses.
 void check_depth(int depth);
 
+/// The library's message without its code.
+[[nodiscard]] std::string cause_of(const Json::exception& error);
+
 /// Each ends with a newline.
 [[nodiscard]] std::string json_line(const Json& json);
 [[nodiscard]] std::string indented_json(const Json& json);

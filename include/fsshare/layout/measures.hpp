@@ -36,6 +36,8 @@ struct FileMeasures {
     /// Both by the model: reading it if it were in one piece, and what its jumps add.
     Seconds ideal{};
     Seconds extra{};
+    /// The part of `extra` that is due to jumps across holes, which defragmenting leaves as they are.
+    Seconds across_holes{};
     SpecialSpace space;
 
     [[nodiscard]] std::optional<std::uint64_t> fragments() const;

@@ -30,8 +30,25 @@ void refuse_if_mounted(const Location& location) {
                     location.name(), exact_size(location.available), needed));
 }
 
+// Options must be given, or the library takes them from a `?` in the path.
+errcode_t open_read_only(const Location& location, int flags, ext2_filsys& opened) {
+    const std::string options = fmt::format("offset={}", location.offset.count);
+    return ext2fs_open2(location.path.c_str(), options.c_str(), EXT2_FLAG_64BITS | flags, 0, 0,
+                        unix_io_manager, &opened);
+}
+
+bool is_journal_device(const Location& location) {
+    ext2_filsys opened = nullptr;
+    if (open_read_only(location, EXT2_FLAG_JOURNAL_DEV_OK, opened) != 0) return false;
+    ext2fs_free(opened);
+    return true;
+}
+
 [[noreturn]] void refuse_unreadable(const Location& location, errcode_t code) {
     if (code == EXT2_ET_SHORT_READ) refuse_truncated(location, "too little for its own metadata");
+    if (code == EXT2_ET_UNSUPP_FEATURE && is_journal_device(location)) {
+        throw InputError(location.name() + " is an external journal, and holds no files");
+    }
     const bool too_new =
         code == EXT2_ET_UNSUPP_FEATURE || code == EXT2_ET_RO_UNSUPP_FEATURE || code == EXT2_ET_REV_TOO_HIGH;
     throw InputError(fmt::format(
@@ -48,12 +65,8 @@ void check(errcode_t code) {
 FileSystem::FileSystem(const Location& location) {
     initialize_ext2_error_table();
     refuse_if_mounted(location);
-    // Options must be given, or the library takes them from a `?` in the path.
-    const std::string options = fmt::format("offset={}", location.offset.count);
     ext2_filsys opened = nullptr;
-    const errcode_t code = ext2fs_open2(location.path.c_str(), options.c_str(), EXT2_FLAG_64BITS, 0, 0,
-                                        unix_io_manager, &opened);
-    if (code != 0) refuse_unreadable(location, code);
+    if (const errcode_t code = open_read_only(location, 0, opened)) refuse_unreadable(location, code);
     handle_.reset(opened);
     if (const Bytes needed = block() * blocks(); needed > location.available) {
         refuse_truncated(location, "but its file system has " + exact_size(needed));

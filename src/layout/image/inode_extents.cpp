@@ -12,7 +12,7 @@ public:
         : block_(file_system.block()), blocks_(file_system.blocks()), extents_(extents) {}
 
     void add(blk64_t logical, blk64_t physical, blk64_t length, std::uint8_t flags) {
-        if (length == 0 || physical >= blocks_ || length > blocks_ - physical) {
+        if (length == 0 || physical == 0 || physical >= blocks_ || length > blocks_ - physical) {
             throw Damage("A block lies outside the file system");
         }
         if (logical < next_logical_) throw Damage("Its extents overlap");

@@ -54,12 +54,15 @@ public:
 
 private:
     void add(ext2_ino_t number, ext2_inode& inode, std::vector<Inode>& inodes) {
-        if (inode.i_links_count == 0 || file_system_.is_internal(number, inode)) return;
-        if (LINUX_S_ISDIR(inode.i_mode)) {
+        if (inode.i_links_count == 0 || (inode.i_mode & LINUX_S_IFMT) == 0) return;
+        if (file_system_.is_internal(number, inode) ||
+            (!LINUX_S_ISDIR(inode.i_mode) && !LINUX_S_ISREG(inode.i_mode))) {
+            inodes.push_back({.number = number, .kind = Inode::Kind::other});
+        } else if (LINUX_S_ISDIR(inode.i_mode)) {
             const bool encrypted = (inode.i_flags & EXT4_ENCRYPT_FL) != 0;
             inodes.push_back({.number = number,
                               .kind = encrypted ? Inode::Kind::encrypted_directory : Inode::Kind::directory});
-        } else if (LINUX_S_ISREG(inode.i_mode)) {
+        } else {
             file_system_.read_extents(number, inode, extents_);
             inodes.push_back(
                 {.number = number, .size = {EXT2_I_SIZE(&inode)}, .extents = arena_.keep(extents_)});

@@ -10,7 +10,7 @@
 namespace fsshare::image {
 
 struct Inode {
-    enum class Kind : std::uint8_t { file, directory, encrypted_directory, damaged };
+    enum class Kind : std::uint8_t { file, directory, encrypted_directory, other, damaged };
 
     ext2_ino_t number = 0;
     Kind kind = Kind::file;
@@ -25,14 +25,14 @@ struct Inode {
     }
 };
 
-/// The regular files and directories of a file system, with the files' extents.
+/// The inodes that are in use, with the extents of the regular files.
 class InodeTable {
 public:
     /// Reads the tables on several threads, each with a handle of its own. Throws Damage if one is
     /// unreadable.
     InodeTable(const Location& location, const FileSystem& file_system, std::vector<Arena>& arenas);
 
-    /// Null for an inode that is free, or of another kind.
+    /// Null for an inode that is not in use.
     [[nodiscard]] Inode* find(ext2_ino_t number);
 
     /// By block group, and then by number.

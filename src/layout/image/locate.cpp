@@ -132,8 +132,10 @@ Partition choose(const File& image, Bytes size, const std::vector<Partition>& pa
         throw InputError(fmt::format("{} has no partition {}; it has {}", image.name(), *wanted,
                                      describe(image, partitions)));
     }
-    const bool cut_off = std::ranges::any_of(
-        candidates, [size](const Partition& partition) { return partition.offset >= size; });
+    if (std::ranges::any_of(candidates,
+                            [size](const Partition& partition) { return partition.offset >= size; })) {
+        refuse_truncated(image, "a partition starts past its end");
+    }
     std::erase_if(candidates,
                   [&](const Partition& partition) { return !holds_ext(image, partition.offset); });
     if (candidates.size() == 1) return candidates.front();
@@ -141,7 +143,6 @@ Partition choose(const File& image, Bytes size, const std::vector<Partition>& pa
         throw InputError(fmt::format("{} has several ext partitions: {}; choose one with --partition",
                                      image.name(), describe(image, candidates)));
     }
-    if (cut_off) refuse_truncated(image, "a partition starts past its end");
     throw InputError(fmt::format(
         "{} has no ext2, ext3 or ext4 file system in {}; its partitions are {}", image.name(),
         wanted ? fmt::format("partition {}", *wanted) : "any partition", describe(image, partitions)));

@@ -16,6 +16,7 @@ namespace {
 struct Entry {
     /// A directory's ends in a slash, so that names sort as the paths below them do.
     std::string name;
+    /// Null if the entry leads nowhere.
     Inode* inode;
 };
 
@@ -30,10 +31,10 @@ int on_entry(ext2_ino_t /*directory*/, int /*kind*/, ext2_dir_entry* entry, int 
     auto& listing = *static_cast<Listing*>(context);
     const std::string_view stored(&entry->name[0], static_cast<std::size_t>(ext2fs_dirent_name_len(entry)));
     Inode* inode = listing.inodes.find(entry->inode);
-    if (inode == nullptr || stored == "." || stored == "..") return 0;
+    if (stored == "." || stored == "..") return 0;
     std::string name = listing.encrypted ? to_base64(stored) : std::string(stored);
     std::ranges::replace(name, '/', '_');
-    if (inode->is_directory()) name += '/';
+    if (inode != nullptr && inode->is_directory()) name += '/';
     listing.entries.push_back({.name = std::move(name), .inode = inode});
     return 0;
 }
@@ -100,13 +101,18 @@ private:
             }
             path_.resize(level.path_size);
             path_ += level.entries.back().name;
-            Inode& inode = *level.entries.back().inode;
+            Inode* inode = level.entries.back().inode;
             level.entries.pop_back();
-            visit(inode);
+            if (inode != nullptr) {
+                visit(*inode);
+            } else if (!file_system_.needs_recovery()) {  // otherwise the inode may be waiting in the journal
+                skip("Its inode is not in use");
+            }
         }
     }
 
     void visit(Inode& inode) {
+        if (inode.kind == Inode::Kind::other) return;
         const bool again = std::exchange(inode.named, true);
         if (inode.kind == Inode::Kind::file) {
             if (!again) add_file(inode, path_);
