@@ -34,3 +34,4 @@ subdir('src')
 fsshare = executable('fsshare', cli_sources, dependencies: [core, cli_dependencies])
 
 subdir('tests')
+subdir('tools')

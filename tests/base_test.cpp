@@ -63,8 +63,9 @@ TEST_CASE("a percentage needs its sign") {
 TEST_CASE("a time needs its unit") {
     CHECK(parse_duration("8 ms").count() == Approx(0.008));
     CHECK(parse_duration("1.5MIN") == Seconds(90));
-    for (const char* text : {"8", "ms", "-1s", "infs", "3m"})
+    for (const char* text : {"8", "ms", "-1s", "infs", "3m"}) {
         CHECK_THROWS_AS(parse_duration(text), InputError);
+    }
 }
 
 TEST_CASE("sums of bytes saturate") {
@@ -83,8 +84,9 @@ TEST_CASE("nothing printable can steer a terminal") {
     CHECK(printable("\xc2\x9b") == "\\xc2\\x9b");
     CHECK(printable("größe 日本") == "größe 日本");
     CHECK(readable("a\xff\n") == "a\\xff\n");
-    for (const char* broken : {"\xc0\x80", "\xed\xa0\x80", "\xe2\x82", "\xf4\x90\x80\x80"})
+    for (const char* broken : {"\xc0\x80", "\xed\xa0\x80", "\xe2\x82", "\xf4\x90\x80\x80"}) {
         CHECK_FALSE(is_utf8(broken));
+    }
     CHECK(display_width("2×日本") == 6);
 }
 

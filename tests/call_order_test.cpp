@@ -11,9 +11,9 @@ namespace {
 
 using Calls = std::vector<Call>;
 
-Calls calls_of(const Pattern& pattern, Seed seed = Seed(1)) {
+Calls calls_of(const Pattern& pattern, Seed seed = Seed(1), std::optional<std::uint32_t> only = {}) {
     Calls calls;
-    CallOrder order(pattern, seed);
+    CallOrder order(pattern, seed, only);
     for (Call call; order.next(call);) calls.push_back(call);
     return calls;
 }
@@ -31,7 +31,7 @@ Pattern any_pattern(std::uint64_t draw) {
             .block = {1 + (seed / 2).below(16)},
             .call = {1 + (seed / 3).below(12)},
             .sharing = (seed / 4).below(2) == 0 ? Sharing::separate : Sharing::interleaved,
-            .access = (seed / 5).below(2) == 0 ? Access::sequential : Access::random,
+            .access = static_cast<Access>((seed / 5).below(3)),
             .flush_each_block = (seed / 6).below(4) == 0};
 }
 
@@ -73,6 +73,8 @@ TEST_CASE("each file gets the same calls whether it is shared or not") {
         REQUIRE(std::ranges::is_sorted(separate, {}, &Call::file));
         for (std::uint32_t file = 0; file < pattern.files; ++file) {
             REQUIRE(calls_to(file, separate) == calls_to(file, interleaved));
+            pattern.sharing = Sharing::parallel;
+            REQUIRE(calls_to(file, separate) == calls_of(simplest_form(pattern), Seed(draw), file));
         }
     }
 }
@@ -104,8 +106,9 @@ TEST_CASE("distinct bytes are those that the calls touch") {
         std::set<std::pair<std::uint32_t, std::uint64_t>> touched;
         for (const Call& call : calls_of(pattern)) {
             REQUIRE(call.offset + call.size <= pattern.file_size);
-            for (std::uint64_t byte = 0; byte < call.size.count; ++byte)
+            for (std::uint64_t byte = 0; byte < call.size.count; ++byte) {
                 touched.emplace(call.file, call.offset.count + byte);
+            }
         }
         CAPTURE(draw);
         REQUIRE(distinct_bytes(pattern, Seed(1)) == Bytes{touched.size()});
@@ -120,6 +123,23 @@ TEST_CASE("random access draws with replacement, anew for each file and seed") {
           Approx(0.632).margin(0.01));  // 1 − 1/e
     CHECK(calls_of(pattern, Seed(1)) != calls_of(pattern, Seed(2)));
     CHECK(calls_of(pattern).at(0).offset != calls_of(pattern).at(10'240).offset);
+}
+
+TEST_CASE("shuffled access takes each block once, far from the one before") {
+    for (const std::uint64_t blocks : {2U, 3U, 16U, 17U, 1000U, 4097U}) {
+        const Calls calls = calls_of(
+            {.files = 1, .file_size = {blocks}, .block = {1}, .call = {1}, .access = Access::shuffled});
+        std::set<Bytes> offsets;
+        double distance = 0;
+        for (std::size_t index = 0; index < calls.size(); ++index) {
+            offsets.insert(calls[index].offset);
+            if (index > 0) distance += std::abs(calls[index].offset.real() - calls[index - 1].offset.real());
+        }
+        CHECK((calls.size() == blocks && offsets.size() == blocks && *offsets.rbegin() == Bytes{blocks - 1}));
+        if (blocks >= 1000) {
+            CHECK(distance / static_cast<double>(blocks * blocks) == Approx(1.0 / 3).margin(0.03));
+        }
+    }
 }
 
 TEST_CASE("offsets past 4 GiB are exact") {

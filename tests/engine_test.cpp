@@ -1,75 +1,153 @@
-#include <set>
+#include <unistd.h>
 
-#include "fsshare/io/sync_engine.hpp"
+#include "fsshare/io/transfer.hpp"
 #include "fsshare/os/page_cache.hpp"
 #include "support/catch.hpp"
-#include "support/sandbox.hpp"
+#include "support/disk.hpp"
 
 using namespace fsshare;
 using namespace fsshare::test;
 
 namespace {
 
-std::string contents(const TestData& data, std::uint32_t file, Bytes offset, Bytes size) {
-    std::string bytes(size.count, '\0');
-    data.fill(std::as_writable_bytes(std::span(bytes)), file, offset);
-    return bytes;
+/// Two files, and a job on them for each engine.
+struct Pair {
+    Pair(const std::string& folder, Method method, Sharing sharing, Bytes size = {1'000'001}) {
+        for (const char* name : {"/a", "/b"}) {
+            files.push_back(File::open(folder + name, O_RDWR | O_CREAT, 0600));
+        }
+        job = {
+            .files = files,
+            .pattern = {.files = 2, .file_size = size, .block = 48_KiB, .call = 32_KiB, .sharing = sharing},
+            .method = method,
+            .data = &data};
+    }
+
+    TransferOutcome run(Direction direction) {
+        job.direction = direction;
+        Transfer transfer(job);
+        transfer.run();
+        return transfer.outcome();
+    }
+
+    [[nodiscard]] bool holds_its_data(std::uint32_t file) const {
+        std::string expected(job.pattern.file_size.count, '\0');
+        data.fill(std::as_writable_bytes(std::span(expected)), file, Bytes{0});
+        std::string found(expected.size() + 1, '\0');
+        std::size_t done = 0;
+        for (ssize_t count = 1; count != 0; done += static_cast<std::size_t>(std::max<ssize_t>(count, 0))) {
+            count = ::pread(files[file].descriptor(), &found[done], found.size() - done,
+                            static_cast<off_t>(done));
+            if (count < 0 && errno != EINTR) return false;
+        }
+        return found.substr(0, done) == expected;
+    }
+
+    TestData data{Seed(1)};
+    std::vector<File> files;
+    Job job;
+};
+
+Method any_method() {
+    const Method method = GENERATE(Method{}, Method{.engine = EngineKind::io_uring},
+                                   Method{.engine = EngineKind::io_uring, .depth = 7});
+    UNSCOPED_INFO("engine " << static_cast<int>(method.engine) << ", depth " << method.depth);
+    return method;
+}
+
+std::uint64_t calls_in(const TransferOutcome& outcome) {
+    std::uint64_t calls = 0;
+    for (const auto& [bucket, count] : outcome.latencies.buckets) calls += count;
+    return calls;
 }
 
 }  // namespace
 
-TEST_CASE("test data does not depend on how it is cut into calls") {
-    const TestData data(Seed(1));
-    const std::string whole = contents(data, 1, 4_GiB, 20_KiB);
-    for (std::uint64_t draw = 0; draw < 500; ++draw) {
-        const Bytes start{(Seed(draw) / 0).below(10'000)};
-        const Bytes size{(Seed(draw) / 1).below(10'000)};
-        REQUIRE((contents(data, 1, 4_GiB + start, size) == whole.substr(start.count, size.count)));
-    }
-}
-
-TEST_CASE("test data neither repeats nor compresses, across files and sets") {
-    std::string all;
-    for (const std::uint64_t set : {1U, 2U}) {
-        for (const std::uint32_t file : {0U, 1U}) all += contents(TestData(Seed(set)), file, Bytes{0}, 1_MiB);
-    }
-    std::set<std::string_view> sectors;
-    for (std::size_t at = 0; at < all.size(); at += 512)
-        sectors.insert(std::string_view(all).substr(at, 512));
-    CHECK(sectors.size() == all.size() / 512);
-
+TEST_CASE("every engine writes each byte once, and reads it back cold", "[threads]") {
+    SKIP_UNLESS(!io_uring_obstacle(1), "io_uring is unavailable")
+    const Method method = any_method();
+    const Sharing sharing = GENERATE(Sharing::separate, Sharing::interleaved, Sharing::parallel);
     const TempDir folder;
-    write_file(folder / "data", all);
-    CHECK(must_run({"xz", "--stdout", folder / "data"}).size() >= all.size());
-}
+    Pair pair(folder.path(), method, sharing);
+    pair.job.pattern.access = GENERATE(Access::sequential, Access::shuffled);
+    pair.job.pattern.flush_each_block = pair.job.pattern.access == Access::shuffled;
 
-TEST_CASE("the engine writes every byte once, and reads it back cold") {
-    const TempDir folder;
-    std::vector<File> files;
-    for (const char* name : {"a", "b"}) files.push_back(File::open(folder / name, O_RDWR | O_CREAT, 0600));
-    const Pattern pattern{.files = 2,
-                          .file_size = {1'000'001},
-                          .block = 48_KiB,
-                          .call = 32_KiB,
-                          .sharing = Sharing::interleaved};
-    const TestData data(Seed(1));
-    std::vector<std::byte> buffer(pattern.call.count);
+    const TransferOutcome written = pair.run(Direction::write);
+    CHECK(written.moved == Bytes{2'000'002});
+    CHECK(calls_in(written) == 82);
+    CHECK((written.depth > 0 && written.depth <= method.depth));
+    CHECK(written.stream_seconds.size() == (sharing == Sharing::parallel ? 2 : 0));
+    CHECK(written.submitted_switches == std::array{1U, 41U, 0U}.at(static_cast<std::size_t>(sharing)));
+    if (method.depth == 1) CHECK(written.completed_switches == written.submitted_switches);
+    CHECK((pair.holds_its_data(0) && pair.holds_its_data(1)));
 
-    CHECK(write_calls(files, CallOrder(pattern, Seed(1)), data, buffer) == Bytes{2'000'002});
-    CHECK((read_file(folder / "b") == contents(data, 1, Bytes{0}, pattern.file_size)));
-    CHECK(resident_bytes(files[0]) == pattern.file_size);
-    for (const File& file : files) CHECK(evict(file) == Bytes{0});
-
+    CHECK(resident_bytes(pair.files[0]) == pair.job.pattern.file_size);
+    for (const File& file : pair.files) CHECK(evict(file) == Bytes{0});
+    pair.job.pattern.flush_each_block = false;
     const Bytes before = bytes_from_storage().value();
-    CHECK(read_calls(files, CallOrder(pattern, Seed(1)), buffer) == Bytes{2'000'002});
+    CHECK(pair.run(Direction::read).moved == Bytes{2'000'002});
     CHECK(bytes_from_storage().value() - before >= Bytes{2'000'002});
 }
 
-TEST_CASE("a file that ends early is an error, not a fast read") {
+TEST_CASE("every engine goes on after short transfers and EINTR", "[threads]") {
+    SKIP_UNLESS(can_mount(), mount_reason)
+    SKIP_UNLESS(!io_uring_obstacle(1), "io_uring is unavailable")
+    const Method method = any_method();
+    const Sharing sharing = GENERATE(Sharing::interleaved, Sharing::parallel);
+    const Mounted fitful({FITFUL_PROGRAM});
+    Pair pair(fitful.path(), method, sharing, {100'001});
+    CHECK(calls_in(pair.run(Direction::write)) == 10);
+    CHECK((pair.holds_its_data(0) && pair.holds_its_data(1)));
+    // The kernel retries an io_uring read of such a file by itself, and at the wrong offset; see the next
+    // test.
+    if (method.engine == EngineKind::sync) CHECK(pair.run(Direction::read).moved == Bytes{200'002});
+}
+
+TEST_CASE("io_uring goes on after short reads") {
+    SKIP_UNLESS(!io_uring_obstacle(1), "io_uring is unavailable")
+    // In this mode, a pipe gives each read what one write put in.
+    std::array<int, 2> ends{};
+    REQUIRE(::pipe2(ends.data(), O_DIRECT) == 0);
+    const File reader(ends[0], "pipe");
+    const TestData data(Seed(1));
+    {
+        const File writer(ends[1], "pipe");
+        std::string packet(1000, '\0');
+        for (Bytes offset; offset < Bytes{10'000}; offset += Bytes{packet.size()}) {
+            data.fill(std::as_writable_bytes(std::span(packet)), 0, offset);
+            writer.write(packet);
+        }
+    }
+    Transfer transfer({.files = {&reader, 1},
+                       .pattern = {.files = 1, .file_size = {10'000}, .block = {5000}, .call = {5000}},
+                       .method = {.engine = EngineKind::io_uring},
+                       .data = &data});
+    transfer.run();
+    CHECK(transfer.outcome().moved == Bytes{10'000});
+    CHECK(calls_in(transfer.outcome()) == 2);
+}
+
+TEST_CASE("a wrong byte or an early end is named with its file and offset", "[threads]") {
+    SKIP_UNLESS(!io_uring_obstacle(1), "io_uring is unavailable")
+    const Method method = any_method();
     const TempDir folder;
-    write_file(folder / "a", std::string(5000, 'x'));
-    const File file = File::open(folder / "a", O_RDONLY);
-    std::vector<std::byte> buffer(4096);
-    const CallOrder order({.files = 1, .file_size = 8_KiB, .block = 4_KiB, .call = 4_KiB}, Seed(1));
-    CHECK_THROWS_WITH(read_calls(std::span(&file, 1), order, buffer), has("/a at offset 5000"));
+    Pair pair(folder.path(), method, GENERATE(Sharing::interleaved, Sharing::parallel));
+    pair.run(Direction::write);
+    SECTION("a wrong byte") {
+        const char wrong = static_cast<char>(read_file(folder / "b").at(123'456) ^ 1);
+        REQUIRE(::pwrite(pair.files[1].descriptor(), &wrong, 1, 123'456) == 1);
+        CHECK_THROWS_WITH(pair.run(Direction::read), has("/b has a wrong byte at offset 123456"));
+    }
+    SECTION("an early end") {
+        REQUIRE(::ftruncate(pair.files[0].descriptor(), 999'999) == 0);
+        CHECK_THROWS_WITH(pair.run(Direction::read), has("/a at offset 999999"));
+    }
+}
+
+TEST_CASE("threads that are never released do nothing", "[threads]") {
+    const TempDir folder;
+    Pair pair(folder.path(), {}, Sharing::parallel);
+    pair.job.direction = Direction::write;
+    static_cast<void>(Transfer(pair.job));
+    CHECK(pair.files[0].status().st_size == 0);
 }

@@ -36,8 +36,9 @@ struct ImageBench : Workbench {
         for (std::size_t index = 0; index < contents.size(); ++index) {
             const std::string start = std::to_string(1 + 16 * index);
             script += start + "MiB,16MiB\\n";
-            if (!contents[index].empty())
+            if (!contents[index].empty()) {
                 copies += " && dd conv=notrunc bs=1M of=disk seek=" + start + " if=" + contents[index];
+            }
         }
         must_run({"sh", "-c", "cd \"$0\" && " + script + "' | sfdisk -q disk" + copies, home.path()});
     }
@@ -47,8 +48,8 @@ struct ImageBench : Workbench {
 
 }  // namespace
 
-TEST_CASE_METHOD(ImageBench,
-                 "every kind of image gives its files and free space, without root and unchanged") {
+TEST_CASE_METHOD(ImageBench, "every kind of image gives its files and free space, without root and unchanged",
+                 "[threads]") {
     const Words options = GENERATE(
         Words{"-t", "ext2", "-b", "1024"}, Words{"-t", "ext3", "-b", "2048"},
         Words{"-t", "ext4", "-b", "4096"}, Words{"-t", "ext4", "-b", "4096", "-O", "bigalloc", "-C", "16384"},

@@ -49,8 +49,9 @@ FileMeasures measures_of(const Extents& extents, std::optional<Bytes> size = {})
 /// `count` pieces of `length` blocks, one every `stride`.
 Extents striped(std::uint64_t first, std::uint64_t count, std::uint64_t length, std::uint64_t stride) {
     Extents extents;
-    for (std::uint64_t piece = 0; piece < count; ++piece)
+    for (std::uint64_t piece = 0; piece < count; ++piece) {
         extents.push_back(at(piece * length, first + piece * stride, length));
+    }
     return extents;
 }
 
@@ -235,8 +236,9 @@ TEST_CASE("a diff lists what was added, removed and moved, under any root") {
 
     const LayoutDiff diff = analyse(before.layout, after.layout, {});
     std::vector<std::string> changes;
-    for (const FileChange& change : diff.changes)
+    for (const FileChange& change : diff.changes) {
         changes.push_back(std::string(change.path()) + " " + change.name());
+    }
     REQUIRE(changes ==
             std::vector<std::string>{"d/gone removed", root + "/moved changed", root + "/new added"});
     CHECK(diff.fragments_before(diff.changes[1]) == 1U);

@@ -6,7 +6,7 @@
 using namespace fsshare;
 using namespace fsshare::test;
 
-TEST_CASE_METHOD(Workbench, "a tree gives each regular file once, named as find names it") {
+TEST_CASE_METHOD(Workbench, "a tree gives each regular file once, named as find names it", "[threads]") {
     populate(target);
     CHECK(paths_in(json({"layout", target}), target) == populated());
     CHECK(paths_in(json({"layout", "target/"}), "target") == populated());
@@ -15,12 +15,14 @@ TEST_CASE_METHOD(Workbench, "a tree gives each regular file once, named as find 
     CHECK(by_path(json({"layout", target, "--extents"}), target)["/comb"]["extents"].size() == 2500);
 }
 
-TEST_CASE_METHOD(Workbench, "a large directory, a path past PATH_MAX and odd names are all scanned") {
+TEST_CASE_METHOD(Workbench, "a large directory, a path past PATH_MAX and odd names are all scanned",
+                 "[threads]") {
     for (int file = 0; file < 1500; ++file) write_file(target + "/" + std::to_string(file), "");
     File directory = File::open(target, O_RDONLY);
-    for (int level = 0; level < 30; ++level)
+    for (int level = 0; level < 30; ++level) {
         directory =
             directory.open_entry(directory.make_unique_directory(std::string(200, 'd'), 0755), O_RDONLY);
+    }
     static_cast<void>(directory.open_entry("deep", O_WRONLY | O_CREAT, 0644));
     CHECK(json({"layout", target})["summary"]["files"] == 1501);
     must_run({"rm", "-r", target});

@@ -8,10 +8,12 @@ test_sources = files(
   'call_order_test.cpp',
   'engine_test.cpp',
   'file_systems_test.cpp',
+  'fio_export_test.cpp',
   'image_test.cpp',
   'layout_measures_test.cpp',
   'layout_mounted_test.cpp',
   'layout_test.cpp',
+  'methods_test.cpp',
   'report_test.cpp',
   'result_file_test.cpp',
   'run_test.cpp',
@@ -22,7 +24,15 @@ test_sources = files(
   'support/disk.cpp',
   'support/main.cpp',
   'support/sandbox.cpp',
+  'support/traces.cpp',
+  'test_data_test.cpp',
 )
+
+fuse = dependency('fuse3', required: get_option('tests'), include_type: 'system')
+if not fuse.found()
+  subdir_done()
+endif
+fitful = executable('fitful', 'programs/fitful_fs.cpp', dependencies: fuse)
 
 tests = executable(
   'fsshare-tests',
@@ -30,9 +40,10 @@ tests = executable(
   dependencies: [core, catch2],
   cpp_args: [
     '-DFSSHARE_PROGRAM="@0@"'.format(fsshare.full_path()),
+    '-DFITFUL_PROGRAM="@0@"'.format(fitful.full_path()),
     '-DFSSHARE_SOURCE="@0@"'.format(meson.project_source_root()),
   ],
   override_options: ['optimization=0'],
 )
 
-test('all', tests, depends: fsshare, timeout: 1800)
+test('all', tests, depends: [fsshare, fitful], timeout: 1800)

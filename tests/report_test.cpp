@@ -12,7 +12,7 @@ namespace {
 using Words = std::vector<std::string>;
 
 std::string text_of(const Result& result) {
-    return write_text(document_of(analyse(result)), {.colour = false, .width = 500});
+    return write_text(document_of(analyse(result)), {.colour = false, .prose_width = 500});
 }
 
 Json first_cell(const Result& result) {
@@ -75,10 +75,31 @@ TEST_CASE("an arm shows its median layout, and the report says what hid the inte
     CHECK(first_cell(result)["baseline"]["fragments_per_file"] == 1);
     CHECK(first_cell(result)["variant"]["fragments_per_file"] == 2);
     CHECK_THAT(text_of(result), has("delayed allocation hid") && has(std::string(24, 'A')));
-    CHECK_THAT(write_text(document_of(analyse(result)), {.width = 60}),
+    CHECK_THAT(write_text(document_of(analyse(result)), {.width = 75}),
                has(" " + std::string(12, 'A') + "\n"));
     result.header.host.mount->options = "rw,nodelalloc";
     CHECK_THAT(text_of(result), !has("delayed allocation"));
+}
+
+TEST_CASE("latencies are those of all rounds, and uneven threads are pointed out") {
+    Result result = result_with({2});
+    for (TrialRecord& trial : result.trials) {
+        LatencyHistogram calls;
+        for (int call = 0; call < 100; ++call) {
+            calls.add(std::chrono::microseconds(trial.round == 2 && call < 4 ? 8000 : 10));
+        }
+        trial.measurements[0].latencies = calls.stored();
+        if (trial.trial == 1) {
+            trial.measurements[0].streams = trial.round == 1 ? std::vector{0.5, 2.0} : std::vector{2.0, 0.5};
+        }
+    }
+    const Json arm = first_cell(result)["variant"];
+    CHECK(arm["latency"]["p50"].get<double>() == Approx(1e-5).epsilon(0.016));
+    CHECK(arm["latency"]["p99"].get<double>() == Approx(8e-3).epsilon(0.016));
+    CHECK(arm["latency"]["max"] == 8e-3);
+    CHECK(arm["streams"][1] == Json{0.5, 2.0});
+    CHECK_THAT(text_of(result),
+               has("p99.9") && has("500 ms – 2 s") && has("the last took up to 4.00× as long"));
 }
 
 TEST_CASE("only finished pairs count, and never the warm-up") {
@@ -101,6 +122,8 @@ TEST_CASE("one doubtful trial flags its cell in every format") {
         {reading::cache, "warm", "not_warm"},
         {reading::quiet, false, "not_quiet"},
         {reading::paused, true, "paused"},
+        {reading::verified, true, "verify"},
+        {reading::completed_switches, std::int64_t{49}, "reordered"},
     }));
     const bool grid = GENERATE(false, true);
     Result result = result_with({2, 2, 2, 2}, grid ? sweep : Words{"files=1,2,3,4"});

@@ -30,6 +30,9 @@ Result reading_of(const std::string& content) {
 
 TEST_CASE("a stored result gives the same report, with sizes and odd paths intact") {
     Result result = result_with({2.123456789, 1}, {"block_size=32k,1m"});
+    result.trials[0].measurements[0].latencies = {.buckets = {{200, 3}},
+                                                  .longest = std::chrono::nanoseconds(1300)};
+    result.trials[0].measurements[0].streams = {0.25, 1};
     result.header.host.directory = "/mnt/a:b c\n\xff";
     const Result read = reading_of(stored(result));
     CHECK(json_text_of(analyse(read)) == json_text_of(analyse(result)));

@@ -1,29 +1,10 @@
-#include <regex>
-
 #include "fsshare/base/text.hpp"
 #include "fsshare/scenario/shipped.hpp"
+#include "support/traces.hpp"
 #include "support/workbench.hpp"
 
 using namespace fsshare;
 using namespace fsshare::test;
-
-namespace {
-
-/// Each traced call on a test file, as `a4096 `: the file by first appearance, then the offset.
-std::string calls_in(const Workbench& bench, const std::string& call) {
-    const std::regex pattern(call + R"(\((\d+)<[^>]*/target/[^>]*>[^,]*, [^,]*, \d+, (\d+)\))");
-    const std::string log = read_file(bench.home / "trace");
-    Words files;
-    std::string calls;
-    for (std::sregex_iterator match(log.begin(), log.end(), pattern), end; match != end; ++match) {
-        if (std::ranges::count(files, match->str(1)) == 0) files.push_back(match->str(1));
-        calls += static_cast<char>('a' + (std::ranges::find(files, match->str(1)) - files.begin())) +
-                 match->str(2) + " ";
-    }
-    return calls;
-}
-
-}  // namespace
 
 TEST_CASE_METHOD(Workbench, "a run is cold without privilege, and its stored result gives the same report") {
     drop_privileges();
@@ -45,7 +26,8 @@ TEST_CASE_METHOD(Workbench, "the kernel sees the stated calls, and nothing is pr
     use_tables(table_of("write"));
     trace({"-e", "trace=pwrite64,fallocate,ftruncate"});
     expect(0, run_arguments({"--set", "file_size=70", "--set", "block_size=40", "--set", "io_size=30"}));
-    CHECK_THAT(calls_in(*this, "pwrite64"), has("a0 a30 b0 b30 a40 b40 ") && has("a0 a30 a40 b0 b30 b40 "));
+    CHECK_THAT(calls_in(home / "trace", "pwrite64"),
+               has("a0 a30 b0 b30 a40 b40 ") && has("a0 a30 a40 b0 b30 b40 "));
     CHECK_THAT(read_file(home / "trace"), !has("fallocate") && !has("ftruncate"));
 }
 
@@ -141,10 +123,13 @@ TEST_CASE_METHOD(Workbench, "every shipped scenario is listed, printed and runs"
         const std::string name(shipped);
         CHECK_THAT(list, has(name));
         CHECK(expect(0, {"scenarios", name}).out == std::string(toml));
-        const Json report =
-            json({"run", name, "--dir", target, "--set", "files=2", "--set", "file_size=128k", "--set",
-                  "block_size=32k", "--set", "rounds=1", "--set", "warmup=0", "--set", "cache=evict"});
-        for (const Json& table : report["tables"]) CHECK(table["cells"][0]["ratio"] > 0);
+        const Json report = json({"run", name, "--dir", target, "--set", "files=2", "--set", "file_size=128k",
+                                  "--set", "rounds=1", "--set", "warmup=0", "--set", "cache=evict"});
+        for (const Json& table : report["tables"]) {
+            const Json& cell = table["cells"][0];
+            CHECK((cell["ratio"] > 0 || (cell["verdict"] == "unsupported" &&
+                                         cell["variant"]["workload"]["extent_hint"] != "none")));
+        }
     }
 }
 

@@ -106,8 +106,9 @@ TEST_CASE("in any plan, each cell is paired in every round, balanced, and as cos
             const auto baseline_leads = [&](std::int64_t round) {
                 return position.at({pairings[0].baseline, round}) < position.at({pairings[0].variant, round});
             };
-            for (const std::int64_t round : {0, 2, 4})
+            for (const std::int64_t round : {0, 2, 4}) {
                 REQUIRE(baseline_leads(round) != baseline_leads(round + 1));
+            }
         }
         const auto builds = static_cast<std::uint64_t>(std::ranges::count_if(
             run.experiment.log(), [](const std::string& step) { return step.size() == 1; }));
@@ -133,6 +134,12 @@ TEST_CASE("a round's actions share their random choices, and the next round draw
     CHECK(events.at(1).seed == events.at(2).seed);
     CHECK(events.at(3).seed == events.at(4).seed);
     CHECK(events.at(1).seed != events.at(3).seed);
+}
+
+TEST_CASE("so do a round's builds") {
+    const FakeRun run({comparing("A", "B")}, 2);
+    CHECK(run.experiment.events.at(0).seed == run.experiment.events.at(1).seed);
+    CHECK(run.experiment.events.at(1).seed != run.experiment.events.at(2).seed);
 }
 
 TEST_CASE("each build is inspected once, after its first actions") {

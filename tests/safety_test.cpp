@@ -97,8 +97,9 @@ TEST_CASE_METHOD(Workbench, "no existing file is a target or is replaced") {
     for (const char* place : {"file", "/dev/null"}) {
         CHECK_THAT(expect(2, {"run", "s.toml", "--dir", place}).err, has("Not a directory"));
     }
-    for (const char* out : {"file", "link"})
+    for (const char* out : {"file", "link"}) {
         CHECK_THAT(expect(2, run_arguments({"--out", out})).err, has("exists"));
+    }
     CHECK(read_file(home / "file") == "precious");
     CHECK(names_in(home.path()) == Words{"file", "link", "s.toml", "target"});
 }
@@ -152,7 +153,8 @@ TEST_CASE("only the folder of a dead run is cleared, and only its test files") {
         plant(parent / "moved", marker);
         std::filesystem::create_directory_symlink("moved", folder);
         CHECK(files::clear_abandoned_folders(directory) == 0);
-        for (const std::string& name : names_in(parent.path()))
+        for (const std::string& name : names_in(parent.path())) {
             CHECK(read_file(parent / name + "/file-0") == "data");
+        }
     }
 }

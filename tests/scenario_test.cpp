@@ -32,11 +32,12 @@ TEST_CASE("every key has its default") {
     CHECK(scenario.rounds == 10);
     CHECK(scenario.warmup == 1);
     CHECK(scenario.threshold == Approx(0.05));
-    CHECK(to_text(first_cell(reads).variant) ==
-          "files = 4, file_size = 64 MiB, write = separate, read = interleaved, block_size = 32 KiB, "
-          "write_block = "
-          "32 KiB, read_block = 32 KiB, io_size = 32 KiB, read_access = sequential, sync = none, cache = "
-          "evict");
+    CHECK(
+        to_text(first_cell(reads).variant) ==
+        "files = 4, file_size = 64 MiB, write = separate, read = interleaved, block_size = 32 KiB, "
+        "write_block = 32 KiB, read_block = 32 KiB, io_size = 32 KiB, write_access = sequential, read_access "
+        "= sequential, sync = none, cache = evict, direct = none, engine = sync, depth = 1, preallocate = "
+        "none, extent_hint = none, directories = shared, advice = normal, prefetch = none, verify = false");
     CHECK(parameters_of(reads) == Words{""});
 }
 
@@ -44,6 +45,8 @@ TEST_CASE("lists and ranges make cells") {
     const auto with = [](const std::string& line) {
         return parameters_of("[workload]\n" + line + "\n" + reads);
     };
+    CHECK(with("preallocate = [false, 'All', '1m']") ==
+          Words{"preallocate = none", "preallocate = all", "preallocate = 1 MiB"});
     CHECK(with("files = [3]") == Words{"files = 3"});
     CHECK(with("files = { from = 2, to = 7, step = 2 }") == Words{"files = 2", "files = 4", "files = 6"});
     CHECK(with("files = { from = 1, to = 3, times = 1.2 }") == Words{"files = 1", "files = 2", "files = 3"});
@@ -126,7 +129,10 @@ TEST_CASE("a wrong workload line gets its place, cause and a suggestion") {
         {"files = [2, [3]]", ":2:13: files: give a single value"},
         {"io_size = ['1k', 1024]", "1 KiB is in the list twice"},
         {"io_size = '2GiB'", "the limit is 1 GiB"},
-        {"read = 'backwards'", "choose separate or interleaved"},
+        {"read = 'backwards'", "choose separate, interleaved or parallel"},
+        {"preallocate = 'some'", "or choose none or all"},
+        {"prefetch = { from = 'none', to = 4, step = 1 }", "a range takes sizes"},
+        {"verify = 'maybe'", "true or false"},
         {"read = { from = 1, to = 2, step = 1 }", "only numbers and sizes"},
         {"files = { from = 1, to = 4 }", "either step or times"},
         {"files = { from = 4, to = 1, step = 1 }", "swap them"},

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <random>
 
+#include "fsshare/stats/latency.hpp"
 #include "fsshare/stats/ratio.hpp"
 #include "fsshare/stats/summary.hpp"
 #include "support/catch.hpp"
@@ -72,4 +73,25 @@ TEST_CASE("the interval covers the truth 95% of the time, whatever drift both ar
         if (interval.low <= 1.3 && 1.3 <= interval.high) ++covered;
     }
     CHECK(covered / 2000.0 == Approx(0.95).margin(0.02));
+}
+
+TEST_CASE("percentiles of latency are within 1.6%, also after storing and merging") {
+    using std::chrono::nanoseconds;
+    for (const std::int64_t unit : {1, 37, 1'000'003}) {
+        std::array<LatencyHistogram, 2> halves;
+        for (std::int64_t rank = 1; rank <= 10'000; ++rank) {
+            halves.at(rank % 2 == 0 ? 0 : 1).add(nanoseconds(rank * unit));
+        }
+        LatencyHistogram all;
+        for (const LatencyHistogram& half : halves) all.add(half.stored());
+        for (const double share : {0.001, 0.5, 0.99, 0.999}) {
+            CHECK(all.percentile(share)->count() * 1e9 ==
+                  Approx(share * 10'000 * static_cast<double>(unit)).epsilon(0.016));
+        }
+        CHECK(all.longest() == nanoseconds(10'000 * unit));
+    }
+    LatencyHistogram one;
+    CHECK_FALSE(one.percentile(0.5));
+    one.add(nanoseconds(1024));
+    CHECK(one.percentile(0.999) == one.longest());
 }

@@ -25,6 +25,9 @@ build_needs=(
   libboost-dev:header:boost/math/distributions/students_t.hpp
 )
 
+# shellcheck disable=SC2034
+test_build_needs=('libcatch2-dev|catch2:library:catch2' libfuse3-dev:library:fuse3)
+
 say() {
   echo "${0##*/}: $*" >&2
 }

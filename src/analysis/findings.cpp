@@ -121,10 +121,12 @@ std::string advice_for(const Cells& cells) {
                    : "";
     }
     if (std::string cure = block_that_cures(cells); !cure.empty()) return cure;
-    if (interleaves(farthest_from_one(slower), "read"))
+    if (interleaves(farthest_from_one(slower), "read")) {
         return " Read one file at a time, or try larger blocks.";
-    if (interleaves(farthest_from_one(slower), "write"))
+    }
+    if (interleaves(farthest_from_one(slower), "write")) {
         return " Write one file at a time, or try larger blocks.";
+    }
     return "";
 }
 
@@ -177,8 +179,9 @@ std::string unfairness(const Cells& cells) {
         return arm.first_stream > 0.0 ? arm.last_stream.value_or(0) / arm.first_stream.value_or(1) : 1;
     };
     double widest = 1;
-    for (const CellReport* cell : cells)
+    for (const CellReport* cell : cells) {
         widest = std::max({widest, spread(cell->baseline), spread(cell->variant)});
+    }
     if (widest < notable_unfairness) return "";
     return fmt::format(" Threads were served unevenly: the last took up to {}× as long as the first.",
                        format_ratio(widest));

@@ -36,8 +36,9 @@ struct UnknownFiles {
 
 Note warning_of(Unknown unknown, const UnknownFiles& files, const LayoutReport& report) {
     std::string cause = "compressed extents do not say where they end";
-    if (unknown == Unknown::no_fiemap)
+    if (unknown == Unknown::no_fiemap) {
         cause = report.layout.volumes[files.first->volume].type + " has no FIEMAP";
+    }
     if (unknown == Unknown::unplaced) {
         cause = rounded_size(report.totals.space.unplaced) +
                 " of data is not yet placed on the disk; --sync places it first";
@@ -66,8 +67,9 @@ void measure_files(LayoutReport& report) {
         const std::string_view directory = directory_of(file.path);
         if (index == 0 || report.directories[current].path != directory) {
             current = directories.try_emplace(directory, report.directories.size()).first->second;
-            if (current == report.directories.size())
+            if (current == report.directories.size()) {
                 report.directories.push_back({.path = directory, .totals = {}});
+            }
         }
         report.directories[current].totals.add(file, measures);
         if (measures.unknown != Unknown::no) {

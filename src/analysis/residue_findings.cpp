@@ -19,16 +19,21 @@ struct Residue {
     }
 };
 
+bool is_shared(const Workload& workload) {
+    return workload.known<std::string>("write").value_or("separate") != "separate";
+}
+
 std::vector<Residue> residues_of(const Report& report) {
     std::vector<Residue> residues;
     for (const TableReport& table : report.tables) {
         for (const CellReport& cell : table.cells) {
             const auto& before = cell.baseline.layout.fragments_per_file;
             const auto& after = cell.variant.layout.fragments_per_file;
-            if (before && after && !cell.control &&
-                cell.baseline.workload.known<std::string>("write") == "separate" &&
-                cell.variant.workload.known<std::string>("write") == "interleaved") {
-                residues.push_back({.cell = &cell, .before = *before, .after = *after});
+            if (!before || !after || cell.control) continue;
+            const Residue residue{.cell = &cell, .before = *before, .after = *after};
+            if (cell.baseline.workload.known<std::string>("write") == "separate" &&
+                is_shared(cell.variant.workload)) {
+                residues.push_back(residue);
             }
         }
     }
@@ -71,7 +76,7 @@ std::vector<std::string> residue_findings(const Report& report) {
         residues, {}, [](const Residue& residue) { return residue.after - residue.before; });
     if (worst != residues.end() && worst->is_notable()) {
         const Fields& parameters = worst->cell->parameters;
-        findings.push_back(fmt::format("Interleaved writing left {}{}.", worst->text(),
+        findings.push_back(fmt::format("Writing files at once left {}{}.", worst->text(),
                                        parameters.empty() ? "" : " with " + to_text(parameters)));
     }
     const auto hidden = std::ranges::find_if(residues, was_hidden);

@@ -101,8 +101,9 @@ void check_format(const Json& document, std::string_view format, int version) {
 }
 
 void check_depth(int depth) {
-    if (depth > max_nesting)
+    if (depth > max_nesting) {
         throw InputError(fmt::format("it nests deeper than the limit of {} levels", max_nesting));
+    }
 }
 
 std::string cause_of(const Json::exception& error) {

@@ -76,8 +76,9 @@ std::string in_quotes(std::string_view text) {
 std::string file_name_part(std::string_view text) {
     std::string part(text.substr(0, longest_name_part));
     for (char& letter : part) {
-        if (std::isalnum(static_cast<unsigned char>(letter)) == 0 && letter != '_' && letter != '+')
+        if (std::isalnum(static_cast<unsigned char>(letter)) == 0 && letter != '_' && letter != '+') {
             letter = '-';
+        }
     }
     return part;
 }

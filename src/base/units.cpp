@@ -138,8 +138,9 @@ std::string format_duration(Seconds duration) {
     if (seconds < 0.9995) return three_digits(seconds * 1e3) + " ms";
     if (seconds < 59.5) return fmt::format("{:.2g} s", seconds);
     const double whole = std::round(seconds);
-    if (whole < 3600)
+    if (whole < 3600) {
         return fmt::format("{:.0f} min {:02.0f} s", std::floor(whole / 60), std::fmod(whole, 60));
+    }
     const double minutes = std::round(seconds / 60);
     return fmt::format("{:.0f} h {:02.0f} min", std::floor(minutes / 60), std::fmod(minutes, 60));
 }

@@ -5,8 +5,9 @@
 namespace fsshare::cli {
 
 Status execute(const CompareCommand& command) {
-    if (command.paths.size() != 2)
+    if (command.paths.size() != 2) {
         throw InputError("compare takes two snapshots: the earlier, then the later");
+    }
     const std::optional<std::uint64_t> limit = fragment_limit(command.fail_above);
     Input earlier(command.paths.front());
     Input later(command.paths.back());

@@ -19,8 +19,9 @@ Status execute(const ExportCommand& command) {
 
     const File folder = blaming_input(
         [&] {
-            if (::mkdir(command.out.c_str(), 0777) != 0 && errno != EEXIST)
+            if (::mkdir(command.out.c_str(), 0777) != 0 && errno != EEXIST) {
                 throw SystemError(errno, "cannot create the directory for the jobs");
+            }
             return File::open(command.out, O_RDONLY | O_DIRECTORY);
         },
         "choose another with --out");

@@ -37,10 +37,12 @@ Layout scan(const ScanCommand& command) {
         return scan_paths(command.paths, {.sync = command.sync, .free_space = !command.no_free_space});
     }
     if (command.paths.size() > 1) throw InputError("--image takes one image at a time");
-    if (command.sync)
+    if (command.sync) {
         throw InputError("--sync places the data of a mounted file system, so it does not go with --image");
-    if (command.no_free_space)
+    }
+    if (command.no_free_space) {
         throw InputError("--no-free-space is for mounted file systems, not for --image");
+    }
     std::optional<int> partition;
     if (command.partition) {
         const Key key{.name = "--partition", .type = KeyType::count, .help = {}, .least = 1, .most = 65'535};
@@ -59,8 +61,9 @@ Status execute(const ScanCommand& command) {
     const Layout layout = scan(command);
 
     Status stored = Status::done;
-    if (command.out && !layout.volumes.empty())
+    if (command.out && !layout.volumes.empty()) {
         stored = attempt([&, &path = *command.out] { store_snapshot(layout, options, path); });
+    }
     stop_if_asked();
     const Status shown = show_layout(layout, options, command.format, limit);
     return shown == Status::done ? stored : shown;

@@ -58,9 +58,10 @@ public:
             say(fmt::format("cannot read {}: {}{}", skipped.front().path, skipped.front().reason,
                             skipped.size() > 1 ? fmt::format(" (and {} more)", skipped.size() - 1) : ""));
         }
-        if (unknown_ > 0)
+        if (unknown_ > 0) {
             say(fmt::format("warning: --fail-above cannot judge {} with unavailable fragments",
                             counted(unknown_, "file")));
+        }
         if (above_ == 0) return skipped.empty() ? Status::done : Status::failed;
         say(fmt::format("{} above the limit of {}; {} has {}", counted(above_, "file"),
                         counted(limit_.value_or(0), "fragment"), worst_, most_));
@@ -104,9 +105,10 @@ Status show_layout(const Layout& layout, const LayoutOptions& options, Format fo
     } else {
         const TextStyle style = output_style();
         print(write_text(document_of(report), style));
-        if (options.extents)
+        if (options.extents) {
             list_extents(report,
                          [&style](const doc::Document& part) { print("\n" + write_text(part, style)); });
+        }
     }
     repeat_warnings(report.warnings, format);
     LimitCheck check(limit);

@@ -16,8 +16,9 @@ File create(const std::string& path) {
 }
 
 File create_default(const ResultHeader& header) {
-    if (::mkdir(default_folder, 0777) != 0 && errno != EEXIST)
+    if (::mkdir(default_folder, 0777) != 0 && errno != EEXIST) {
         throw SystemError(errno, "cannot create fsshare-results/");
+    }
     std::string time = header.started;
     std::erase_if(time, [](char letter) { return letter == '-' || letter == ':'; });
     const std::string stem = fmt::format("{}/{}-{}-{}", default_folder, file_name_part(header.scenario.name),

@@ -45,8 +45,9 @@ ScenarioText find_shipped_scenario(const std::string& name) {
         }
     }
     std::string meant = without_extension(name);
-    if (constexpr std::string_view folder = "scenarios/"; meant.starts_with(folder))
+    if (constexpr std::string_view folder = "scenarios/"; meant.starts_with(folder)) {
         meant.erase(0, folder.size());
+    }
     for (const std::string& shipped : names) {
         if (shipped.ends_with("/" + meant)) meant = shipped;
     }

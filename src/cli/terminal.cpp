@@ -69,7 +69,7 @@ TextStyle output_style() {
     TextStyle style;
     if (const auto width = terminal_width(STDOUT_FILENO)) {
         style.colour = environment("NO_COLOR").empty();
-        style.width = std::min(style.width, *width);
+        style.width = *width;
     }
     return style;
 }

@@ -22,8 +22,9 @@ Status execute(const WatchCommand& command) {
     const Layout after = scan_paths({command.directory}, look);
 
     Status status = Status::done;
-    if (attempt([&] { status = show_diff(before, after, options, command.format, limit); }) != Status::done)
+    if (attempt([&] { status = show_diff(before, after, options, command.format, limit); }) != Status::done) {
         status = Status::failed;
+    }
     if (end.our_signal) die_of(*end.our_signal);
     return end.status != 0 ? static_cast<Status>(end.status) : status;
 }

@@ -17,8 +17,9 @@ Pattern simplest_form(Pattern pattern) {
     pattern.call = std::min(pattern.call, pattern.block);
     const bool one_block = pattern.block == pattern.file_size;
     if (one_block) pattern.access = Access::sequential;
-    if ((one_block && pattern.sharing == Sharing::interleaved) || pattern.files == 1)
+    if ((one_block && pattern.sharing == Sharing::interleaved) || pattern.files == 1) {
         pattern.sharing = Sharing::separate;
+    }
 
     const bool blocks_leave_no_trace = pattern.sharing != Sharing::interleaved &&
                                        pattern.access == Access::sequential && !pattern.flush_each_block &&

@@ -65,8 +65,9 @@ std::optional<std::string> io_uring_obstacle(std::uint32_t depth) {
     try {
         Ring ring(depth);
         // Plain reads and writes came with the same kernel as this feature.
-        if ((ring.get()->features & IORING_FEAT_RW_CUR_POS) == 0)
+        if ((ring.get()->features & IORING_FEAT_RW_CUR_POS) == 0) {
             return "io_uring is too old here; it takes Linux 5.6";
+        }
         return std::nullopt;
     } catch (const SystemError& error) {
         return fmt::format("io_uring is unavailable ({}): {}", error_text(error.number()),

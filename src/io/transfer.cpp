@@ -33,8 +33,9 @@ Transfer::Transfer(const Job& job) : state_(std::make_unique<State>(job)) {
         state.engine = make_engine(state.streams.emplace_back(state.job, std::nullopt, state.abandoned));
         return;
     }
-    for (std::uint32_t file = 0; file < job.pattern.files; ++file)
+    for (std::uint32_t file = 0; file < job.pattern.files; ++file) {
         state.streams.emplace_back(state.job, file, state.abandoned);
+    }
     state.crew = std::make_unique<Crew>(
         state.streams.size(), [&state](std::size_t index) { return make_engine(state.streams[index]); },
         state.abandoned);

@@ -22,8 +22,9 @@ public:
           fixed_files_(ring_.register_files(stream.files())),
           fixed_buffers_(ring_.register_buffer(buffers_.bytes())) {
         const std::size_t stride = buffers_.bytes().size() / slots_.size();
-        for (std::size_t index = 0; index < slots_.size(); ++index)
+        for (std::size_t index = 0; index < slots_.size(); ++index) {
             slots_[index].buffer = &buffers_.bytes()[index * stride];
+        }
         std::iota(free_.rbegin(), free_.rend(), 0U);
         batch_.reserve(slots_.size());
     }

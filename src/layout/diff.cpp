@@ -86,6 +86,10 @@ bool match_below_roots(const Layout& before, const Layout& after) {
 
 }  // namespace
 
+const FileLayout& FileChange::latest() const {
+    return after != nullptr ? *after : *before;
+}
+
 const char* FileChange::name() const {
     if (before == nullptr) return "added";
     return after == nullptr ? "removed" : "changed";
@@ -101,8 +105,9 @@ std::vector<FileChange> changes_between(const Layout& before, const Layout& afte
     std::vector<FileChange> changes;
     auto old_file = old_files.begin();
     const auto remove_next = [&] {
-        if (!new_side.could_not_read(old_side.key((*old_file)->path)))
+        if (!new_side.could_not_read(old_side.key((*old_file)->path))) {
             changes.push_back({.before = *old_file});
+        }
         ++old_file;
     };
     for (const FileLayout* file : new_files) {

@@ -31,8 +31,9 @@ std::vector<Piece> pieces_on(const Layout& layout, std::uint32_t volume) {
     for (std::uint32_t index = 0; index < layout.files.size(); ++index) {
         if (layout.files[index].volume != volume) continue;
         for (const Extent& extent : layout.files[index].extents) {
-            if (extent.has_address())
+            if (extent.has_address()) {
                 pieces.push_back({extent.physical, extent.length, index, extent.has(Extent::encoded)});
+            }
         }
     }
     put_in_disk_order(pieces);
@@ -54,8 +55,9 @@ std::vector<Neighbour> find_neighbours(std::span<const Piece> pieces, const std:
         const Piece& after = pieces[index];
         // Files that share blocks are copies, and in nobody's way.
         if (before.file == after.file || after.start < before.end() ||
-            after.start > before.end() + neighbourhood)
+            after.start > before.end() + neighbourhood) {
             continue;
+        }
         if (wanted[before.file]) contacts.emplace_back(before.file, after.file);
         if (wanted[after.file]) contacts.emplace_back(after.file, before.file);
     }

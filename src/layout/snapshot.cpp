@@ -40,8 +40,9 @@ Extent extent_of(const Json& json) {
             std::ranges::find(flag_names, flag.get_ref<const std::string&>(), &FlagName::name);
         if (known != flag_names.end()) extent.flags |= known->flag;
     }
-    if (extent.logical_end() > max_offset || extent.physical_end() > max_offset)
+    if (extent.logical_end() > max_offset || extent.physical_end() > max_offset) {
         throw InputError("an extent is impossibly large");
+    }
     return extent;
 }
 
@@ -86,8 +87,9 @@ public:
         json.at("warnings").get_to(layout_.warnings);
         for (const Json& root : json.at("roots")) layout_.roots.push_back(path_member(root, "path"));
         for (const Json& volume : json.at("volumes")) layout_.volumes.push_back(volume_of(volume));
-        for (const Json& skipped : json.at("skipped"))
+        for (const Json& skipped : json.at("skipped")) {
             layout_.skipped.push_back({path_member(skipped, "path"), skipped.at("reason")});
+        }
         if (std::ranges::any_of(layout_.files, [this](const FileLayout& file) {
                 return file.volume >= layout_.volumes.size();
             })) {
@@ -102,8 +104,9 @@ public:
             .top = json.at("shown").at("top"),
             .extents = json.at("shown").at("extents"),
             .map = json.at("shown").at("map")};
-        if (options.model.per_second == Bytes{0} || options.model.seek < Seconds{})
+        if (options.model.per_second == Bytes{0} || options.model.seek < Seconds{}) {
             throw InputError("its model is impossible");
+        }
         return {.layout = std::move(layout_), .options = options};
     }
 
@@ -115,8 +118,9 @@ private:
         // A newer or foreign document should be refused as that, not for the shape of its files.
         if (event == Json::parse_event_t::value && depth == 1) {
             head_[section_] = parsed;
-            if (head_.contains("format") && head_.contains("version"))
+            if (head_.contains("format") && head_.contains("version")) {
                 check_format(head_, layout_format, layout_version);
+            }
         }
         if (event != Json::parse_event_t::object_end) return true;
         if (section_ == "files" && depth == 4 && member_ == "extents") {
@@ -128,14 +132,16 @@ private:
     }
 
     void add_extent(const Extent& extent) {
-        if (!extents_.empty() && extent.logical < extents_.back().logical_end())
+        if (!extents_.empty() && extent.logical < extents_.back().logical_end()) {
             throw InputError("a file's extents overlap");
+        }
         extents_.push_back(extent);
     }
 
     void add_file(const Json& json) {
-        if (!json.contains("extents"))
+        if (!json.contains("extents")) {
             throw InputError("it lists no extents; store one with `fsshare layout --out`");
+        }
         Arena& arena = layout_.arenas.front();
         layout_.files.push_back({.path = arena.keep(path_member(json, "path")),
                                  .extents = arena.keep(extents_),

@@ -83,8 +83,9 @@ public:
                 if (entry->d_type == DT_REG || entry->d_type == DT_UNKNOWN) {
                     files.entries.push_back({std::string(name), entry->d_type});
                 }
-                if (files.entries.size() == entries_per_task)
+                if (files.entries.size() == entries_per_task) {
                     tasks_.push(std::exchange(files, {directory, {}}));
+                }
             }
         }
         if (!files.entries.empty()) tasks_.push(std::move(files));
@@ -118,8 +119,9 @@ private:
         // Only what is known to be a file or a directory on this mount is opened.
         if (entry.type != DT_REG) {
             if (const int error = inspect(directory.descriptor(), entry.name.c_str(), status)) return error;
-            if ((!S_ISDIR(status.stx_mode) && !S_ISREG(status.stx_mode)) || leaves_the_mount(status))
+            if ((!S_ISDIR(status.stx_mode) && !S_ISREG(status.stx_mode)) || leaves_the_mount(status)) {
                 return 0;
+            }
         }
         File opened(::openat(directory.descriptor(), entry.name.c_str(), open_flags), {});
         if (opened.descriptor() < 0) return errno;

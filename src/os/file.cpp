@@ -123,8 +123,9 @@ void File::set_extent_hint(Bytes size) const {
     attributes.fsx_xflags |= FS_XFLAG_EXTSIZE;
     attributes.fsx_extsize = static_cast<std::uint32_t>(size.count);
     if (::ioctl(descriptor_, FS_IOC_FSSETXATTR, &attributes) != 0 ||
-        ::ioctl(descriptor_, FS_IOC_FSGETXATTR, &attributes) != 0)
+        ::ioctl(descriptor_, FS_IOC_FSGETXATTR, &attributes) != 0) {
         fail(action);
+    }
     errno = EOPNOTSUPP;
     if (attributes.fsx_extsize != size.count) fail(action);
 }

@@ -51,8 +51,9 @@ std::vector<std::size_t> widths_of(const doc::Table& table) {
         }
     }
     for (std::size_t column = 0; column < widths.size(); ++column) {
-        if (widths[column] > 0)
+        if (widths[column] > 0) {
             widths[column] = std::max(widths[column], display_width(printable(table.columns[column].title)));
+        }
     }
     return widths;
 }
@@ -67,11 +68,13 @@ void narrow(doc::Table& table, doc::Fit fit) {
     for (auto& row : table.rows) {
         for (std::size_t column = 0; column < row.size(); ++column) {
             if (table.columns[column].fit != fit ||
-                (fit == doc::Fit::thin && row[column].tone != Tone::letters))
+                (fit == doc::Fit::thin && row[column].tone != Tone::letters)) {
                 continue;
+            }
             std::string rest;
-            for (std::size_t at = 0; fit == doc::Fit::thin && at < row[column].text.size(); at += 2)
+            for (std::size_t at = 0; fit == doc::Fit::thin && at < row[column].text.size(); at += 2) {
                 rest += row[column].text[at];
+            }
             row[column].text = rest;
         }
     }
@@ -127,7 +130,7 @@ private:
         };
         for (const std::string_view word : split(text, ' ')) {
             const std::size_t word_width = display_width(word);
-            if (!line.empty() && width + 1 + word_width > style_.width) flush();
+            if (!line.empty() && width + 1 + word_width > std::min(style_.width, style_.prose_width)) flush();
             if (!line.empty()) {
                 line += ' ';
                 ++width;
@@ -141,8 +144,9 @@ private:
     void write_table(const doc::Table& table) {
         const std::vector<std::size_t> widths = widths_of(table);
         std::vector<doc::Text> titles;
-        for (const doc::Column& column : table.columns)
+        for (const doc::Column& column : table.columns) {
             titles.push_back({.text = column.title, .tone = Tone::faint});
+        }
         write_row(titles, table.columns, widths);
         for (const auto& row : table.rows) write_row(row, table.columns, widths);
     }

@@ -85,8 +85,9 @@ private:
     for (const auto& table : pairings) {
         for (const Pairing& pairing : table) {
             const std::string reason = pairing.obstacle.value_or("");
-            if (reasons.size() < most_reasons && std::ranges::count(reasons, reason) == 0)
+            if (reasons.size() < most_reasons && std::ranges::count(reasons, reason) == 0) {
                 reasons.push_back(reason);
+            }
         }
     }
     throw InputError("no cell can run here: " + join(reasons, "; "));

@@ -53,8 +53,9 @@ Json json_of(const Cell& cell, const Pairing& pairing) {
 }
 
 Pairing pairing_of(const Json& cell) {
-    if (auto obstacle = optional_member<std::string>(cell, "unsupported"))
+    if (auto obstacle = optional_member<std::string>(cell, "unsupported")) {
         return {.obstacle = std::move(obstacle)};
+    }
     return {.baseline = cell.at("trials").at(0),
             .variant = cell.at("trials").at(1),
             .same_calls = cell.at("same_calls")};

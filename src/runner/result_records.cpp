@@ -29,8 +29,9 @@ std::string line_of(const TrialRecord& trial) {
     for (const Measurement& measurement : trial.measurements) {
         Json& stored = measures[measurement.measure];
         stored = {{"seconds", measurement.time.count()}, {"readings", json_of(measurement.readings)}};
-        if (const auto& [buckets, longest] = measurement.latencies; !buckets.empty())
+        if (const auto& [buckets, longest] = measurement.latencies; !buckets.empty()) {
             stored["latency"] = {{"max_ns", longest.count()}, {"buckets", buckets}};
+        }
         if (!measurement.streams.empty()) stored["streams"] = measurement.streams;
     }
     return json_line(

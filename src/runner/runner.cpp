@@ -28,8 +28,9 @@ public:
         std::iota(visits.begin(), visits.end(), std::size_t{0});
         shuffle(visits, seed_ / visit_order);
         for (const std::size_t visit : visits) {
-            for (std::int64_t round = -scenario_.warmup; round < scenario_.rounds; ++round)
+            for (std::int64_t round = -scenario_.warmup; round < scenario_.rounds; ++round) {
                 run_round(visit, round);
+            }
         }
         return std::move(fixture_);
     }

@@ -11,8 +11,9 @@ namespace {
 
 std::int64_t magnitude(const Key& key, const Node& node) {
     const Value value = read_single(key, node);
-    if (std::holds_alternative<std::string>(value))
+    if (std::holds_alternative<std::string>(value)) {
         node.refuse(fmt::format("{}: a range takes sizes; put words in a list", key.name));
+    }
     const auto* size = std::get_if<Bytes>(&value);
     return size != nullptr ? static_cast<std::int64_t>(size->count) : std::get<std::int64_t>(value);
 }
@@ -79,15 +80,17 @@ std::vector<Value> read_range(const Key& key, const Node& range) {
 }
 
 std::vector<Value> read_list(const Key& key, const Node& list) {
-    if (list.children.empty())
+    if (list.children.empty()) {
         list.refuse(fmt::format("{}: the list is empty; give at least one value", key.name));
+    }
     if (list.children.size() > max_cells) refuse_too_many(key, list);
     std::vector<Value> values;
     std::set<std::string> seen;
     for (const Node& item : list.children) {
         const std::string text = to_text(values.emplace_back(read_single(key, item)));
-        if (!seen.insert(text).second)
+        if (!seen.insert(text).second) {
             item.refuse(fmt::format("{}: {} is in the list twice; remove one", key.name, text));
+        }
     }
     return values;
 }
@@ -96,8 +99,9 @@ std::vector<Value> read_list(const Key& key, const Node& list) {
 
 Assignment read_assignment(const Key& key, const Node& node) {
     if (node.shape == Node::Shape::list) return {.key = &key, .values = read_list(key, node), .swept = true};
-    if (node.shape == Node::Shape::table)
+    if (node.shape == Node::Shape::table) {
         return {.key = &key, .values = read_range(key, node), .swept = true};
+    }
     return {.key = &key, .values = {read_single(key, node)}, .swept = false};
 }
 

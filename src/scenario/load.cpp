@@ -114,8 +114,9 @@ private:
 
     static const Node& required(const Node& table, std::string_view name, std::string_view example) {
         const Node* member = table.member(name);
-        if (member == nullptr)
+        if (member == nullptr) {
             table.refuse(fmt::format("this table has no {0}; add {0} = {1}", name, example));
+        }
         return *member;
     }
 

@@ -40,8 +40,9 @@ void add_members(Node& node, const toml::table& table, const std::string& origin
 
 Node convert(const toml::node& source, const std::string& origin, int depth) {
     Node node{.place = place_of(source.source(), origin)};
-    if (depth > max_nesting)
+    if (depth > max_nesting) {
         node.refuse(fmt::format("this nests deeper than the limit of {} levels", max_nesting));
+    }
     if (const auto* table = source.as_table()) {
         node.shape = Node::Shape::table;
         add_members(node, *table, origin, depth);

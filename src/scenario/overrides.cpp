@@ -37,8 +37,9 @@ Node split_overrides(const std::vector<std::string>& arguments) {
     for (const std::string& argument : arguments) {
         const std::string place = "--set " + argument;
         const std::size_t equals = argument.find('=');
-        if (equals == std::string::npos)
+        if (equals == std::string::npos) {
             throw InputError(place + ": write KEY=VALUE, such as --set files=2,4");
+        }
         const std::string name = normal_word(argument.substr(0, equals));
         std::erase_if(table.children, [&name](const Node& earlier) { return earlier.name == name; });
         table.children.push_back(
@@ -50,8 +51,9 @@ Node split_overrides(const std::vector<std::string>& arguments) {
 Node override_value(const Key& key, const Node& override) {
     if (key.type == KeyType::text) return override;
     const std::string text = to_text(override.scalar);
-    if (text.find_first_of("[{\"") == 0)
+    if (text.find_first_of("[{\"") == 0) {
         return parse_toml("value = " + text, override.place).children.front();
+    }
     if (key.type == KeyType::percent || text.find(',') == std::string::npos) return override;
 
     Node list{.shape = Node::Shape::list, .place = override.place};

@@ -37,8 +37,9 @@ std::vector<Axis> axes_of(const Sweep& sweep, const Schema& schema) {
         axes.push_back({shared, (variant_has_its_own ? "baseline_" : "") + std::string(key.name)});
     }
     for (const Key& key : schema.keys) {
-        if (const Assignment* own = swept_in(sweep.variant, key.name))
+        if (const Assignment* own = swept_in(sweep.variant, key.name)) {
             axes.push_back({own, std::string(key.name)});
+        }
     }
     return axes;
 }
@@ -76,8 +77,9 @@ bool reaches_an_arm(const Sweep& sweep, const Schema& schema, std::string_view k
 
 double count_cells(const Sweep& sweep, const Schema& schema) {
     double count = 1;
-    for (const Axis& axis : axes_of(sweep, schema))
+    for (const Axis& axis : axes_of(sweep, schema)) {
         count *= static_cast<double>(axis.assignment->values.size());
+    }
     return count;
 }
 

@@ -6,8 +6,9 @@
 namespace fsshare {
 
 void LatencyHistogram::add(const StoredLatencies& stored) {
-    for (const auto& [bucket, count] : stored.buckets)
+    for (const auto& [bucket, count] : stored.buckets) {
         counts_.at(std::min<std::size_t>(bucket, buckets - 1)) += count;
+    }
     longest_ = std::max(longest_, stored.longest);
 }
 

@@ -46,8 +46,9 @@ doc::Table calls_table(const TableReport& table, const std::pair<std::string, st
     doc::Table calls{.columns = parameter_columns(table.cells.front().parameters), .rows = {}};
     const std::size_t parameters = calls.columns.size();
     calls.columns.push_back({.title = "arm", .align = doc::Align::left});
-    for (const char* title : {"p50", "p99", "p99.9", "max", "depth", "file switches", "threads ended"})
+    for (const char* title : {"p50", "p99", "p99.9", "max", "depth", "file switches", "threads ended"}) {
         calls.columns.push_back({.title = title});
+    }
     for (const CellReport& cell : table.cells) {
         if (!cell.baseline.latency) continue;
         std::vector<doc::Text> texts = parameter_texts(cell.parameters);

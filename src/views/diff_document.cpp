@@ -28,8 +28,9 @@ std::vector<const FileChange*> most_notable(const LayoutDiff& diff) {
     std::ranges::partial_sort(ranked, ranked.begin() + static_cast<std::ptrdiff_t>(count));
     std::vector<const FileChange*> changes;
     changes.reserve(count);
-    for (std::size_t index = 0; index < count; ++index)
+    for (std::size_t index = 0; index < count; ++index) {
         changes.push_back(std::get<const FileChange*>(ranked[index]));
+    }
     return changes;
 }
 
@@ -38,9 +39,10 @@ std::string tally_of(const LayoutDiff& diff) {
     for (const FileChange& change : diff.changes) ++counts[change.name()];
     std::vector<std::string> parts;
     parts.reserve(counts.size());
-    for (const auto& [name, count] : counts)
+    for (const auto& [name, count] : counts) {
         parts.push_back(
             fmt::format("{} {}", parts.empty() ? counted(count, "file") : fmt::to_string(count), name));
+    }
     return parts.empty() ? "No file's layout changed" : listed(parts, "and");
 }
 
@@ -55,7 +57,7 @@ void add_changes(doc::Document& document, const LayoutDiff& diff) {
     const std::vector<const FileChange*> shown = most_notable(diff);
     for (const FileChange* change : shown) {
         const Seconds cost = diff.added_cost(*change);
-        const FileLayout& latest = change->after != nullptr ? *change->after : *change->before;
+        const FileLayout& latest = change->latest();
         table.rows.push_back(
             {{.text = (cost > Seconds{} ? "+" : "") + cost_text(cost),
               .tone = cost > Seconds{} ? Tone::bad : Tone::plain},

@@ -30,7 +30,7 @@ void JsonStream::start(std::string_view key) {
     if (key.empty()) return;
     buffer_.push_back('"');
     buffer_.append(key);
-    buffer_.append("\": "sv);
+    buffer_.append(R"(": )"sv);
 }
 
 void JsonStream::open(std::string_view key, char bracket) {

@@ -90,8 +90,9 @@ doc::Table histogram_table(const std::vector<std::pair<std::string, const SizeHi
     doc::Table table{.columns = {{.title = "at least"}}, .rows = {}};
     std::size_t first = rows;
     std::size_t end = 0;
-    for (std::size_t row = 0; row < rows; ++row)
+    for (std::size_t row = 0; row < rows; ++row) {
         table.rows.push_back({{.text = exact_size(SizeHistogram::start_of(row * buckets_per_row))}});
+    }
     for (const auto& [title, histogram] : histograms) {
         std::array<std::uint64_t, rows> counts{};
         for (std::size_t bucket = 0; bucket < histogram->buckets.size(); ++bucket) {
@@ -136,8 +137,9 @@ void add_sizes(doc::Document& document, const LayoutReport& report) {
     if (table.rows.empty()) return;
     document.emplace_back(doc::Heading{"Sizes"});
     document.emplace_back(std::move(table));
-    for (std::string& line : free_space)
+    for (std::string& line : free_space) {
         document.emplace_back(doc::Paragraph{.text = std::move(line), .attached = true});
+    }
 }
 
 std::vector<doc::Text> extent_row(const Extent& extent, const Extent* previous, Bytes size) {

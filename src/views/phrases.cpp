@@ -74,8 +74,9 @@ std::vector<std::string> differing_keys(const Workload& baseline, const Workload
     for (const Field& field : baseline) {
         const Value* other = variant.find(field.name);
         if (other == nullptr || *other == field.value) continue;
-        if (!follows_block_size(baseline, field) || !follows_block_size(variant, field))
+        if (!follows_block_size(baseline, field) || !follows_block_size(variant, field)) {
             keys.push_back(field.name);
+        }
     }
     return keys;
 }
@@ -99,8 +100,9 @@ std::vector<std::string> describe_storage(const Host& host) {
     std::vector<std::string> parts;
     if (host.mount) parts.push_back(host.mount->type);
     if (host.device) parts.push_back(host.device->name);
-    if (host.device && host.device->readahead)
+    if (host.device && host.device->readahead) {
         parts.push_back("readahead " + exact_size(*host.device->readahead));
+    }
     return parts;
 }
 

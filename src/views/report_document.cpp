@@ -32,8 +32,9 @@ doc::Document document_of(const Report& report, bool all_latencies) {
     if (run.label != default_label(run.host)) where.push_back(run.label);
     const Fields settings = settings_of(run.scenario);
     std::vector<std::string> how{to_text(settings), rounds_done(report)};
-    if (report.reads_were_cold)
+    if (report.reads_were_cold) {
         how.emplace_back(report.has_warm_reads ? "cold where asked" : "reads were cold");
+    }
     if (!report.complete) how.emplace_back("incomplete");
     std::erase(how, "");
 

@@ -101,8 +101,9 @@ std::pair<std::string, std::string> arm_titles(const TableReport& table) {
     std::set<std::pair<std::string, std::string>> titles;
     for (const CellReport& cell : table.cells) {
         const auto keys = differing_keys(cell.baseline.workload, cell.variant.workload);
-        if (keys.size() != 1 || !cell.baseline.workload.known<std::string>(keys.front()))
+        if (keys.size() != 1 || !cell.baseline.workload.known<std::string>(keys.front())) {
             return {"baseline", "variant"};
+        }
         titles.emplace(to_text(cell.baseline.workload.at(keys.front())),
                        to_text(cell.variant.workload.at(keys.front())));
     }
@@ -173,8 +174,9 @@ std::optional<Grid> grid_of(const TableReport& table) {
         if (column == grid.across.size()) grid.across.push_back(*across);
         grid.cells[{row->second, column}] = &cell;
     }
-    if (grid.down.size() < 2 || grid.across.size() < 2 || grid.across.size() > max_grid_columns)
+    if (grid.down.size() < 2 || grid.across.size() < 2 || grid.across.size() > max_grid_columns) {
         return std::nullopt;
+    }
     return grid;
 }
 
@@ -182,8 +184,9 @@ std::optional<Grid> grid_of(const TableReport& table) {
 doc::Table draw(const Grid& grid, std::initializer_list<Text (*)(const CellReport&)> lines) {
     doc::Table table{.columns = parameter_columns(grid.down.front()), .rows = {}};
     const std::size_t parameters = table.columns.size();
-    for (const Value& value : grid.across)
+    for (const Value& value : grid.across) {
         table.columns.push_back({.title = to_text(value), .align = Align::left, .fit = doc::Fit::thin});
+    }
     for (std::size_t row = 0; row < grid.down.size(); ++row) {
         std::vector<Text> texts = parameter_texts(grid.down[row]);
         for (const auto line : lines) {

@@ -13,6 +13,7 @@ inline Measurement cold_read(double seconds) {
                          {.name = reading::bytes, .value = 100_MiB},
                          {.name = reading::distinct, .value = 100_MiB},
                          {.name = reading::storage, .value = 100_MiB},
+                         {.name = reading::submitted_switches, .value = std::int64_t{511}},
                          {.name = reading::requests, .value = std::int64_t{1500}}}};
 }
 

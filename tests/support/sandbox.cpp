@@ -34,8 +34,9 @@ void write_file(const std::string& path, const std::string& content) {
 
 Words names_in(const std::string& directory) {
     Words names;
-    for (const auto& entry : std::filesystem::directory_iterator(directory))
+    for (const auto& entry : std::filesystem::directory_iterator(directory)) {
         names.push_back(entry.path().filename());
+    }
     std::erase(names, "lost+found");
     std::ranges::sort(names);
     return names;

@@ -12,7 +12,8 @@ struct FileChange {
     const FileLayout* before = nullptr;
     const FileLayout* after = nullptr;
 
-    [[nodiscard]] std::string_view path() const { return after != nullptr ? after->path : before->path; }
+    [[nodiscard]] const FileLayout& latest() const;
+    [[nodiscard]] std::string_view path() const { return latest().path; }
     [[nodiscard]] const char* name() const;
 };
 

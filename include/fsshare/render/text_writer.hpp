@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <string>
 
 #include "fsshare/render/document.hpp"
@@ -8,8 +9,9 @@ namespace fsshare {
 
 struct TextStyle {
     bool colour = false;
-    /// Prose wraps here; tables take what they need.
-    std::size_t width = 100;
+    /// Of the terminal, if there is one. Tables are fitted to it, and prose wraps there if not sooner.
+    std::size_t width = std::numeric_limits<std::size_t>::max();
+    std::size_t prose_width = 100;
 };
 
 /// No control code in the document's text reaches the output.

@@ -36,8 +36,9 @@ Abilities::Obstacle Abilities::try_preallocation() {
         scratch_file().files().front().allocate(Bytes{0}, 4_KiB);
     } catch (const SystemError& error) {
         // Anything else, such as a full disk, is no lack of the file system's, and is reported in its place.
-        if (error.number() == EOPNOTSUPP || error.number() == ENOSYS)
+        if (error.number() == EOPNOTSUPP || error.number() == ENOSYS) {
             return target_.type + " cannot preallocate";
+        }
     }
     return std::nullopt;
 }
@@ -48,8 +49,9 @@ Abilities::Obstacle Abilities::try_extent_hint(Bytes hint) {
         scratch.files().front().set_extent_hint(hint);
         return std::nullopt;
     } catch (const SystemError& error) {
-        if (error.number() != EINVAL || target_.type != "xfs")
+        if (error.number() != EINVAL || target_.type != "xfs") {
             return target_.type + " has no extent size hints; XFS has";
+        }
         return fmt::format(
             "XFS refuses an extent size hint of {}; it must be a multiple of {}, and at most half an "
             "allocation group",
@@ -87,8 +89,9 @@ std::optional<std::string> Abilities::obstacle_to(const WritePhase& phase) {
     }
     if (const Bytes hint = phase.creation.extent_hint; hint > Bytes{0}) {
         if (auto reason =
-                remembered(fmt::format("hint {}", hint.count), [&] { return try_extent_hint(hint); }))
+                remembered(fmt::format("hint {}", hint.count), [&] { return try_extent_hint(hint); })) {
             return reason;
+        }
     }
     return obstacle_to_calls(phase.pattern, phase.method, phase.creation.open_flags);
 }

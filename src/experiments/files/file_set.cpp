@@ -134,8 +134,9 @@ std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
 
 Fields FileSet::inspect() const {
     const FileSetLayout layout = look_at(scratch_.files());
-    if (layout.unknown != Unknown::no)
+    if (layout.unknown != Unknown::no) {
         return {{.name = reading::unavailable, .value = name_of(layout.unknown)}};
+    }
     return {{.name = reading::fragments_per_file,
              .value = static_cast<double>(layout.fragments) / phase_.pattern.files},
             {.name = reading::switches,
@@ -151,11 +152,13 @@ std::string FileSet::keep() {
     if (pattern.access == Access::shuffled) how.emplace_back("shuffled");
     if ((creation.open_flags & O_DSYNC) != 0 || pattern.flush_each_block) how.emplace_back("synchronously");
     if ((creation.open_flags & O_DIRECT) != 0) how.emplace_back("with O_DIRECT");
-    if (phase_.method.engine == EngineKind::io_uring)
+    if (phase_.method.engine == EngineKind::io_uring) {
         how.push_back(fmt::format("at depth {}", phase_.method.depth));
+    }
     if (phase_.method.step > Bytes{0}) how.push_back("preallocated by " + exact_size(phase_.method.step));
-    if (creation.extent_hint > Bytes{0})
+    if (creation.extent_hint > Bytes{0}) {
         how.push_back("with an extent size hint of " + exact_size(creation.extent_hint));
+    }
     if (creation.directory_each) how.emplace_back("from a directory each");
     return fmt::format("{} of {}, written {}, in {}", counted(pattern.files, "file"),
                        exact_size(pattern.file_size), listed(how, "and"), scratch_.keep());

@@ -43,8 +43,9 @@ public:
         set_access(pattern, calls_in_block);
         set("ioengine", method.engine == EngineKind::io_uring ? "io_uring" : "psync");
         if (method.engine == EngineKind::io_uring) {
-            for (const char* key : {"iodepth", "iodepth_batch_submit", "iodepth_batch_complete_max"})
+            for (const char* key : {"iodepth", "iodepth_batch_submit", "iodepth_batch_complete_max"}) {
                 set(key, method.depth);
+            }
             differs(
                 "fsshare registers its files and buffers; add registerfiles and fixedbufs if ulimit -l "
                 "allows.");
@@ -57,8 +58,9 @@ public:
                 "fio cannot end each block with a shorter call, so its turns are longer and its calls all "
                 "whole.");
         }
-        if (pattern.file_size % pattern.call != Bytes{0})
+        if (pattern.file_size % pattern.call != Bytes{0}) {
             differs("fio leaves out the short call at the end of each file.");
+        }
         if (parallel) differs("fio does not release its threads together.");
     }
 
@@ -119,15 +121,18 @@ Section read_section(const ReadPhase& phase, bool directory_each) {
     Section section("read", phase.pattern, phase.method, phase.open_flags, directory_each);
     section.set("stonewall", 1);
     section.set("invalidate", phase.cache == Cache::warm ? 0 : 1);
-    if (phase.advice != POSIX_FADV_NORMAL)
+    if (phase.advice != POSIX_FADV_NORMAL) {
         section.set("fadvise_hint", phase.advice == POSIX_FADV_RANDOM ? "random" : "sequential");
-    if (phase.cache != Cache::warm)
+    }
+    if (phase.cache != Cache::warm) {
         section.differs(
             "fio evicts each file as it opens it, inside its timing, and does not prove the read cold.");
+    }
     if (phase.cache == Cache::drop) section.differs("fio does not drop the machine's other caches.");
-    if (phase.method.step > Bytes{0})
+    if (phase.method.step > Bytes{0}) {
         section.differs(fmt::format("fio has no prefetch window of {}, so nothing is prefetched.",
                                     exact_size(phase.method.step)));
+    }
     if (phase.verify) section.differs("fio does not check the bytes that it reads.");
     return section;
 }
@@ -142,10 +147,12 @@ struct DistinctTrial {
 std::string job_text(const DistinctTrial& trial, const Scenario& scenario) {
     const bool reads = trial.table->measure == measure::read;
     std::string text = comment(fmt::format("A trial of the fsshare scenario {}, for:", scenario.name));
-    for (std::size_t index = 0; index < std::min(trial.uses.size(), most_uses_named); ++index)
+    for (std::size_t index = 0; index < std::min(trial.uses.size(), most_uses_named); ++index) {
         text += comment("  " + trial.uses[index]);
-    if (trial.uses.size() > most_uses_named)
+    }
+    if (trial.uses.size() > most_uses_named) {
         text += comment(fmt::format("  and {} more", trial.uses.size() - most_uses_named));
+    }
     text += comment(
         "Run it in a directory on the disk. It writes the files fsshare-fio.N there, and removes them.");
     text += comment(reads ? "The time to compare is that of [read]."

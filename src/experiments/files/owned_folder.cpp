@@ -35,8 +35,9 @@ void remove_test_files(const File& folder) {
         const bool numbered = name.size() > file_prefix.size() &&
                               name.find_first_not_of("0123456789", file_prefix.size()) == std::string::npos;
         struct stat status{};
-        if (!numbered || ::fstatat(folder.descriptor(), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0)
+        if (!numbered || ::fstatat(folder.descriptor(), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) {
             continue;
+        }
         if (S_ISREG(status.st_mode) && ::unlinkat(folder.descriptor(), name.c_str(), 0) != 0) {
             throw SystemError(errno, "cannot remove a test file");
         }

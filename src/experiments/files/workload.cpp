@@ -112,8 +112,9 @@ std::optional<std::string> contradiction_in(const Workload& workload, std::strin
         (prefetches || read.advice != POSIX_FADV_NORMAL || read.cache == Cache::warm)) {
         return "O_DIRECT reads bypass the page cache, which prefetch, advice and a warm cache work through";
     }
-    if (prefetches && read.pattern.access != Access::sequential)
+    if (prefetches && read.pattern.access != Access::sequential) {
         return "a prefetch window needs sequential reads";
+    }
     return contradiction_in(read.pattern, read.method);
 }
 

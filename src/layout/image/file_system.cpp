@@ -75,8 +75,9 @@ FileSystem::FileSystem(const Location& location) {
 
 std::string FileSystem::type() const {
     const ext2_super_block& super = *handle_->super;
-    if ((super.s_feature_incompat & (EXT3_FEATURE_INCOMPAT_EXTENTS | EXT4_FEATURE_INCOMPAT_FLEX_BG)) != 0)
+    if ((super.s_feature_incompat & (EXT3_FEATURE_INCOMPAT_EXTENTS | EXT4_FEATURE_INCOMPAT_FLEX_BG)) != 0) {
         return "ext4";
+    }
     return (super.s_feature_compat & EXT3_FEATURE_COMPAT_HAS_JOURNAL) != 0 ? "ext3" : "ext2";
 }
 

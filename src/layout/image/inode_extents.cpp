@@ -81,8 +81,9 @@ void FileSystem::read_extents(ext2_ino_t number, ext2_inode& inode, std::vector<
     Collector collector(*this, extents);
     if ((inode.i_flags & EXT4_INLINE_DATA_FL) != 0) {
         const Bytes size{EXT2_I_SIZE(&inode)};
-        if (size > Bytes{0})
+        if (size > Bytes{0}) {
             extents.push_back({.logical = {}, .physical = {}, .length = size, .flags = Extent::inline_data});
+        }
     } else if ((inode.i_flags & EXT4_EXTENTS_FL) != 0) {
         walk_extent_tree(handle(), number, inode, collector);
     } else {

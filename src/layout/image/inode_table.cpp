@@ -47,7 +47,7 @@ public:
             } catch (const Damage& damage) {
                 inodes.push_back({.number = number,
                                   .kind = Inode::Kind::damaged,
-                                  .damage = arena_.keep(std::string(damage.what()) + '\0').data()});
+                                  .damage = arena_.keep(std::string_view(damage.what()))});
             }
         }
     }
@@ -85,8 +85,9 @@ InodeTable::InodeTable(const Location& location, const FileSystem& file_system, 
     std::atomic<dgrp_t> next{0};
     const auto work = [&](const FileSystem& own, Arena& arena) {
         GroupReader reader(own, arena);
-        for (dgrp_t group = next++; group < groups_.size(); group = next++)
+        for (dgrp_t group = next++; group < groups_.size(); group = next++) {
             reader.read(group, groups_[group]);
+        }
     };
     arenas.resize(std::clamp(std::thread::hardware_concurrency(), 2U, max_threads));
     // Opening is not thread-safe either, so it is done here.

@@ -18,7 +18,7 @@ struct Inode {
     bool named = false;
     Bytes size = {};
     std::span<const Extent> extents = {};
-    const char* damage = nullptr;
+    std::string_view damage = {};
 
     [[nodiscard]] bool is_directory() const {
         return kind == Kind::directory || kind == Kind::encrypted_directory;

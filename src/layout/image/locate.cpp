@@ -108,8 +108,9 @@ std::string describe(const File& image, const std::vector<Partition>& partitions
          {"\xFD\x37zXZ", "compressed with xz", "unpack it first"},
          {"\x28\xB5\x2F\xFD", "compressed with zstd", "unpack it first"}}};
     for (const auto& [signature, what, cure] : wrappers) {
-        if (has_signature(image, {}, signature))
+        if (has_signature(image, {}, signature)) {
             throw InputError(fmt::format("{} is {}; {}", image.name(), what, cure));
+        }
     }
     if (has_signature(image, sector, "EFI PART")) refuse_truncated(image, "its GPT does not fit it");
     if (const auto type = content_type(image, {}, {})) {
@@ -163,8 +164,9 @@ Location locate(const std::string& path, std::optional<int> partition) {
     const bool in_partition = std::ranges::any_of(
         partitions, [&](const Partition& entry) { return holds_ext(image, entry.offset); });
     if (!in_partition && holds_ext(image, {})) {
-        if (partition)
+        if (partition) {
             throw InputError(path + " is one file system without partitions; leave out --partition");
+        }
         return {.path = path, .partition = {}, .offset = {}, .available = size};
     }
     if (partitions.empty()) refuse_without_ext(image);

@@ -29,8 +29,9 @@ std::optional<Place> place_of_node(const std::string& link, Bytes offset) {
     offset += sector * read_number(*node + "/start").value_or(0);
     if (const auto backing = read_attribute(disk + "/loop/backing_file")) {
         if (auto place =
-                place_of_path(*backing, offset + Bytes{read_number(disk + "/loop/offset").value_or(0)}))
+                place_of_path(*backing, offset + Bytes{read_number(disk + "/loop/offset").value_or(0)})) {
             return place;
+        }
     }
     return Place{.holder = disk, .offset = offset};
 }

@@ -117,7 +117,7 @@ private:
         if (inode.kind == Inode::Kind::file) {
             if (!again) add_file(inode, path_);
         } else if (inode.kind == Inode::Kind::damaged) {
-            skip(inode.damage);
+            skip(std::string(inode.damage));
         } else if (again) {
             skip("A second link to a directory, which may form a cycle");
         } else {
@@ -140,8 +140,9 @@ private:
         const std::size_t named = layout_.files.size();
         for (const std::vector<Inode>& group : inodes_.groups()) {
             for (const Inode& inode : group) {
-                if (!inode.named && inode.kind == Inode::Kind::file)
+                if (!inode.named && inode.kind == Inode::Kind::file) {
                     add_file(inode, fmt::format("<{}>", inode.number));
+                }
             }
         }
         if (const std::size_t count = layout_.files.size() - named; count > 0) {

@@ -1,0 +1,64 @@
+#include "fsshare/scenario/shipped.hpp"
+#include "support/traces.hpp"
+#include "support/workbench.hpp"
+
+using namespace fsshare;
+using namespace fsshare::test;
+
+TEST_CASE_METHOD(Workbench, "a sequential job makes fio issue the same calls in the same order") {
+    const std::string order = GENERATE("separate", "interleaved");
+    const std::string sizes = GENERATE("file_size=256k block_size=64k", "file_size=160k block_size=64k",
+                                       "file_size=32k block_size=4k");
+    CAPTURE(order, sizes);
+    // Alike arms, so that fsshare writes once and then reads twice.
+    use_tables("[[table]]\nname = 't'\nmeasure = 'read'\nbaseline = {}\nvariant = {}");
+    Words keys{"--set", "files=3", "--set", "rounds=1", "--set", "write=" + order, "--set", "read=" + order};
+    for (const std::string_view size : split(sizes, ' ')) keys = keys + Words{"--set", std::string(size)};
+    const Json jobs = json(Words{"export-fio", "s.toml", "--out", "jobs"} + keys)["jobs"];
+    REQUIRE(jobs.size() == 1);
+
+    trace({"-e", "trace=pread64,pwrite64"});
+    expect(0, run_arguments(keys));
+    const std::string writes = calls_in(home / "trace", "pwrite64", true);
+    const std::string reads = calls_in(home / "trace", "pread64", true);
+    REQUIRE(Process(prefix + Words{"fio", home / jobs[0]["path"]}, target).wait().status == 0);
+    const std::string fio_reads = calls_in(home / "trace", "pread64", true);
+    CHECK_THAT(writes, has("c0+"));
+    CHECK(calls_in(home / "trace", "pwrite64", true) == writes);
+    CHECK(fio_reads + fio_reads == reads);
+    CHECK(names_in(target).empty());
+}
+
+TEST_CASE_METHOD(Workbench, "the jobs of every shipped scenario run, and move all their bytes") {
+    for (const ShippedScenario& shipped : shipped_scenarios()) {
+        const std::string name(shipped.name);
+        const Json jobs = json({"export-fio", name, "--out", file_name_part(name), "--set", "files=2",
+                                "--set", "file_size=1m"})["jobs"];
+        // Starting fio is slow, so only the last job runs, and the others are parsed.
+        Words parse{"fio", "--parse-only"};
+        for (const Json& job : jobs) parse.push_back(home / job["path"]);
+        CAPTURE(name);
+        CHECK(Process(parse, target).wait().status == 0);
+        const Outcome outcome = Process({"fio", "--output-format=json", parse.back()}, target).wait();
+        INFO(outcome.out << outcome.err);
+        const Json groups = Json::parse(outcome.out)["jobs"];
+        CHECK(groups[0]["write"]["io_bytes"] == (2_MiB).count);
+        if (groups.size() > 1) CHECK(groups[1]["read"]["io_bytes"] == (2_MiB).count);
+    }
+}
+
+TEST_CASE_METHOD(Workbench,
+                 "a job says what fio cannot express, keeps names as comments, and replaces nothing") {
+    use_tables(
+        "[[table]]\nname = \"../t\\nexec_prerun=false\"\nmeasure = 'read'\nbaseline = {}\n"
+        "variant = { prefetch = '1m', preallocate = '64k', extent_hint = '1m', file_size = 1000001 }");
+    const Words call{"export-fio", "s.toml", "--out", "jobs"};
+    expect(0, call);
+    const Words names = names_in(home / "jobs");
+    REQUIRE(names.size() == 2);
+    CHECK_THAT(read_file(home / "jobs/" + names[1]), has("no prefetch window") && has("in steps of 64 KiB") &&
+                                                         has("extsize 1048576") && has("short call") &&
+                                                         !has("\nexec_prerun"));
+    CHECK_THAT(expect(2, call).err, has("exists"));
+    CHECK_THAT(expect(2, call + Words{"--set", "depth=2"}).err, has("no trial is possible"));
+}
