@@ -1,3 +1,5 @@
+#include <set>
+
 #include "fsshare/scenario/shipped.hpp"
 #include "support/traces.hpp"
 #include "support/workbench.hpp"
@@ -7,8 +9,9 @@ using namespace fsshare::test;
 
 TEST_CASE_METHOD(Workbench, "a sequential job makes fio issue the same calls in the same order") {
     const std::string order = GENERATE("separate", "interleaved");
-    const std::string sizes = GENERATE("file_size=256k block_size=64k", "file_size=160k block_size=64k",
-                                       "file_size=32k block_size=4k");
+    const std::string sizes =
+        GENERATE("file_size=256k block_size=64k", "file_size=160k block_size=64k",
+                 "file_size=32k block_size=4k", "file_size=256k block_size=64k sync=fdatasync");
     CAPTURE(order, sizes);
     // Alike arms, so that fsshare writes once and then reads twice.
     use_tables("[[table]]\nname = 't'\nmeasure = 'read'\nbaseline = {}\nvariant = {}");
@@ -45,6 +48,21 @@ TEST_CASE_METHOD(Workbench, "the jobs of every shipped scenario run, and move al
         CHECK(groups[0]["write"]["io_bytes"] == (2_MiB).count);
         if (groups.size() > 1) CHECK(groups[1]["read"]["io_bytes"] == (2_MiB).count);
     }
+}
+
+TEST_CASE_METHOD(Workbench, "a job that fio cannot copy exactly still writes all that it reads") {
+    use_tables("[[table]]\nname = 't'\nmeasure = 'read'\nbaseline = {}\nvariant = {}");
+    const Words keys =
+        GENERATE(Words{"write_access=shuffled", "block_size=128k"},
+                 Words{"file_size=1003520", "read_block=4k"}, Words{"directories=per_file", "read=parallel"});
+    const Json jobs =
+        json({"export-fio", "s.toml", "--out", "jobs", "--set", keys[0], "--set", keys[1]})["jobs"];
+    trace({"-e", "trace=pwrite64"});
+    REQUIRE(Process(prefix + Words{"fio", home / jobs[0]["path"]}, target).wait().status == 0);
+    const std::string calls = calls_in(home / "trace", "pwrite64");
+    const std::vector<std::string_view> written = split(calls, ' ');
+    CHECK(std::set(written.begin(), written.end()).size() == written.size());
+    CHECK(names_in(target).empty());
 }
 
 TEST_CASE_METHOD(Workbench,

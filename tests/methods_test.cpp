@@ -137,6 +137,29 @@ TEST_CASE_METHOD(Workbench, "preallocation, advice and prefetch reach the kernel
     CHECK(requested == (4_MiB).count);
 }
 
+TEST_CASE_METHOD(Workbench, "shuffled writes preallocate each step once, when they reach it") {
+    trace({"-e", "trace=fallocate"});
+    expect(0, run_arguments(set({"preallocate=128k", "write_access=shuffled"})));
+    CHECK(lines_with(home / "trace", ", 131072) = 0") == 16);
+}
+
+TEST_CASE_METHOD(Workbench, "a queue that cannot fill, and a verify that reads nothing, are pointed out") {
+    NEED_IO_URING()
+    use_tables(table_of("write"));
+    const Json report = json(run_arguments(uring + set({"sync=fdatasync", "verify=true"})));
+    CHECK(report["warnings"][0]["code"] == "not_verified");
+    CHECK(report["tables"][0]["cells"][0]["variant"]["depth"] == 1);
+    CHECK(flagged(report["tables"][0]["cells"][0], "shallow"));
+}
+
+TEST_CASE_METHOD(Workbench, "an extent size hint counts towards the space needed") {
+    SKIP_UNLESS(can_mount(), mount_reason)
+    const Disk disk({.type = "xfs"});
+    target = disk.path();
+    CHECK_THAT(expect(2, run_arguments(set({"files=40", "extent_hint=16m"}))).err,
+               has("smaller extent_hint"));
+}
+
 TEST_CASE_METHOD(Workbench, "each remedy removes the fragments of O_DIRECT writes on XFS") {
     SKIP_UNLESS(can_mount(), mount_reason)
     const Disk disk({.type = "xfs"});

@@ -23,11 +23,12 @@ TEST_CASE_METHOD(Workbench, "a run is cold without privilege, and its stored res
 }
 
 TEST_CASE_METHOD(Workbench, "the kernel sees the stated calls, and nothing is preallocated") {
-    use_tables(table_of("write"));
+    const auto [order, calls] = GENERATE(table<std::string, std::string>(
+        {{"write=separate", "a0 a30 a40 b0 b30 b40 "}, {"write=interleaved", "a0 a30 b0 b30 a40 b40 "}}));
     trace({"-e", "trace=pwrite64,fallocate,ftruncate"});
-    expect(0, run_arguments({"--set", "file_size=70", "--set", "block_size=40", "--set", "io_size=30"}));
-    CHECK_THAT(calls_in(home / "trace", "pwrite64"),
-               has("a0 a30 b0 b30 a40 b40 ") && has("a0 a30 a40 b0 b30 b40 "));
+    expect(0, run_arguments({"--set", order, "--set", "file_size=70", "--set", "block_size=40", "--set",
+                             "io_size=30"}));
+    CHECK(calls_in(home / "trace", "pwrite64") == calls);
     CHECK_THAT(read_file(home / "trace"), !has("fallocate") && !has("ftruncate"));
 }
 

@@ -94,6 +94,20 @@ std::string explain_reordered(const Measurement& trial, const Host& /*host*/) {
         trial.readings.number(reading::submitted_switches).value_or(0));
 }
 
+bool shallow(const Measurement& trial, const Host& /*host*/) {
+    return trial.readings.number(reading::depth).value_or(1) * 2 <
+           trial.readings.number(reading::asked_depth).value_or(1);
+}
+
+std::string explain_shallow(const Measurement& trial, const Host& /*host*/) {
+    return fmt::format(
+        "The queue did not fill: one trial reached a depth of {:.1f} of {:.0f}. A flush after each block "
+        "drains it, "
+        "and so do small files.",
+        trial.readings.number(reading::depth).value_or(1),
+        trial.readings.number(reading::asked_depth).value_or(1));
+}
+
 bool verified(const Measurement& trial, const Host& /*host*/) {
     return trial.readings.known<bool>(reading::verified) == true;
 }
@@ -131,6 +145,7 @@ std::span<const Doubt> doubts() {
               .about_cache = true},
         Doubt{.code = "not_quiet", .applies = not_quiet, .explain = explain_not_quiet},
         Doubt{.code = "reordered", .applies = reordered, .explain = explain_reordered},
+        Doubt{.code = "shallow", .applies = shallow, .explain = explain_shallow},
         Doubt{.code = "verify", .applies = verified, .explain = explain_verified},
         Doubt{.code = "paused", .applies = paused, .explain = explain_paused},
     };

@@ -18,6 +18,8 @@ using Cells = std::vector<const CellReport*>;
 /// Request counts are steady where times are noisy, so a change this large is worth a mention.
 constexpr double notable_request_factor = 1.5;
 constexpr double notable_unfairness = 2;
+/// Seconds. Below that, threads differ mostly by when they first got a processor.
+constexpr double shortest_fair_race = 0.1;
 
 template <typename Predicate>
 Cells select(const Cells& cells, const Predicate& wanted) {
@@ -176,7 +178,9 @@ std::string describe_control(const Cells& cells) {
 /// Says so if threads with equal work ended far apart.
 std::string unfairness(const Cells& cells) {
     const auto spread = [](const ArmReport& arm) {
-        return arm.first_stream > 0.0 ? arm.last_stream.value_or(0) / arm.first_stream.value_or(1) : 1;
+        return arm.first_stream > 0.0 && arm.last_stream > shortest_fair_race
+                   ? arm.last_stream.value_or(0) / arm.first_stream.value_or(1)
+                   : 1;
     };
     double widest = 1;
     for (const CellReport* cell : cells) {

@@ -12,8 +12,24 @@ Stream::Stream(const Job& job, std::optional<std::uint32_t> only, const std::ato
       first_file_(only.value_or(0)),
       files_(only ? job.files.subspan(*only, 1) : job.files),
       order_(job.pattern, job.seed, only),
-      abandoned_(abandoned),
-      reached_(job.method.step > Bytes{0} ? files_.size() : 0) {}
+      abandoned_(abandoned) {
+    if (job.method.step == Bytes{0}) return;
+    if (writes() && job.pattern.access != Access::sequential) {
+        allocated_.resize(files_.size() * units_covering(job.pattern.file_size, job.method.step));
+    } else {
+        reached_.resize(files_.size());
+    }
+}
+
+void Stream::allocate_steps_of(const Call& call) {
+    const Bytes step = job_.method.step;
+    const std::size_t first_of_file = allocated_.size() / files_.size() * slot_of(call);
+    for (Bytes at = call.offset - call.offset % step; at < call.offset + call.size; at += step) {
+        const std::size_t index = first_of_file + at.count / step.count;
+        if (!allocated_[index]) file_of(call).allocate(at, std::min(step, job_.pattern.file_size - at));
+        allocated_[index] = true;
+    }
+}
 
 void Stream::reach_past(const Call& call) {
     Bytes& reached = reached_[slot_of(call)];
@@ -44,11 +60,11 @@ void Stream::fail(const Call& call, Bytes done, int error) const {
                                   file_of(call).name(), (call.offset + done).count));
 }
 
-void Stream::report(TransferOutcome& outcome, LatencyHistogram& latencies, Seconds took) const {
+void Stream::report(TransferOutcome& outcome, LatencyHistogram& latencies) const {
     outcome.moved += moved_;
     latencies.add(latencies_.stored());
     // Little's law: the calls' times add up to the depth times the time that passed.
-    if (took > Seconds{}) outcome.depth += busy_ / took;
+    outcome.depth += active_ > Clock::duration{} ? Seconds(busy_) / active_ : 1;
     outcome.submitted_switches += std::max<std::uint64_t>(submitted_.runs, 1) - 1;
     outcome.completed_switches += std::max<std::uint64_t>(completed_.runs, 1) - 1;
 }

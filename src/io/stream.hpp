@@ -35,11 +35,14 @@ public:
     }
 
     /// Whether `prepare` or `check` has anything to do, which then must not count as a call's latency.
-    [[nodiscard]] bool works_between_calls() const { return job_.data != nullptr || !reached_.empty(); }
+    [[nodiscard]] bool works_between_calls() const {
+        return job_.data != nullptr || !reached_.empty() || !allocated_.empty();
+    }
 
     /// Before a call is issued: preallocates or prefetches for it, and fills the buffer of a write.
     void prepare(const Call& call, std::byte* buffer) {
         if (!reached_.empty() && call.offset + call.size > reached_[slot_of(call)]) reach_past(call);
+        if (!allocated_.empty()) allocate_steps_of(call);
         if (writes()) job_.data->fill({buffer, call.size.count}, call.file, call.offset);
     }
 
@@ -52,11 +55,14 @@ public:
         if (job_.data != nullptr && !writes()) check(call, buffer);
     }
 
+    /// For an engine whose calls overlap: a stretch of time in which any was in flight.
+    void note_active(Clock::duration time) { active_ += time; }
+
     /// `error` is 0 for a call that moved nothing.
     [[noreturn]] void fail(const Call& call, Bytes done, int error) const;
 
     /// Adds this stream's tally to an outcome and a histogram.
-    void report(TransferOutcome& outcome, LatencyHistogram& latencies, Seconds took) const;
+    void report(TransferOutcome& outcome, LatencyHistogram& latencies) const;
 
 private:
     struct SwitchCounter {
@@ -70,6 +76,7 @@ private:
     };
 
     void reach_past(const Call& call);
+    void allocate_steps_of(const Call& call);
     void check(const Call& call, const std::byte* buffer) const;
 
     const Job& job_;
@@ -77,10 +84,13 @@ private:
     std::span<const File> files_;
     CallOrder order_;
     const std::atomic<bool>& abandoned_;
-    /// For each file, how far it is preallocated or prefetched; empty if neither is asked for.
+    /// What is preallocated or prefetched, if either is asked for: how far, for each file; or, where calls
+    /// jump about, which steps.
     std::vector<Bytes> reached_;
+    std::vector<bool> allocated_;
     Bytes moved_;
     Clock::duration busy_{};
+    Clock::duration active_{};
     SwitchCounter submitted_;
     SwitchCounter completed_;
     LatencyHistogram latencies_;

@@ -24,7 +24,6 @@ struct Transfer::State {
     /// Either this thread's engine, or a crew.
     std::unique_ptr<Engine> engine;
     std::unique_ptr<Crew> crew;
-    Seconds took{};
 };
 
 Transfer::Transfer(const Job& job) : state_(std::make_unique<State>(job)) {
@@ -44,23 +43,21 @@ Transfer::Transfer(const Job& job) : state_(std::make_unique<State>(job)) {
 Transfer::~Transfer() = default;
 
 void Transfer::run() {
-    const Clock::time_point start = Clock::now();
     if (state_->crew) {
         state_->crew->run();
     } else {
         state_->engine->run();
     }
-    state_->took = Clock::now() - start;
 }
 
 TransferOutcome Transfer::outcome() const {
     TransferOutcome outcome;
     LatencyHistogram latencies;
     for (std::size_t index = 0; index < state_->streams.size(); ++index) {
-        const Seconds took = state_->crew ? state_->crew->times()[index] : state_->took;
-        state_->streams[index].report(outcome, latencies, took);
-        if (state_->crew) outcome.stream_seconds.push_back(took.count());
+        state_->streams[index].report(outcome, latencies);
+        if (state_->crew) outcome.stream_seconds.push_back(state_->crew->times()[index].count());
     }
+    outcome.asked_depth = state_->job.method.depth;
     outcome.depth /= static_cast<double>(state_->streams.size());
     outcome.latencies = latencies.stored();
     return outcome;

@@ -86,6 +86,7 @@ private:
 
     void submit_and_wait() {
         const Clock::time_point now = Clock::now();
+        if (batch_.size() == pending_) active_since_ = now;
         for (const std::uint32_t index : batch_) slots_[index].start = now;
         batch_.clear();
         const int result = ::io_uring_submit_and_wait(ring_.get(), 1);
@@ -108,6 +109,7 @@ private:
             --pending_;
             settle(index, result, now);
         }
+        if (pending_ == 0) stream_.note_active(now - active_since_);
     }
 
     void settle(std::uint32_t index, int result, Clock::time_point now) {
@@ -148,6 +150,7 @@ private:
     bool fixed_buffers_;
     /// Queued or in flight.
     std::uint32_t pending_ = 0;
+    Clock::time_point active_since_;
     const File* to_flush_ = nullptr;
 };
 

@@ -42,7 +42,7 @@ bool has_concurrent_calls(const TableReport& table) {
     });
 }
 
-doc::Table calls_table(const TableReport& table, const std::pair<std::string, std::string>& arm_titles) {
+doc::Table calls_table(const TableReport& table) {
     doc::Table calls{.columns = parameter_columns(table.cells.front().parameters), .rows = {}};
     const std::size_t parameters = calls.columns.size();
     calls.columns.push_back({.title = "arm", .align = doc::Align::left});
@@ -53,8 +53,9 @@ doc::Table calls_table(const TableReport& table, const std::pair<std::string, st
         if (!cell.baseline.latency) continue;
         std::vector<doc::Text> texts = parameter_texts(cell.parameters);
         texts.resize(parameters);
-        calls.rows.push_back(row_of(texts, arm_titles.first, cell.baseline));
-        calls.rows.push_back(row_of(std::vector<doc::Text>(parameters), arm_titles.second, cell.variant));
+        const auto [baseline, variant] = arm_titles(cell);
+        calls.rows.push_back(row_of(texts, baseline, cell.baseline));
+        calls.rows.push_back(row_of(std::vector<doc::Text>(parameters), variant, cell.variant));
     }
     return calls;
 }

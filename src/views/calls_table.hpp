@@ -9,7 +9,6 @@ namespace fsshare {
 [[nodiscard]] bool has_concurrent_calls(const TableReport& table);
 
 /// Each arm's latencies, and the depth, file switches and stream times that it achieved.
-[[nodiscard]] doc::Table calls_table(const TableReport& table,
-                                     const std::pair<std::string, std::string>& arm_titles);
+[[nodiscard]] doc::Table calls_table(const TableReport& table);
 
 }  // namespace fsshare

@@ -81,6 +81,15 @@ std::vector<std::string> differing_keys(const Workload& baseline, const Workload
     return keys;
 }
 
+std::pair<std::string, std::string> arm_titles(const CellReport& cell) {
+    const auto keys = differing_keys(cell.baseline.workload, cell.variant.workload);
+    if (keys.size() != 1 || !cell.baseline.workload.known<std::string>(keys.front())) {
+        return {"baseline", "variant"};
+    }
+    return {to_text(cell.baseline.workload.at(keys.front())),
+            to_text(cell.variant.workload.at(keys.front()))};
+}
+
 std::string describe_arms(const Workload& baseline, const Workload& variant, const Fields& parameters) {
     std::vector<std::string> parts;
     for (const std::string& key : differing_keys(baseline, variant)) {

@@ -19,6 +19,9 @@ namespace fsshare {
 /// The keys in which two arms differ, leaving out those that merely follow another.
 [[nodiscard]] std::vector<std::string> differing_keys(const Workload& baseline, const Workload& variant);
 
+/// The values of the one key that tells the arms apart, if that is a word; else `baseline` and `variant`.
+[[nodiscard]] std::pair<std::string, std::string> arm_titles(const CellReport& cell);
+
 /// What is the same in all arms of a scenario, and so in none of its tables: the sizes, and whatever is not
 /// at its default.
 [[nodiscard]] Fields settings_of(const Scenario& scenario);

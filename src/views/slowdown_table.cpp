@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "calls_table.hpp"
 #include "fsshare/base/text.hpp"
@@ -96,24 +95,8 @@ Text flags_text(const CellReport& cell) {
     return {.text = cell.flags.empty() ? "" : "! " + join(cell.flags, ", "), .tone = Tone::caution};
 }
 
-/// The values of the one word that tells the arms apart in every cell, if there is such a word.
-std::pair<std::string, std::string> arm_titles(const TableReport& table) {
-    std::set<std::pair<std::string, std::string>> titles;
-    for (const CellReport& cell : table.cells) {
-        const auto keys = differing_keys(cell.baseline.workload, cell.variant.workload);
-        if (keys.size() != 1 || !cell.baseline.workload.known<std::string>(keys.front())) {
-            return {"baseline", "variant"};
-        }
-        titles.emplace(to_text(cell.baseline.workload.at(keys.front())),
-                       to_text(cell.variant.workload.at(keys.front())));
-    }
-    if (titles.size() != 1) return {"baseline", "variant"};
-    return *titles.begin();
-}
-
 /// A cell takes a line for each arm.
 doc::Table rows_of(const TableReport& table) {
-    const auto [baseline, variant] = arm_titles(table);
     doc::Table rows{.columns = parameter_columns(table.cells.front().parameters), .rows = {}};
     const std::size_t parameters = rows.columns.size();
     rows.columns.insert(rows.columns.end(),
@@ -138,6 +121,7 @@ doc::Table rows_of(const TableReport& table) {
                                strip_of(arm)});
     };
     for (const CellReport& cell : table.cells) {
+        const auto [baseline, variant] = arm_titles(cell);
         add_arm(add_line(parameter_texts(cell.parameters), ratio_and_verdict(cell)), baseline, cell.baseline);
         add_arm(add_line({}, interval_text(cell)), variant, cell.variant);
         add_line({}, control_text(cell));
@@ -250,7 +234,7 @@ void add_slowdown_table(doc::Document& document, const TableReport& table, const
     add_reasons(document, table);
     if (with_latencies || has_concurrent_calls(table)) {
         caption("The calls", false);
-        document.emplace_back(calls_table(table, arm_titles(table)));
+        document.emplace_back(calls_table(table));
     }
 }
 

@@ -41,8 +41,9 @@ struct Job {
 struct TransferOutcome {
     Bytes moved;
     StoredLatencies latencies;
-    /// The calls in flight in a thread, averaged over its time.
+    /// The calls in flight in a thread, averaged over the time in which it had any.
     double depth = 0;
+    std::uint32_t asked_depth = 1;
     /// How often a call was for another file than the one before, as submitted and as completed.
     /// Threads have no common order, so there these are 0.
     std::uint64_t submitted_switches = 0;

@@ -28,8 +28,9 @@ constexpr const char* quiet = "quiet";
 /// The process was stopped and continued during the trial.
 constexpr const char* paused = "paused";
 
-/// The mean number of calls in flight in a thread.
+/// The mean number of calls in flight in a thread, and the most that was allowed.
 constexpr const char* depth = "depth";
+constexpr const char* asked_depth = "asked_depth";
 /// How often a call was for another file than the one before, in the order of submission and of completion.
 constexpr const char* submitted_switches = "submitted_switches";
 constexpr const char* completed_switches = "completed_switches";

@@ -32,8 +32,9 @@ public:
     }
 
     [[nodiscard]] Cost setup_cost(const Workload& workload) const override {
-        const Pattern pattern = write_phase(workload).pattern;
-        return {.written = pattern.file_size * pattern.files, .space = space_needed(target_, pattern)};
+        const WritePhase phase = write_phase(workload);
+        return {.written = phase.pattern.file_size * phase.pattern.files,
+                .space = space_needed(target_, phase)};
     }
 
     [[nodiscard]] Cost action_cost(const Workload& workload) const override {
@@ -66,6 +67,12 @@ public:
                 {.code = "tiny_files",
                  .message =
                      "file_size is below 4 KiB. A size without a unit is in bytes; did you mean MiB?"});
+        }
+        const auto verifies = [](const Workload* workload) { return workload->get<bool>("verify"); };
+        if (std::ranges::any_of(setups, verifies) && std::ranges::none_of(actions, verifies)) {
+            notes.push_back(
+                {.code = "not_verified",
+                 .message = "verify checks what is read, and no table reads with it; nothing is checked."});
         }
         const auto drops = [](const Workload* workload) {
             return read_phase(*workload).cache == Cache::drop;

@@ -47,6 +47,7 @@ Measurement measurement_of(const char* measure, Seconds time, Fields readings,
                            const TransferOutcome& outcome) {
     readings.set(reading::bytes, outcome.moved);
     readings.set(reading::depth, outcome.depth);
+    readings.set(reading::asked_depth, std::int64_t{outcome.asked_depth});
     if (outcome.stream_seconds.empty()) {
         readings.set(reading::submitted_switches, static_cast<std::int64_t>(outcome.submitted_switches));
         readings.set(reading::completed_switches, static_cast<std::int64_t>(outcome.completed_switches));
@@ -69,7 +70,7 @@ FileSet::FileSet(const Target& target, const WritePhase& phase, Seed seed)
 std::vector<Measurement> FileSet::build(bool timed, Seed seed) {
     // Commits the removal of the last set, so that every set finds the same free space.
     target_.directory.sync_file_system();
-    wait_for_space(target_, phase_.pattern);
+    wait_for_space(target_, phase_);
     Transfer transfer({.files = scratch_.files(),
                        .direction = Direction::write,
                        .pattern = phase_.pattern,

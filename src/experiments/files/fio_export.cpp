@@ -24,23 +24,29 @@ std::string comment(const std::string& text) {
 /// One section of a job file. Sizes are in plain bytes, because fio takes KiB for 1000.
 class Section {
 public:
-    Section(const char* name, const Pattern& pattern, const Method& method, int open_flags,
-            bool directory_each)
+    Section(const char* name, const std::string& stem, Pattern pattern, const Method& method, int open_flags)
         : name_(name) {
+        if (pattern.access != Access::sequential && pattern.call < pattern.block) {
+            differs("fio cannot cut a random block into calls, so each block is one call.");
+            pattern.call = pattern.block;
+        }
         const bool parallel = pattern.sharing == Sharing::parallel;
         const std::uint64_t calls_in_block = units_covering(pattern.block, pattern.call);
-        const std::uint64_t calls_in_file = units_covering(pattern.file_size, pattern.call);
-        set("filename_format", fmt::format("fsshare-fio.{}{}", parallel ? "$jobnum" : "$filenum",
-                                           directory_each ? "/data" : ""));
+        // fio spends a turn of its rotation on each flush.
+        const std::uint64_t turns_in_block = calls_in_block + (pattern.flush_each_block ? 1 : 0);
+        const std::uint64_t blocks =
+            pattern.sharing == Sharing::interleaved ? 1 : units_covering(pattern.file_size, pattern.block);
+        set("filename_format", stem + (parallel ? "$jobnum" : "$filenum"));
         set(parallel ? "numjobs" : "nrfiles", pattern.files);
-        set("filesize", pattern.file_size.count);
+        // A write rounds up, so that whatever reads the files finds all their bytes.
+        set("filesize",
+            (name_ == "write" ? round_up(pattern.file_size, pattern.call) : pattern.file_size).count);
         set("bs", pattern.call.count);
-        if (!parallel) {
-            set("file_service_type",
-                fmt::format("roundrobin:{}",
-                            pattern.sharing == Sharing::interleaved ? calls_in_block : calls_in_file));
-        }
-        set_access(pattern, calls_in_block);
+        if (!parallel) set("file_service_type", fmt::format("roundrobin:{}", turns_in_block * blocks));
+        set("rw", (pattern.access == Access::sequential ? "" : "rand") + name_);
+        if (pattern.access == Access::random) set("norandommap", 1);
+        if (pattern.access != Access::sequential) differs("fio draws its own random offsets.");
+        if (pattern.flush_each_block) set("fdatasync", calls_in_block);
         set("ioengine", method.engine == EngineKind::io_uring ? "io_uring" : "psync");
         if (method.engine == EngineKind::io_uring) {
             for (const char* key : {"iodepth", "iodepth_batch_submit", "iodepth_batch_complete_max"}) {
@@ -59,7 +65,9 @@ public:
                 "whole.");
         }
         if (pattern.file_size % pattern.call != Bytes{0}) {
-            differs("fio leaves out the short call at the end of each file.");
+            differs(
+                "fio has no short call at the end of a file: it writes a whole one, and leaves it out of a "
+                "read.");
         }
         if (parallel) differs("fio does not release its threads together.");
     }
@@ -76,31 +84,15 @@ public:
     }
 
 private:
-    void set_access(const Pattern& pattern, std::uint64_t calls_in_block) {
-        if (pattern.access == Access::sequential) {
-            set("rw", name_);
-            return;
-        }
-        set("rw", calls_in_block > 1 ? fmt::format("rand{}:{}", name_, calls_in_block) : "rand" + name_);
-        if (pattern.access == Access::random) set("norandommap", 1);
-        differs(calls_in_block > 1
-                    ? "fio draws its own random offsets, and does not align its runs of calls to the blocks."
-                    : "fio draws its own random offsets.");
-    }
-
     std::string name_;
     std::string options_;
     std::string differences_;
 };
 
-Section write_section(const WritePhase& phase) {
+Section write_section(const WritePhase& phase, const std::string& stem) {
     const auto& [pattern, method, creation] = phase;
-    Section section("write", pattern, method, creation.open_flags, creation.directory_each);
+    Section section("write", stem, pattern, method, creation.open_flags);
     section.set("end_fsync", 1);
-    if (pattern.flush_each_block) {
-        section.set("fdatasync", units_covering(pattern.block, pattern.call));
-        section.differs("fio flushes after as many calls, but not always the file that they went to.");
-    }
     if (method.step == pattern.file_size) {
         section.set("create_on_open", 0);
         section.set("fallocate", "native");
@@ -113,12 +105,16 @@ Section write_section(const WritePhase& phase) {
         section.differs(fmt::format("fio cannot set an extent size hint; first run: xfs_io -c 'extsize {}' .",
                                     creation.extent_hint.count));
     }
-    if (creation.directory_each) section.differs("fio leaves the files' directories behind.");
+    if (creation.directory_each) {
+        section.differs(
+            "fio cannot make a directory for each file, so all share one. To mend that, make them by hand "
+            "and add /data to each filename_format.");
+    }
     return section;
 }
 
-Section read_section(const ReadPhase& phase, bool directory_each) {
-    Section section("read", phase.pattern, phase.method, phase.open_flags, directory_each);
+Section read_section(const ReadPhase& phase, const std::string& stem) {
+    Section section("read", stem, phase.pattern, phase.method, phase.open_flags);
     section.set("stonewall", 1);
     section.set("invalidate", phase.cache == Cache::warm ? 0 : 1);
     if (phase.advice != POSIX_FADV_NORMAL) {
@@ -145,6 +141,8 @@ struct DistinctTrial {
 };
 
 std::string job_text(const DistinctTrial& trial, const Scenario& scenario) {
+    // fio overwrites whatever has the name, so no two jobs, and nothing of the user's, must have it.
+    const std::string stem = fmt::format("fsshare-fio-{:08x}.", draw_number());
     const bool reads = trial.table->measure == measure::read;
     std::string text = comment(fmt::format("A trial of the fsshare scenario {}, for:", scenario.name));
     for (std::size_t index = 0; index < std::min(trial.uses.size(), most_uses_named); ++index) {
@@ -153,8 +151,8 @@ std::string job_text(const DistinctTrial& trial, const Scenario& scenario) {
     if (trial.uses.size() > most_uses_named) {
         text += comment(fmt::format("  and {} more", trial.uses.size() - most_uses_named));
     }
-    text += comment(
-        "Run it in a directory on the disk. It writes the files fsshare-fio.N there, and removes them.");
+    text += comment(fmt::format(
+        "Run it in a directory on the disk. It writes the files {}N there, and removes them.", stem));
     text += comment(reads ? "The time to compare is that of [read]."
                           : "fio's time includes the closing fsync, as the measure write does; for "
                             "write_calls, set end_fsync=0.");
@@ -166,9 +164,8 @@ std::string job_text(const DistinctTrial& trial, const Scenario& scenario) {
         "0\ninvalidate=0\n";
     text += fmt::format("randrepeat=0\nrandseed={}\n", scenario.seed);
 
-    const WritePhase write = write_phase(*trial.workload);
-    text += write_section(write).text();
-    if (reads) text += read_section(read_phase(*trial.workload), write.creation.directory_each).text();
+    text += write_section(write_phase(*trial.workload), stem).text();
+    if (reads) text += read_section(read_phase(*trial.workload), stem).text();
     return text + "unlink=1\n";
 }
 

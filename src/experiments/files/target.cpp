@@ -18,8 +18,9 @@ constexpr std::uint64_t spare_descriptors = 8;
 constexpr Seconds space_patience{5};
 constexpr Seconds space_poll{0.1};
 
-Bytes data_space(const Target& target, const Pattern& pattern) {
-    return round_up(pattern.file_size, room_in(target.directory).block) * pattern.files;
+Bytes data_space(const Target& target, const WritePhase& phase) {
+    const Bytes unit = std::max(room_in(target.directory).block, phase.creation.extent_hint);
+    return round_up(phase.pattern.file_size, unit) * phase.pattern.files;
 }
 
 Bytes free_space(const Target& target) {
@@ -28,10 +29,11 @@ Bytes free_space(const Target& target) {
     return target.in_memory ? std::min(free, available_memory().value_or(free)) : free;
 }
 
-std::string shortage(const Target& target, const Pattern& pattern, Bytes free) {
+std::string shortage(const Target& target, const WritePhase& phase, Bytes free) {
+    const Pattern& pattern = phase.pattern;
     return fmt::format("{} has {} free, but {} of {} need{} {}", target.directory.name(), rounded_size(free),
                        counted(pattern.files, "file"), exact_size(pattern.file_size),
-                       pattern.files == 1 ? "s" : "", rounded_size(space_needed(target, pattern)));
+                       pattern.files == 1 ? "s" : "", rounded_size(space_needed(target, phase)));
 }
 
 std::string smaller_size(Bytes most) {
@@ -67,16 +69,20 @@ void check_process_limits(const Pattern& pattern, std::uint64_t descriptors_each
 
 }  // namespace
 
-Bytes space_needed(const Target& target, const Pattern& pattern) {
-    const Bytes data = data_space(target, pattern);
+Bytes space_needed(const Target& target, const WritePhase& phase) {
+    const Bytes data = data_space(target, phase);
     return data + data / 50 + 1_MiB;
 }
 
 void check_room(const Target& target, const Workload& workload) {
-    const Pattern pattern = write_phase(workload).pattern;
+    const WritePhase phase = write_phase(workload);
+    const Pattern& pattern = phase.pattern;
     check_process_limits(pattern, descriptors_for_each_file(workload));
-    if (const Bytes free = free_space(target); free < space_needed(target, pattern)) {
-        throw InputError(shortage(target, pattern, free) + "; " + smaller_size(free / 2 / pattern.files));
+    if (const Bytes free = free_space(target); free < space_needed(target, phase)) {
+        throw InputError(shortage(target, phase, free) + "; " +
+                         (phase.creation.extent_hint > pattern.file_size
+                              ? "use a smaller extent_hint"
+                              : smaller_size(free / 2 / pattern.files)));
     }
     if (const auto inodes = room_in(target.directory).files; inodes && *inodes < pattern.files) {
         throw InputError(fmt::format("{} has {} free, too few for {}; use fewer files",
@@ -87,11 +93,11 @@ void check_room(const Target& target, const Workload& workload) {
 
 // btrfs and XFS free a removed file's space late. Writing without it could fill the disk under its other
 // users.
-void wait_for_space(const Target& target, const Pattern& pattern) {
+void wait_for_space(const Target& target, const WritePhase& phase) {
     const Stopwatch waiting;
-    while (free_space(target) < data_space(target, pattern)) {
+    while (free_space(target) < data_space(target, phase)) {
         if (waiting.elapsed() > space_patience) {
-            throw SystemError(ENOSPC, shortage(target, pattern, free_space(target)));
+            throw SystemError(ENOSPC, shortage(target, phase, free_space(target)));
         }
         pause_for(space_poll);
         target.directory.sync_file_system();

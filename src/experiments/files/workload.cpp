@@ -6,6 +6,7 @@ namespace fsshare::files {
 namespace {
 
 constexpr std::uint32_t max_threads = 1024;
+constexpr std::uint64_t max_shuffled_steps = 100'000'000;
 
 bool is(const Workload& workload, std::string_view key, std::string_view word) {
     return workload.known<std::string>(key) == word;
@@ -104,6 +105,13 @@ Work work_of(const Workload& workload, std::string_view measured) {
 std::optional<std::string> contradiction_in(const Workload& workload, std::string_view measured) {
     const WritePhase write = write_phase(workload);
     if (auto reason = contradiction_in(write.pattern, write.method)) return reason;
+    if (write.method.step > Bytes{0} && write.pattern.access != Access::sequential &&
+        units_covering(write.pattern.file_size, write.method.step) * write.pattern.files >
+            max_shuffled_steps) {
+        return fmt::format(
+            "shuffled writes keep track of their preallocated steps, and the limit is {} steps",
+            max_shuffled_steps);
+    }
     if (measured != measure::read) return std::nullopt;
 
     const ReadPhase read = read_phase(workload);

@@ -23,12 +23,12 @@ struct Target {
 };
 
 /// With an allowance for extent trees, checksums and the like.
-[[nodiscard]] Bytes space_needed(const Target& target, const Pattern& pattern);
+[[nodiscard]] Bytes space_needed(const Target& target, const WritePhase& phase);
 
 /// Before a run: throws InputError if a set of files would pass a process limit or the free space.
 void check_room(const Target& target, const Workload& workload);
 
 /// During a run: waits for the last set's space to come back, and throws SystemError if it does not.
-void wait_for_space(const Target& target, const Pattern& pattern);
+void wait_for_space(const Target& target, const WritePhase& phase);
 
 }  // namespace fsshare::files
