@@ -161,7 +161,7 @@ TEST_CASE("a cell without a figure is null with a reason, never infinite") {
 
 TEST_CASE("findings speak of a control as noise, and of a lone verdict among many as chance") {
     for (const auto& [ratio, sentence] :
-         {std::pair{1.0, "agreed within 3%"}, {1.3, "Distrust differences"}}) {
+         {std::pair{1.0, "differ by up to 3%"}, {1.3, "Distrust differences"}}) {
         Result control = result_with({ratio});
         control.header.pairings[0][0].same_calls = true;
         CHECK_THAT(text_of(control), has(sentence));

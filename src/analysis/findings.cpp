@@ -171,7 +171,7 @@ std::string describe_control(const Cells& cells) {
         reach = std::max({reach, interval.high, 1 / interval.low});
     }
     if (reach >= 2) return "the noise is too large to say anything of small differences.";
-    return fmt::format("equal work agreed within {:.0f}%, which shows the noise of this run.",
+    return fmt::format("in this run, noise alone could make equal work differ by up to {:.0f}%.",
                        std::ceil((reach - 1) * 100));
 }
 

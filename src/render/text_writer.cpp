@@ -64,7 +64,8 @@ std::size_t width_of(const doc::Table& table) {
     return width;
 }
 
-void narrow(doc::Table& table, doc::Fit fit) {
+/// Takes every other letter, or all of the text, from the columns that give way so.
+void narrow(doc::Table& table, doc::Fit fit, bool halve) {
     for (auto& row : table.rows) {
         for (std::size_t column = 0; column < row.size(); ++column) {
             if (table.columns[column].fit != fit ||
@@ -72,7 +73,7 @@ void narrow(doc::Table& table, doc::Fit fit) {
                 continue;
             }
             std::string rest;
-            for (std::size_t at = 0; fit == doc::Fit::thin && at < row[column].text.size(); at += 2) {
+            for (std::size_t at = 0; halve && at < row[column].text.size(); at += 2) {
                 rest += row[column].text[at];
             }
             row[column].text = rest;
@@ -99,8 +100,9 @@ public:
     }
 
     void operator()(doc::Table table) {
-        for (const doc::Fit fit : {doc::Fit::thin, doc::Fit::drop, doc::Fit::thin}) {
-            if (width_of(table) > style_.width) narrow(table, fit);
+        for (const auto& [fit, halve] :
+             {std::pair{doc::Fit::thin, true}, {doc::Fit::drop, false}, {doc::Fit::thin, false}}) {
+            if (width_of(table) > style_.width) narrow(table, fit, halve);
         }
         write_table(table);
     }
