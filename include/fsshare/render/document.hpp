@@ -31,7 +31,7 @@ struct Paragraph {
 enum class Align : std::uint8_t { left, right };
 
 /// What a column gives up where its table is too wide: first pictures lose every other letter, then columns
-/// go.
+/// go, and last the pictures.
 enum class Fit : std::uint8_t { keep, thin, drop };
 
 struct Column {
