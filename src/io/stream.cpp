@@ -64,7 +64,8 @@ void Stream::report(TransferOutcome& outcome, LatencyHistogram& latencies) const
     outcome.moved += moved_;
     latencies.add(latencies_.stored());
     // Little's law: the calls' times add up to the depth times the time that passed.
-    outcome.depth += active_ > Clock::duration{} ? Seconds(busy_) / active_ : 1;
+    const auto active = static_cast<double>(active_.count());
+    outcome.depth += active > 0 ? static_cast<double>(busy_.count()) / active : 1;
     outcome.submitted_switches += std::max<std::uint64_t>(submitted_.runs, 1) - 1;
     outcome.completed_switches += std::max<std::uint64_t>(completed_.runs, 1) - 1;
 }
