@@ -21,3 +21,9 @@ foreach name : [
   text = import('fs').read(name + '.toml')
   shipped_entries += 'ShippedScenario{"' + name + '", R"toml(' + text + ')toml"},'
 endforeach
+
+published_entries = []
+foreach number : range(8, 18)
+  name = 'thesis/table-3.@0@'.format(number)
+  published_entries += 'PublishedTable{"' + name + '", R"json(' + import('fs').read(name + '.json') + ')json"},'
+endforeach

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "foreign_io.hpp"
 #include "fsshare/base/units.hpp"
 
 namespace fsshare {
@@ -12,6 +13,9 @@ namespace {
 
 /// The share of a read that may come from the wrong side of the cache; it moves a time by no more than that.
 constexpr double cache_tolerance = 0.01;
+
+/// A little more than a scheduler's time slice.
+constexpr Seconds shortest_trial{0.005};
 
 double share_of_read(const Measurement& trial, const char* name) {
     return trial.readings.number(name).value_or(0) /
@@ -76,6 +80,30 @@ bool not_quiet(const Measurement& trial, const Host& /*host*/) {
 std::string explain_not_quiet(const Measurement& /*trial*/, const Host& /*host*/) {
     return "The device was still busy when timing had to start. Stop whatever else uses it; a new ext4 file "
            "system also writes its inode tables for a while.";
+}
+
+bool foreign_io(const Measurement& trial, const Host& host) {
+    return foreign_bytes(trial, host).has_value();
+}
+
+std::string explain_foreign_io(const Measurement& trial, const Host& host) {
+    return fmt::format(
+        "Somebody else used the disk: beside one trial's {}, it moved {} more. `pidstat -d 1` shows who; "
+        "stop them and run again.",
+        rounded_size(Bytes{static_cast<std::uint64_t>(
+            std::clamp(trial.readings.number(reading::bytes).value_or(0), 0.0, 0x1p63))}),
+        rounded_size(foreign_bytes(trial, host).value_or(Bytes{0})));
+}
+
+bool too_short(const Measurement& trial, const Host& /*host*/) {
+    return trial.time < shortest_trial;
+}
+
+std::string explain_too_short(const Measurement& trial, const Host& /*host*/) {
+    return fmt::format(
+        "Trials are too short to time well: one took {}, and below {} a single interruption decides the "
+        "figure. Use larger files.",
+        format_duration(trial.time), format_duration(shortest_trial));
 }
 
 bool reordered(const Measurement& trial, const Host& /*host*/) {
@@ -144,6 +172,8 @@ std::span<const Doubt> doubts() {
               .explain = explain_cached_loop,
               .about_cache = true},
         Doubt{.code = "not_quiet", .applies = not_quiet, .explain = explain_not_quiet},
+        Doubt{.code = "foreign_io", .applies = foreign_io, .explain = explain_foreign_io},
+        Doubt{.code = "too_short", .applies = too_short, .explain = explain_too_short},
         Doubt{.code = "reordered", .applies = reordered, .explain = explain_reordered},
         Doubt{.code = "shallow", .applies = shallow, .explain = explain_shallow},
         Doubt{.code = "verify", .applies = verified, .explain = explain_verified},

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include <functional>
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "residue_findings.hpp"
@@ -31,10 +32,6 @@ Cells select(const Cells& cells, const Predicate& wanted) {
 
 Cells with_verdict(const Cells& cells, Verdict verdict) {
     return select(cells, [verdict](const CellReport& cell) { return cell.verdict == verdict; });
-}
-
-bool differs(const CellReport& cell) {
-    return cell.verdict == Verdict::slower || cell.verdict == Verdict::faster;
 }
 
 Cells cells_of(const TableReport& table) {
@@ -100,10 +97,10 @@ bool interleaves(const CellReport& cell, const char* phase) {
 
 /// One 95% interval in twenty misses, so a few narrow verdicts in a large table prove nothing.
 bool may_be_chance(const Cells& cells) {
-    const Cells differing = select(cells, differs);
+    const Cells differing = select(cells, std::mem_fn(&CellReport::differs));
     return differing.size() * 10 <= cells.size() &&
            std::ranges::all_of(differing, [](const CellReport* cell) {
-               const auto [ratio, interval] = estimate_of(*cell);
+               const auto [ratio, interval, samples] = estimate_of(*cell);
                return interval && std::abs(std::log(ratio)) < 3 * std::log(interval->high / ratio);
            });
 }
@@ -160,7 +157,7 @@ std::string describe_control(const Cells& cells) {
     const Cells bounded =
         select(cells, [](const CellReport& cell) { return estimate_of(cell).interval.has_value(); });
     if (bounded.empty()) return "one round cannot show the noise.";
-    const Cells differing = select(bounded, differs);
+    const Cells differing = select(bounded, std::mem_fn(&CellReport::differs));
     if (!differing.empty()) {
         return fmt::format("equal work took {}. Distrust differences of that size in the other tables.",
                            figure(farthest_from_one(differing)));
@@ -178,9 +175,8 @@ std::string describe_control(const Cells& cells) {
 /// Says so if threads with equal work ended far apart.
 std::string unfairness(const Cells& cells) {
     const auto spread = [](const ArmReport& arm) {
-        return arm.first_stream > 0.0 && arm.last_stream > shortest_fair_race
-                   ? arm.last_stream.value_or(0) / arm.first_stream.value_or(1)
-                   : 1;
+        const std::optional<Interval> ends = stream_ends(arm);
+        return ends && ends->low > 0 && ends->high > shortest_fair_race ? ends->high / ends->low : 1;
     };
     double widest = 1;
     for (const CellReport* cell : cells) {
@@ -189,6 +185,30 @@ std::string unfairness(const Cells& cells) {
     if (widest < notable_unfairness) return "";
     return fmt::format(" Threads were served unevenly: the last took up to {}× as long as the first.",
                        format_ratio(widest));
+}
+
+/// Names what would do for half of the cells, as one that lies near the threshold may need any number.
+std::string how_to_settle(Cells cells, const Scenario& scenario) {
+    const std::string which = cells.size() == 1
+                                  ? "the inconclusive cell"
+                                  : fmt::format("half of the {} inconclusive cells", cells.size());
+    const auto lack = [](const CellReport* cell) { return cell->samples_to_settle.value_or(SIZE_MAX); };
+    std::ranges::sort(cells, {}, lack);
+    const CellReport& cell = *cells[(cells.size() - 1) / 2];
+    const RatioEstimate estimate = estimate_of(cell);
+    if (!estimate.interval) return "One round gives no interval, and so no verdict: --set rounds=10";
+    if (!cell.samples_to_settle) {
+        return fmt::format("No number of rounds is likely to settle {}: the ratio lies at the threshold.",
+                           which);
+    }
+    const std::size_t more = *cell.samples_to_settle;
+    if (cell.rounds.size() > 1) {
+        return fmt::format("About {} would settle {}; --append adds one.", counted(more, "more execution"),
+                           which);
+    }
+    return fmt::format("About {} would settle {}: --set rounds={}{}", counted(more, "more round"), which,
+                       std::min<std::size_t>(estimate.samples + more, max_rounds),
+                       scenario.time_limit ? ", with a time_limit to match" : "");
 }
 
 std::string caveat(const Cells& cells) {
@@ -208,7 +228,7 @@ std::string caveat(const Cells& cells) {
 std::vector<std::string> findings_of(const Report& report) {
     const Scenario& scenario = report.run.scenario;
     std::vector<std::string> findings;
-    std::size_t unsettled = 0;
+    Cells unsettled;
     for (const TableReport& table : report.tables) {
         const Cells cells =
             select(cells_of(table), [](const CellReport& cell) { return cell.estimate.has_value(); });
@@ -224,15 +244,10 @@ std::vector<std::string> findings_of(const Report& report) {
         }
         findings.push_back(
             fmt::format("{}: {}{}{}", table.heading(), text, unfairness(cells), caveat(cells)));
-        unsettled += with_verdict(compared, Verdict::inconclusive).size();
+        std::ranges::copy(with_verdict(compared, Verdict::inconclusive), std::back_inserter(unsettled));
     }
     for (std::string& finding : residue_findings(report)) findings.push_back(std::move(finding));
-    if (unsettled > 0 && report.complete) {
-        findings.push_back(
-            fmt::format("To settle the {}, narrow the intervals with more rounds: --set rounds={}",
-                        unsettled == 1 ? "inconclusive cell" : counted(unsettled, "inconclusive cell"),
-                        std::clamp<std::int64_t>(scenario.rounds, 3, 250'000) * 4));
-    }
+    if (!unsettled.empty() && report.complete) findings.push_back(how_to_settle(unsettled, scenario));
     return findings;
 }
 

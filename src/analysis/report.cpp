@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <set>
 
+#include <utility>
 #include "doubts.hpp"
 #include "findings.hpp"
 #include "fsshare/base/text.hpp"
+#include "noise.hpp"
 #include "samples.hpp"
 
 namespace fsshare {
@@ -68,22 +70,44 @@ private:
 };
 
 CellReport report_cell(const Cell& cell, const Pairing& pairing, const PairedSamples& samples,
-                       double threshold) {
+                       const Scenario& scenario) {
+    const Seed seed(scenario.seed);
     CellReport report{.parameters = cell.parameters,
-                      .baseline = summarise_arm(cell.baseline, samples.baseline),
-                      .variant = summarise_arm(cell.variant, samples.variant),
-                      .control = pairing.same_calls};
-    report.estimate = paired_ratio(report.baseline.values, report.variant.values);
+                      .baseline = summarise_arm(cell.baseline, samples.baseline, samples.rounds, seed),
+                      .variant = summarise_arm(cell.variant, samples.variant, samples.rounds, seed),
+                      .control = pairing.same_calls,
+                      .rounds = samples.rounds,
+                      .executions = samples.executions};
+    report.estimate = paired_ratio(report.baseline.values, report.variant.values, report.rounds);
     if (pairing.obstacle) {
         report.verdict = Verdict::unsupported;
         report.reason = pairing.obstacle;
     } else if (report.estimate) {
-        report.verdict = judge(*report.estimate, threshold);
+        report.verdict = judge(*report.estimate, scenario.threshold);
+        if (report.verdict == Verdict::inconclusive) {
+            report.samples_to_settle = samples_to_settle(*report.estimate, scenario.threshold);
+        }
+        report.ratio_of_means = ratio_of_means(report.baseline.spread.value_or(Spread{}),
+                                               report.variant.spread.value_or(Spread{}));
     } else {
         report.reason =
             samples.baseline.empty() ? "no round was finished" : "a trial took no measurable time";
     }
     return report;
+}
+
+std::optional<std::string> why_unfinished(const Result& result) {
+    const std::size_t begun = result.executions.size();
+    for (const auto& [number, execution] : result.executions) {
+        const std::string who = begun > 1 ? fmt::format("Execution {}", number + 1ULL) : "The run";
+        if (!execution.ending) return who + " was killed or is still going";
+        if (execution.ending->cause) return fmt::format("{} ended early ({})", who, *execution.ending->cause);
+    }
+    if (begun == 0) return "The run was killed or is still going";
+    if (std::cmp_less(begun, result.header.scenario.executions)) {
+        return fmt::format("So far, {} of {} executions have run", begun, result.header.scenario.executions);
+    }
+    return std::nullopt;
 }
 
 void warn_of_gaps(const Result& result, Report& report) {
@@ -95,14 +119,20 @@ void warn_of_gaps(const Result& result, Report& report) {
              fmt::format("{} of the result file could not be read, first line {}. The rest is reported.",
                          counted(result.damaged_lines.size(), "line"), result.damaged_lines.front()));
     }
-    if (result.torn) warn("torn", "The last line of the result file is cut short, and is left out.");
-    if (!result.ending) {
-        warn("incomplete", "The run was killed or is still going. Only finished rounds are reported.");
-    } else if (result.ending->cause) {
-        warn("incomplete", fmt::format("The run ended early ({}). Only finished rounds are reported.",
-                                       *result.ending->cause));
+    if (result.torn) warn("torn", "The last line that a run wrote is cut short, and is left out.");
+    const std::optional<std::string> unfinished = why_unfinished(result);
+    if (unfinished) warn("incomplete", *unfinished + ". Only finished rounds are reported.");
+    report.complete = !unfinished && result.damaged_lines.empty();
+}
+
+void add_notes_of_executions(const Result& result, Report& report) {
+    std::set<std::string> said;
+    for (const Note& note : report.warnings) said.insert(note.message);
+    for (const auto& [number, execution] : result.executions) {
+        for (const Note& note : execution.beginning.notes) {
+            if (said.insert(note.message).second) report.warnings.push_back(note);
+        }
     }
-    report.complete = result.ending && !result.ending->cause && result.damaged_lines.empty();
 }
 
 }  // namespace
@@ -110,6 +140,7 @@ void warn_of_gaps(const Result& result, Report& report) {
 Report analyse(const Result& result) {
     const Scenario& scenario = result.header.scenario;
     Report report{.run = result.header, .warnings = result.header.notes};
+    add_notes_of_executions(result, report);
     warn_of_gaps(result, report);
 
     const SampleIndex index(result);
@@ -120,8 +151,7 @@ Report analyse(const Result& result) {
         for (const Cell& cell : table.cells) {
             const Pairing& pairing = pairings.at(reported.cells.size());
             const PairedSamples samples = index.paired(pairing, table.measure);
-            CellReport& done =
-                reported.cells.emplace_back(report_cell(cell, pairing, samples, scenario.threshold));
+            CellReport& done = reported.cells.emplace_back(report_cell(cell, pairing, samples, scenario));
             tally.flag(done, samples);
             if (pairing.obstacle) continue;
             done.baseline.layout = index.layout_of(pairing.baseline);
@@ -130,6 +160,7 @@ Report analyse(const Result& result) {
         report.tables.push_back(std::move(reported));
     }
     tally.conclude(report);
+    flag_noise(report, result);
     report.findings = findings_of(report);
     return report;
 }

@@ -33,20 +33,6 @@ std::optional<LatencySummary> latency_of(const Samples& samples) {
     return LatencySummary{.p50 = at(0.5), .p99 = at(0.99), .p999 = at(0.999), .longest = all.longest()};
 }
 
-void add_streams(ArmReport& arm, const Samples& samples) {
-    std::vector<double> firsts;
-    std::vector<double> lasts;
-    for (const Measurement* sample : samples) {
-        if (sample->streams.empty()) continue;
-        arm.streams.push_back(sample->streams);
-        firsts.push_back(std::ranges::min(sample->streams));
-        lasts.push_back(std::ranges::max(sample->streams));
-    }
-    if (firsts.empty()) return;
-    arm.first_stream = median(firsts);
-    arm.last_stream = median(lasts);
-}
-
 std::optional<double> sum_of(const Samples& samples, const char* name) {
     const std::vector<double> numbers = readings_of(samples, name);
     if (numbers.empty()) return std::nullopt;
@@ -62,7 +48,7 @@ SampleIndex::SampleIndex(const Result& result) {
     for (const TrialRecord& record : result.trials) {
         if (record.round < 0) continue;
         for (const Measurement& measurement : record.measurements) {
-            rounds_[{record.trial, measurement.measure}][record.round] = &measurement;
+            rounds_[{record.trial, measurement.measure}][{record.execution, record.round}] = &measurement;
         }
     }
 }
@@ -76,6 +62,11 @@ PairedSamples SampleIndex::paired(const Pairing& pairing, std::string_view measu
         if (const auto partner = variant->second.find(round); partner != variant->second.end()) {
             samples.baseline.push_back(measurement);
             samples.variant.push_back(partner->second);
+            if (samples.executions.empty() || samples.executions.back() != round.first) {
+                samples.executions.push_back(round.first);
+                samples.rounds.push_back(0);
+            }
+            ++samples.rounds.back();
         }
     }
     return samples;
@@ -98,11 +89,23 @@ ArmLayout SampleIndex::layout_of(TrialId trial) const {
             .unavailable = readings.known<std::string>(reading::unavailable)};
 }
 
-ArmReport summarise_arm(const Workload& workload, const Samples& samples) {
+std::optional<Interval> stream_ends(const ArmReport& arm) {
+    std::vector<double> firsts;
+    std::vector<double> lasts;
+    for (const std::vector<double>& round : arm.streams) {
+        if (round.empty()) continue;
+        firsts.push_back(std::ranges::min(round));
+        lasts.push_back(std::ranges::max(round));
+    }
+    return firsts.empty() ? std::nullopt
+                          : std::optional(Interval{.low = median(firsts), .high = median(lasts)});
+}
+
+ArmReport summarise_arm(const Workload& workload, const Samples& samples, GroupSizes rounds, Seed seed) {
     ArmReport arm{.workload = workload};
     for (const Measurement* sample : samples) arm.values.push_back(sample->time.count());
     if (const auto bytes = readings_of(samples, reading::bytes); !bytes.empty()) {
-        const double rate = geometric_mean(bytes) / geometric_mean(arm.values);
+        const double rate = geometric_mean(bytes, rounds) / geometric_mean(arm.values, rounds);
         if (std::isnormal(rate)) arm.bytes_per_second = rate;
     }
     arm.requests = median_of(samples, reading::requests);
@@ -110,7 +113,11 @@ ArmReport summarise_arm(const Workload& workload, const Samples& samples) {
     arm.depth = median_of(samples, reading::depth);
     arm.submitted_switches = median_of(samples, reading::submitted_switches);
     arm.completed_switches = median_of(samples, reading::completed_switches);
-    add_streams(arm, samples);
+    for (const Measurement* sample : samples) {
+        if (!sample->streams.empty()) arm.streams.push_back(sample->streams);
+    }
+    if (!samples.empty()) arm.spread = spread_of(arm.values, rounds, seed);
+    for (const char* name : reading::usage) arm.usage.set(name, value_or_null(median_of(samples, name)));
     if (const auto distinct = sum_of(samples, reading::distinct)) {
         arm.cache = {.distinct_bytes = *distinct,
                      .resident_bytes = sum_of(samples, reading::resident),

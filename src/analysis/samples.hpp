@@ -14,6 +14,9 @@ using Samples = std::vector<const Measurement*>;
 struct PairedSamples {
     Samples baseline;
     Samples variant;
+    /// By execution.
+    std::vector<std::size_t> rounds;
+    std::vector<ExecutionId> executions;
 };
 
 /// Finds a result's measurements by trial and round. The result must outlive it.
@@ -26,10 +29,13 @@ public:
     [[nodiscard]] ArmLayout layout_of(TrialId trial) const;
 
 private:
-    std::map<std::pair<TrialId, std::string_view>, std::map<std::int64_t, const Measurement*>> rounds_;
+    using Rounds = std::map<std::pair<ExecutionId, std::int64_t>, const Measurement*>;
+
+    std::map<std::pair<TrialId, std::string_view>, Rounds> rounds_;
     std::map<TrialId, std::vector<const Inspection*>> inspections_;
 };
 
-[[nodiscard]] ArmReport summarise_arm(const Workload& workload, const Samples& samples);
+[[nodiscard]] ArmReport summarise_arm(const Workload& workload, const Samples& samples, GroupSizes rounds,
+                                      Seed seed);
 
 }  // namespace fsshare

@@ -1,4 +1,5 @@
 sources += files(
+  'cpu_list.cpp',
   'encoding.cpp',
   'error.cpp',
   'fields.cpp',

@@ -83,6 +83,17 @@ std::string file_name_part(std::string_view text) {
     return part;
 }
 
+std::string shell_word(std::string_view text) {
+    const auto harmless = [](char letter) {
+        return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+               std::string_view("_-./+:,=").find(letter) != std::string_view::npos;
+    };
+    if (std::ranges::all_of(text, harmless)) return std::string(text);
+    std::string word = "'";
+    for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    return word + "'";
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

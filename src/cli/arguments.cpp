@@ -71,7 +71,11 @@ public:
 
     template <typename Owner>
     void flag(const std::string& name, bool Owner::* member, const std::string& help) {
-        app_->add_flag(name, (*options_).*member, help);
+        flag(name, (*options_).*member, help);
+    }
+
+    void flag(const std::string& name, bool& value, const std::string& help) {
+        app_->add_flag(name, value, help);
     }
 
 private:
@@ -79,7 +83,12 @@ private:
     CLI::App* app_;
 };
 
-constexpr const char* latency_help = "Show every arm's percentiles of latency";
+template <typename Options>
+void declare_details(Subcommand<Options>& command) {
+    ReportDetails& details = command.options().details;
+    command.flag("--latency", details.latency, "Show every arm's percentiles of latency");
+    command.flag("--spread", details.spread, "Show every arm's mean, deviation and coefficient of variation");
+}
 
 template <typename Options>
 void declare_scenario(Subcommand<Options>& command) {
@@ -109,7 +118,8 @@ void declare_run(CLI::App& app, Command& chosen) {
                "What to call this disk (default: device and file system)");
     run.option("--out", &RunCommand::out, "PATH", "The result file (default: a new one in fsshare-results/)");
     run.flag("--keep", &RunCommand::keep, "Leave the last trial's files in place, and say where");
-    run.flag("--latency", &RunCommand::latency, latency_help);
+    run.flag("--append", &RunCommand::append, "Add one execution to the result that --out names");
+    declare_details(run);
     run.flag("--dry-run", &RunCommand::dry_run, "Show the cells, the bytes and the space needed, and stop");
 }
 
@@ -124,10 +134,12 @@ void declare_view(Subcommand<Options>& command, bool with_extents) {
 }
 
 void declare_report(CLI::App& app, Command& chosen) {
-    Subcommand<ReportCommand> report(app, chosen, "report", "Print a stored result or snapshot");
-    report.option("FILE", &ReportCommand::path, "", "A result of `run`, or a snapshot of `layout --out`")
+    Subcommand<ReportCommand> report(app, chosen, "report", "Print a stored result, report or snapshot");
+    report
+        .option("FILE", &ReportCommand::path, "",
+                "A result, a JSON report, a snapshot, or a published table's name")
         ->required();
-    report.flag("--latency", &ReportCommand::latency, latency_help);
+    declare_details(report);
     declare_view(report, true);
 }
 
@@ -175,6 +187,13 @@ void declare_scenarios(CLI::App& app, Command& chosen) {
     scenarios.option("NAME", &ScenariosCommand::name, "", "The scenario to print, as a start for your own");
 }
 
+void declare_doctor(CLI::App& app, Command& chosen) {
+    Subcommand<DoctorCommand> doctor(app, chosen, "doctor",
+                                     "Look for what would disturb a measurement; changes nothing");
+    doctor.option("DIR", &DoctorCommand::directory, "",
+                  "Where the test files would go (default: the working directory)");
+}
+
 void check_command_name(CLI::App& app, const std::string& written) {
     std::vector<std::string> names;
     for (const CLI::App* command : app.get_subcommands([](CLI::App*) { return true; })) {
@@ -197,6 +216,7 @@ Command printing(std::string text) {
 }  // namespace
 
 Command parse_arguments(int count, const char* const* arguments) {
+    if (count == 2 && std::string_view(arguments[1]) == worker_command) return serve_as_worker;
     CLI::App app("Measures how much slower it is to use several files at once than one after another.",
                  "fsshare");
     app.set_version_flag("--version", "fsshare " FSSHARE_VERSION);
@@ -211,6 +231,7 @@ Command parse_arguments(int count, const char* const* arguments) {
     declare_watch(app, chosen, {divider == words.end() ? divider : divider + 1, words.end()});
     declare_compare(app, chosen);
     declare_report(app, chosen);
+    declare_doctor(app, chosen);
     declare_scenarios(app, chosen);
     declare_export(app, chosen);
     // Set last, or every subcommand would inherit it.

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include "fsshare/views/report_details.hpp"
 
 namespace fsshare::cli {
 
@@ -18,9 +19,10 @@ struct RunCommand {
     std::vector<std::string> overrides;
     std::optional<std::string> label;
     std::optional<std::string> out;
+    bool append = false;
     bool keep = false;
     bool dry_run = false;
-    bool latency = false;
+    ReportDetails details;
     Format format = Format::text;
 };
 
@@ -36,7 +38,7 @@ struct ViewFlags {
 
 struct ReportCommand : ViewFlags {
     std::string path;
-    bool latency = false;
+    ReportDetails details;
 };
 
 struct ScanCommand : ViewFlags {
@@ -70,6 +72,11 @@ struct ExportCommand {
     Format format = Format::text;
 };
 
+struct DoctorCommand {
+    std::string directory = ".";
+    Format format = Format::text;
+};
+
 struct ScenariosCommand {
     std::optional<std::string> name;
     Format format = Format::text;
@@ -82,6 +89,11 @@ Status execute(const CompareCommand& command);
 Status execute(const WatchCommand& command);
 Status execute(const ExportCommand& command);
 Status execute(const ScenariosCommand& options);
+Status execute(const DoctorCommand& command);
+
+/// The argument that makes this program run one execution for its parent.
+constexpr const char* worker_command = "--worker";
+Status serve_as_worker();
 
 /// The command that the arguments ask for, ready to be called. Throws InputError.
 [[nodiscard]] std::function<Status()> parse_arguments(int count, const char* const* arguments);

@@ -93,6 +93,13 @@ LayoutOptions layout_options(const ViewFlags& flags, LayoutOptions defaults) {
     return defaults;
 }
 
+void refuse_view_flags(const ViewFlags& flags, const std::string& path) {
+    if (flags.top || flags.seek || flags.speed || flags.extents || flags.map) {
+        throw InputError(
+            path + " is the result of a run; --top, --seek, --speed, --extents and --map are for snapshots");
+    }
+}
+
 std::optional<std::uint64_t> fragment_limit(const std::optional<std::string>& written) {
     return written ? std::optional(count_of("--fail-above", *written)) : std::nullopt;
 }

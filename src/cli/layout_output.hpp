@@ -12,6 +12,9 @@ namespace fsshare::cli {
 /// `defaults`, changed by whatever was given. Throws InputError.
 [[nodiscard]] LayoutOptions layout_options(const ViewFlags& flags, LayoutOptions defaults = {});
 
+/// Throws InputError if any is given, as `path` is no snapshot.
+void refuse_view_flags(const ViewFlags& flags, const std::string& path);
+
 /// The fragments of `--fail-above`. Throws InputError.
 [[nodiscard]] std::optional<std::uint64_t> fragment_limit(const std::optional<std::string>& written);
 

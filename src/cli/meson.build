@@ -1,18 +1,24 @@
 cli_sources = files(
   'arguments.cpp',
+  'bench.cpp',
   'compare_command.cpp',
+  'doctor_command.cpp',
+  'execution.cpp',
   'export_command.cpp',
   'layout_command.cpp',
   'layout_output.cpp',
   'main.cpp',
+  'measure.cpp',
   'progress_bar.cpp',
   'report_command.cpp',
   'result_path.cpp',
   'run_command.cpp',
   'scenario_source.cpp',
   'scenarios_command.cpp',
+  'stored.cpp',
   'terminal.cpp',
   'watch_command.cpp',
+  'worker_command.cpp',
 )
 
 configure_file(input: 'version.hpp.in', output: 'version.hpp', configuration: {'version': meson.project_version()})

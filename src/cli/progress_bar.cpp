@@ -20,11 +20,14 @@ constexpr std::string_view erase_line = "\r\x1b[K";
 void ProgressBar::draw(const Progress& progress) {
     const auto width = terminal_width(STDERR_FILENO);
     if (!width) return;
-    std::string text = fmt::format("trial {} of {}", std::min(progress.trials_done + 1, trials_), trials_);
+    std::string text =
+        fmt::format("trial {}", progress.at_most ? progress.trials_done + 1
+                                                 : std::min(progress.trials_done + 1, trials_));
+    if (!progress.at_most) text += fmt::format(" of {}", trials_);
     if (progress.left) {
         // The forecast wavers, but a bar that shrinks looks broken.
         share_ = std::max(share_, progress.elapsed / (progress.elapsed + *progress.left));
-        text += fmt::format(", about {} left",
+        text += fmt::format(", {} {} left", progress.at_most ? "at most" : "about",
                             format_duration(Seconds(std::max(1.0, std::ceil(progress.left->count())))));
     }
     constexpr std::size_t room_for_text = 48;

@@ -44,6 +44,11 @@ ScenarioText find_shipped_scenario(const std::string& name) {
             return {.name = names.back(), .origin = names.back(), .toml = std::string(toml)};
         }
     }
+    for (const PublishedTable& table : published_tables()) {
+        if (normal_word(table.name) == normal_word(name)) {
+            throw InputError(fmt::format("{0} is a published table; see `fsshare report {0}`", table.name));
+        }
+    }
     std::string meant = without_extension(name);
     if (constexpr std::string_view folder = "scenarios/"; meant.starts_with(folder)) {
         meant.erase(0, folder.size());

@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "fsshare/analysis/stored_report.hpp"
 #include "fsshare/scenario/shipped.hpp"
 #include "fsshare/views/catalogue_view.hpp"
 #include "scenario_source.hpp"
@@ -16,6 +17,9 @@ Status execute(const ScenariosCommand& options) {
         add(*options.name);
     } else {
         for (const ShippedScenario& shipped : shipped_scenarios()) add(std::string(shipped.name));
+        for (const auto& [name, json] : published_tables()) {
+            catalogue.published.emplace_back(name, parse_report(json, std::string(name)).run.scenario.title);
+        }
     }
 
     if (options.name && options.format == Format::text) {

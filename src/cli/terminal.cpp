@@ -3,8 +3,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <cctype>
 #include <cstdlib>
 
 #include "fsshare/base/encoding.hpp"
@@ -72,17 +70,6 @@ TextStyle output_style() {
         style.width = *width;
     }
     return style;
-}
-
-std::string shell_word(std::string_view text) {
-    const auto harmless = [](char letter) {
-        return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
-               std::string_view("_-./+:,=").find(letter) != std::string_view::npos;
-    };
-    if (std::ranges::all_of(text, harmless)) return std::string(text);
-    std::string word = "'";
-    for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-    return word + "'";
 }
 
 }  // namespace fsshare::cli

@@ -30,9 +30,6 @@ void say(std::string_view message);
 /// Runs a step whose failure must not hold up the next. A closed pipe needs no message.
 Status attempt(const std::function<void()>& step);
 
-/// A path as it must be typed into a shell.
-[[nodiscard]] std::string shell_word(std::string_view text);
-
 template <typename Subject, typename... Options>
 void show(const Subject& subject, Format format, const Options&... options) {
     print(format == Format::json ? json_text_of(subject)

@@ -1,5 +1,6 @@
 #include "fsshare/host/activity.hpp"
 
+#include <algorithm>
 #include "fsshare/host/device.hpp"
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/sysfs.hpp"
@@ -41,7 +42,9 @@ std::optional<DeviceActivity> sum_of(const std::vector<std::string>& nodes) {
 
 DeviceMonitor::DeviceMonitor(const std::optional<Device>& device) {
     if (!device) return;
-    for (const std::string& node : device->nodes) disks_.push_back(whole_disk(node));
+    for (const std::string& node : device->nodes) {
+        if (std::ranges::count(disks_, whole_disk(node)) == 0) disks_.push_back(whole_disk(node));
+    }
     for (const std::string& disk : disks_) {
         if (read_number(disk + "/queue/iostats") == 0U) {
             disks_.clear();
@@ -53,6 +56,10 @@ DeviceMonitor::DeviceMonitor(const std::optional<Device>& device) {
 
 std::optional<DeviceActivity> DeviceMonitor::activity() const {
     return sum_of(nodes_);
+}
+
+std::optional<DeviceActivity> DeviceMonitor::disk_activity() const {
+    return sum_of(disks_);
 }
 
 std::optional<bool> DeviceMonitor::wait_until_quiet(Seconds window, Seconds patience) const {

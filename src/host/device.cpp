@@ -27,19 +27,25 @@ std::optional<std::string> btrfs_directory(const File& file) {
     return "/sys/fs/btrfs/" + uuid;
 }
 
+std::uint32_t copies_on_btrfs(const std::string& directory) {
+    // A parity profile may rewrite a whole stripe for one block.
+    for (const auto& [profile, copies] : {std::pair{"raid6", 4U},
+                                          {"raid1c4", 4U},
+                                          {"raid1c3", 3U},
+                                          {"raid5", 3U},
+                                          {"raid10", 2U},
+                                          {"raid1", 2U},
+                                          {"dup", 2U}}) {
+        if (real_path(directory + "/allocation/data/" + profile)) return copies;
+    }
+    return 1;
+}
+
 /// Also through the layers of device mapper and RAID.
 bool has_cached_loop(const std::string& node) {
     const std::string disk = whole_disk(node);
     return read_number(disk + "/loop/dio") == 0U ||
            std::ranges::any_of(linked_entries(disk + "/slaves"), has_cached_loop);
-}
-
-/// sysfs lists all schedulers, with the active one in brackets.
-std::optional<std::string> active_scheduler(const std::string& disk) {
-    auto all = read_attribute(disk + "/queue/scheduler");
-    if (!all || all->find('[') == std::string::npos) return all;
-    const std::size_t start = all->find('[') + 1;
-    return all->substr(start, all->find(']') - start);
 }
 
 }  // namespace
@@ -63,8 +69,9 @@ std::optional<Device> find_device(const File& file) {
 
     const std::string disk = whole_disk(device.nodes.front());
     device.model = read_attribute(disk + "/device/model");
-    device.scheduler = active_scheduler(disk);
+    device.scheduler = read_choice(disk + "/queue/scheduler");
     device.cached_loop = std::ranges::any_of(device.nodes, has_cached_loop);
+    if (btrfs) device.copies = copies_on_btrfs(*btrfs);
     if (const auto rotational = read_number(disk + "/queue/rotational")) device.rotational = *rotational != 0;
     // btrfs reads ahead by a setting of its own, not by the device's.
     if (const auto kibibytes = read_number((btrfs ? *btrfs + "/bdi" : disk + "/queue") + "/read_ahead_kb")) {

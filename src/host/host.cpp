@@ -34,6 +34,16 @@ Host describe_host(const File& directory) {
     return host;
 }
 
+Fields storage_facts(const Host& host) {
+    const Device device = host.device.value_or(Device{});
+    return {{.name = "device", .value = host.device ? device.name : Value()},
+            {.name = "model", .value = value_or_null(device.model)},
+            {.name = "file_system", .value = host.mount ? host.mount->type : Value()},
+            {.name = "mount_options", .value = host.mount ? host.mount->options : Value()},
+            {.name = "readahead", .value = value_or_null(device.readahead)},
+            {.name = "scheduler", .value = value_or_null(device.scheduler)}};
+}
+
 std::string default_label(const Host& host) {
     const std::string type = host.mount ? host.mount->type : "unknown";
     return host.device ? host.device->name + "-" + type : type;

@@ -44,7 +44,8 @@ Json json_of(const Device& device) {
             {"readahead", or_null(device.readahead)},
             {"scheduler", or_null(device.scheduler)},
             {"rotational", or_null(device.rotational)},
-            {"cached_loop", device.cached_loop}};
+            {"cached_loop", device.cached_loop},
+            {"copies", device.copies}};
 }
 
 Device device_of(const Json& json) {
@@ -54,6 +55,7 @@ Device device_of(const Json& json) {
             .scheduler = optional_member<std::string>(json, "scheduler"),
             .rotational = optional_member<bool>(json, "rotational"),
             .cached_loop = json.at("cached_loop"),
+            .copies = json.value("copies", 1U),
             .nodes = {}};
 }
 

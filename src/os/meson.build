@@ -6,6 +6,9 @@ sources += files(
   'limits.cpp',
   'mapping.cpp',
   'page_cache.cpp',
+  'scheduling.cpp',
   'signals.cpp',
   'sysfs.cpp',
+  'usage.cpp',
+  'worker.cpp',
 )

@@ -30,6 +30,13 @@ std::optional<std::uint64_t> read_number(const std::string& path) {
     return leading_number(read_attribute(path).value_or(""));
 }
 
+std::optional<std::string> read_choice(const std::string& path) {
+    auto all = read_attribute(path);
+    if (!all || all->find('[') == std::string::npos) return all;
+    const std::size_t start = all->find('[') + 1;
+    return all->substr(start, all->find(']') - start);
+}
+
 std::vector<std::uint64_t> read_numbers(const std::string& path) {
     const std::string row = read_attribute(path).value_or("");
     std::vector<std::uint64_t> numbers;

@@ -4,47 +4,48 @@
 
 namespace fsshare {
 
-Forecast::Forecast(const Plan& plan, std::int64_t rounds)
-    : setups_(plan.setups.size()), steps_(setups_ + plan.trials.size()) {
-    const auto expect = [this](std::size_t index, const Cost& cost, std::int64_t times) {
-        Step& step = steps_[index];
-        step.bytes = std::max(1.0, (cost.written + cost.read).real());
-        step.left = static_cast<double>(times);
-        sorts_.at(index < setups_ ? 0 : 1).untried_bytes += step.bytes * step.left;
+Forecast::Forecast(const Plan& plan) : plan_(plan), setups_(plan.setups.size()) {
+    const auto add = [this](const Cost& cost) {
+        steps_.push_back({.bytes = std::max(1.0, (cost.written + cost.read).real())});
     };
-    for (const Visit& visit : plan.visits) {
-        for (const std::size_t setup : visit.setups) {
-            expect(setup, plan.setups[setup].cost, visit.rebuilds_each_round() ? rounds : 1);
-            for (const TrialId trial : plan.setups[setup].actions) {
-                expect(setups_ + trial, plan.trials[trial].cost, rounds);
-            }
-        }
-    }
+    for (const Setup& setup : plan.setups) add(setup.cost);
+    for (const Trial& trial : plan.trials) add(trial.cost);
 }
 
 void Forecast::record(std::size_t index, Seconds took) {
     Step& step = steps_[index];
-    Sort& sort = sorts_.at(index < setups_ ? 0 : 1);
-    if (step.runs == 0) {
-        sort.untried_bytes -= step.bytes * step.left;
-    } else {
-        tried_left_ -= step.spent / step.runs * step.left;
-    }
     step.spent += took;
     step.runs += 1;
-    step.left = std::max(0.0, step.left - 1);
-    tried_left_ += step.spent / step.runs * step.left;
-    sort.done_bytes += step.bytes;
+    Sort& sort = sorts_.at(index < setups_ ? 0 : 1);
+    sort.bytes += step.bytes;
     sort.spent += took;
 }
 
-std::optional<Seconds> Forecast::time_left() const {
+Seconds Forecast::expected(std::size_t index) const {
+    const Step& step = steps_[index];
+    if (step.runs > 0) return step.spent / step.runs;
+    return time_for(index < setups_ ? Load{.built = step.bytes} : Load{.acted = step.bytes});
+}
+
+Load Forecast::load_of_start(const Visit& visit) const {
+    return {.built = visit.rebuilds_each_round() ? 0 : steps_[visit.setups.front()].bytes};
+}
+
+Load Forecast::load_of_round(const Visit& visit) const {
+    Load load;
+    for (const std::size_t setup : visit.setups) {
+        if (visit.rebuilds_each_round()) load.built += steps_[setup].bytes;
+        for (const TrialId trial : plan_.setups[setup].actions) load.acted += steps_[setups_ + trial].bytes;
+    }
+    return load;
+}
+
+Seconds Forecast::time_for(Load load) const {
+    if (!knows_a_pace()) return {};
     const auto& [builds, actions] = sorts_;
-    if (builds.done_bytes == 0) return std::nullopt;
-    const Sort& pace_of_actions = actions.done_bytes > 0 ? actions : builds;
-    return std::max(Seconds{},
-                    tried_left_ + builds.spent / builds.done_bytes * builds.untried_bytes +
-                        pace_of_actions.spent / pace_of_actions.done_bytes * actions.untried_bytes);
+    const Sort& pace_of_actions = actions.bytes > 0 ? actions : builds;
+    return builds.spent / builds.bytes * load.built +
+           pace_of_actions.spent / pace_of_actions.bytes * load.acted;
 }
 
 }  // namespace fsshare

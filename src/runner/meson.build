@@ -1,4 +1,6 @@
 sources += files(
+  'append.cpp',
+  'demand.cpp',
   'forecast.cpp',
   'plan.cpp',
   'result_file.cpp',
@@ -6,4 +8,6 @@ sources += files(
   'result_records.cpp',
   'runner.cpp',
   'schedule.cpp',
+  'stage.cpp',
+  'usage_readings.cpp',
 )

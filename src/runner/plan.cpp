@@ -107,8 +107,8 @@ Plan make_plan(const Scenario& scenario, const Experiment& experiment) {
     return plan;
 }
 
-PlanTotals totals_of(const Plan& plan, const Scenario& scenario) {
-    const auto rounds = static_cast<std::uint64_t>(scenario.warmup + scenario.rounds);
+PlanTotals totals_of(const Plan& plan, const Scenario& scenario, std::int64_t executions) {
+    const auto rounds = static_cast<std::uint64_t>((scenario.warmup + scenario.rounds) * executions);
     PlanTotals totals;
     const auto add = [&totals](const Cost& cost, std::uint64_t times) {
         totals.written += cost.written * times;
@@ -116,7 +116,8 @@ PlanTotals totals_of(const Plan& plan, const Scenario& scenario) {
         totals.space = std::max(totals.space, cost.space);
     };
     for (const Visit& visit : plan.visits) {
-        const std::uint64_t builds = visit.rebuilds_each_round() ? rounds : 1;
+        const std::uint64_t builds =
+            visit.rebuilds_each_round() ? rounds : static_cast<std::uint64_t>(executions);
         for (const std::size_t setup : visit.setups) add(plan.setups[setup].cost, builds);
         totals.builds += builds * visit.setups.size();
     }

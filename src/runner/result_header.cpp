@@ -1,43 +1,18 @@
 #include <fmt/format.h>
 
-#include <set>
-
 #include "fsshare/base/encoding.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/json.hpp"
+#include "fsshare/doctor/check_json.hpp"
 #include "fsshare/host/host_json.hpp"
 #include "fsshare/runner/result_format.hpp"
+#include "fsshare/scenario/scenario_json.hpp"
 
 namespace fsshare {
 namespace {
 
 constexpr std::string_view format_name = "fsshare-result";
 constexpr int format_version = 1;
-
-using Names = std::set<std::string>;
-
-/// The names of the values that are sizes, which JSON cannot tell from counts.
-Names size_names(const Scenario& scenario) {
-    Names names;
-    for (const Table& table : scenario.tables) {
-        for (const Cell& cell : table.cells) {
-            for (const Fields* fields : {&cell.parameters, &cell.baseline, &cell.variant}) {
-                for (const Field& field : *fields) {
-                    if (std::holds_alternative<Bytes>(field.value)) names.insert(field.name);
-                }
-            }
-        }
-    }
-    return names;
-}
-
-Fields with_sizes(const Json& object, const Names& sizes) {
-    Fields fields = fields_of(object);
-    for (const std::string& name : sizes) {
-        if (fields.known<std::int64_t>(name)) fields.set(name, object.at(name).get<Bytes>());
-    }
-    return fields;
-}
 
 Json json_of(const Cell& cell, const Pairing& pairing) {
     Json json{{"parameters", json_of(cell.parameters)},
@@ -70,30 +45,14 @@ Json json_of(const Scenario& scenario, const Pairings& pairings) {
         tables.push_back({{"name", table.name}, {"title", table.title}, {"measure", table.measure}});
         tables.back()["cells"] = std::move(cells);
     }
-    Json json{{"name", readable(scenario.name)},
-              {"title", readable(scenario.title)},
-              {"description", readable(scenario.description)},
-              {"kind", scenario.kind},
-              {"rounds", scenario.rounds},
-              {"warmup", scenario.warmup},
-              {"threshold", scenario.threshold},
-              {"sizes", size_names(scenario)},
-              {"defaults", json_of(scenario.defaults)}};
+    Json json = settings_json(scenario);
     json["tables"] = std::move(tables);
     return json;
 }
 
 void read_scenario(const Json& json, ResultHeader& header) {
-    Scenario& scenario = header.scenario;
-    json.at("name").get_to(scenario.name);
-    json.at("title").get_to(scenario.title);
-    json.at("description").get_to(scenario.description);
-    json.at("kind").get_to(scenario.kind);
-    json.at("rounds").get_to(scenario.rounds);
-    json.at("warmup").get_to(scenario.warmup);
-    json.at("threshold").get_to(scenario.threshold);
-    const Names sizes = json.at("sizes");
-    scenario.defaults = with_sizes(json.at("defaults"), sizes);
+    const StoredScenario settings(json);
+    Scenario& scenario = header.scenario = settings.scenario();
     for (const Json& stored : json.at("tables")) {
         Table table{.name = stored.at("name"),
                     .title = stored.at("title"),
@@ -101,9 +60,9 @@ void read_scenario(const Json& json, ResultHeader& header) {
                     .cells = {}};
         auto& pairings = header.pairings.emplace_back();
         for (const Json& cell : stored.at("cells")) {
-            table.cells.push_back({.parameters = with_sizes(cell.at("parameters"), sizes),
-                                   .baseline = with_sizes(cell.at("baseline"), sizes),
-                                   .variant = with_sizes(cell.at("variant"), sizes)});
+            table.cells.push_back({.parameters = settings.fields(cell.at("parameters")),
+                                   .baseline = settings.fields(cell.at("baseline")),
+                                   .variant = settings.fields(cell.at("variant"))});
             pairings.push_back(pairing_of(cell));
         }
         if (table.cells.empty()) throw InputError("its header has a table without cells");
@@ -121,6 +80,7 @@ std::string line_of(const ResultHeader& header) {
     json["seed"] = header.scenario.seed;
     put_host(json, header.host);
     json["notes"] = header.notes;
+    json["checks"] = header.checks;
     json["scenario"] = json_of(header.scenario, header.pairings);
     return json_line(json);
 }
@@ -135,9 +95,10 @@ ResultHeader parse_header(std::string_view line) {
                             .scenario = {},
                             .pairings = {},
                             .host = host_of(json),
-                            .notes = json.at("notes")};
-        json.at("seed").get_to(header.scenario.seed);
+                            .notes = json.at("notes"),
+                            .checks = json.value("checks", std::vector<Check>())};
         read_scenario(json.at("scenario"), header);
+        json.at("seed").get_to(header.scenario.seed);
         return header;
     } catch (const Json::exception& error) {
         throw InputError(fmt::format("its header is damaged ({})", cause_of(error)));

@@ -6,8 +6,22 @@
 namespace fsshare {
 namespace {
 
-TrialRecord trial_of(const Json& json) {
-    TrialRecord trial{.trial = json.at("trial"), .round = json.at("round"), .measurements = {}};
+Beginning beginning_of(const Json& json, ExecutionId execution) {
+    return {.execution = execution,
+            .seed = json.at("seed"),
+            .started = json.at("started"),
+            .rounds = json.at("rounds"),
+            .precision = optional_member<double>(json, "precision"),
+            .notes = json.at("notes"),
+            .after_torn_line = json.value("after_torn_line", false)};
+}
+
+TrialRecord trial_of(const Json& json, ExecutionId execution) {
+    TrialRecord trial{.trial = json.at("trial"),
+                      .round = json.at("round"),
+                      .measurements = {},
+                      .started_at = Seconds(json.value("started_at", 0.0)),
+                      .execution = execution};
     for (const auto& [measure, stored] : json.at("measures").items()) {
         trial.measurements.push_back({.measure = measure,
                                       .time = Seconds(stored.at("seconds").get<double>()),
@@ -24,6 +38,15 @@ TrialRecord trial_of(const Json& json) {
 
 }  // namespace
 
+std::string line_of(const Beginning& beginning) {
+    Json json{{"record", "execution"},      {"execution", beginning.execution},
+              {"seed", beginning.seed},     {"started", beginning.started},
+              {"rounds", beginning.rounds}, {"precision", or_null(beginning.precision)},
+              {"notes", beginning.notes}};
+    if (beginning.after_torn_line) json["after_torn_line"] = true;
+    return json_line(json);
+}
+
 std::string line_of(const TrialRecord& trial) {
     Json measures = Json::object();
     for (const Measurement& measurement : trial.measurements) {
@@ -34,33 +57,46 @@ std::string line_of(const TrialRecord& trial) {
         }
         if (!measurement.streams.empty()) stored["streams"] = measurement.streams;
     }
-    return json_line(
-        {{"record", "trial"}, {"trial", trial.trial}, {"round", trial.round}, {"measures", measures}});
+    return json_line({{"record", "trial"},
+                      {"execution", trial.execution},
+                      {"trial", trial.trial},
+                      {"round", trial.round},
+                      {"started_at", trial.started_at.count()},
+                      {"measures", measures}});
 }
 
 std::string line_of(const Inspection& inspection) {
     return json_line({{"record", "inspection"},
+                      {"execution", inspection.execution},
                       {"trials", inspection.trials},
                       {"round", inspection.round},
                       {"readings", json_of(inspection.readings)}});
 }
 
 std::string line_of(const Ending& ending) {
-    return json_line({{"record", "end"}, {"cause", ending.cause ? Json(readable(*ending.cause)) : Json()}});
+    return json_line({{"record", "end"},
+                      {"execution", ending.execution},
+                      {"cause", ending.cause ? Json(readable(*ending.cause)) : Json()}});
 }
 
 void add_record(Result& result, std::string_view line) {
     const Json json = parse_json(line);
     try {
         const std::string record = json.at("record");
-        if (record == "trial") {
-            result.trials.push_back(trial_of(json));
+        const ExecutionId execution = json.value("execution", ExecutionId{0});
+        if (record == "execution") {
+            result.executions[execution].beginning = beginning_of(json, execution);
+        } else if (record == "trial") {
+            result.trials.push_back(trial_of(json, execution));
+            result.executions.try_emplace(execution);
         } else if (record == "inspection") {
             result.inspections.push_back({.trials = json.at("trials"),
                                           .round = json.at("round"),
-                                          .readings = fields_of(json.at("readings"))});
+                                          .readings = fields_of(json.at("readings")),
+                                          .execution = execution});
         } else if (record == "end") {
-            result.ending = Ending{.cause = optional_member<std::string>(json, "cause")};
+            Ending ending{.cause = optional_member<std::string>(json, "cause"), .execution = execution};
+            result.executions[execution].ending = std::move(ending);
         } else {
             throw InputError("unknown record");
         }

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 #include <set>
+#include "fsshare/base/text.hpp"
 
 namespace fsshare {
 namespace {
@@ -106,6 +107,11 @@ Assignment read_assignment(const Key& key, const Node& node) {
 }
 
 Value read_single(const Key& key, const Node& node) {
+    if (key.type == KeyType::cpus && node.shape == Node::Shape::list) {
+        std::vector<std::string> items;
+        for (const Node& item : node.children) items.push_back(to_text(read_single(key, item)));
+        return read_single(key, {.scalar = join(items, ","), .place = node.place});
+    }
     if (node.shape != Node::Shape::scalar) {
         node.refuse(fmt::format("{}: give a single value here, not a list or a range", key.name));
     }

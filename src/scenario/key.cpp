@@ -6,9 +6,11 @@
 #include <charconv>
 #include <cmath>
 
+#include "fsshare/base/cpu_list.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/scenario/scenario.hpp"
 
 namespace fsshare {
 namespace {
@@ -56,13 +58,25 @@ std::optional<std::string> word_of(const Key& key, const Value& written) {
     return std::nullopt;
 }
 
-Value size_value(const Key& key, const Value& written) {
-    if (auto word = word_of(key, written)) return std::move(*word);
-    try {
+Value quantity_value(const Key& key, const Value& written) {
+    if (key.type == KeyType::size) {
         const auto* text = std::get_if<std::string>(&written);
         const std::int64_t count =
             text != nullptr ? static_cast<std::int64_t>(parse_size(*text).count) : whole_number(written);
         return Bytes{static_cast<std::uint64_t>(within_bounds(key, count, written))};
+    }
+    const std::string text = to_text(written);
+    const double number = key.type == KeyType::percent ? parse_percent(text) : parse_duration(text).count();
+    if (key.least > 0 && number <= 0) {
+        throw InputError(as_written(written) + " is too small; it must be above zero");
+    }
+    return number;
+}
+
+Value quantity_or_word(const Key& key, const Value& written) {
+    if (auto word = word_of(key, written)) return std::move(*word);
+    try {
+        return quantity_value(key, written);
     } catch (const InputError& error) {
         if (key.words.empty()) throw;
         throw InputError(fmt::format("{}; or choose {}", error.what(), listed(key.words, "or")));
@@ -83,14 +97,13 @@ bool flag_value(const Value& written) {
 }  // namespace
 
 const std::vector<Key>& run_keys() {
-    constexpr std::int64_t max_rounds = 1'000'000;
     static const std::vector<Key> keys{
         {.name = "title", .type = KeyType::text, .help = "Heading of the report"},
         {.name = "description", .type = KeyType::text, .help = "What the scenario is for"},
         {.name = "kind", .type = KeyType::text, .help = "The kind of experiment", .initial = "files"},
         {.name = "rounds",
          .type = KeyType::count,
-         .help = "Measured pairs in each cell",
+         .help = "Measured pairs in each cell and execution",
          .initial = "10",
          .least = 1,
          .most = max_rounds},
@@ -99,6 +112,24 @@ const std::vector<Key>& run_keys() {
          .help = "Rounds that run first and are left out",
          .initial = "1",
          .most = max_rounds},
+        {.name = "executions",
+         .type = KeyType::count,
+         .help = "Fresh processes, each running all rounds on fresh files",
+         .initial = "1",
+         .least = 1,
+         .most = 10'000},
+        {.name = "precision",
+         .type = KeyType::percent,
+         .help = "Adds rounds until high ÷ ratio − 1 is at most this; needs a time limit",
+         .initial = "off",
+         .least = 1,
+         .words = {"off"}},
+        {.name = "time_limit",
+         .type = KeyType::duration,
+         .help = "For the whole run; cuts rounds, down to three",
+         .initial = "off",
+         .least = 1,
+         .words = {"off"}},
         {.name = "threshold",
          .type = KeyType::percent,
          .help = "Smallest difference that matters",
@@ -107,6 +138,16 @@ const std::vector<Key>& run_keys() {
          .type = KeyType::count,
          .help = "Decides data, offsets and trial order; drawn and recorded if not given",
          .most = std::numeric_limits<std::int64_t>::max()},
+        {.name = "cpu",
+         .type = KeyType::cpus,
+         .help = "The CPUs to run on",
+         .initial = "any",
+         .words = {"any"}},
+        {.name = "priority",
+         .type = KeyType::word,
+         .help = "The scheduling class",
+         .initial = "normal",
+         .words = {"normal", "realtime"}},
     };
     return keys;
 }
@@ -126,10 +167,15 @@ Value parse_value(const Key& key, const Value& written) {
     try {
         switch (key.type) {
             case KeyType::count: return within_bounds(key, whole_number(written), written);
-            case KeyType::size: return size_value(key, written);
+            case KeyType::size:
+            case KeyType::percent:
+            case KeyType::duration: return quantity_or_word(key, written);
             case KeyType::word: return word_value(key, written);
             case KeyType::flag: return flag_value(written);
-            case KeyType::percent: return parse_percent(to_text(written));
+            case KeyType::cpus:
+                return word_of(key, written).value_or("").empty()
+                           ? format_cpu_list(parse_cpu_list(to_text(written)))
+                           : std::string(key.initial);
             case KeyType::text: break;
         }
         return to_text(written);

@@ -31,6 +31,13 @@ Fields read_run_keys(const Node& root, const Node& overrides) {
     return run;
 }
 
+/// Where a run key got its value.
+const Node& source_of(std::string_view key, const Node& root, const Node& overrides) {
+    if (const Node* set = overrides.member(key)) return *set;
+    const Node* written = root.member(key);
+    return written != nullptr ? *written : root;
+}
+
 const Schema& schema_for(const Node& root, const Node& overrides, const std::string& kind,
                          std::span<const Schema> schemas) {
     std::vector<std::string> kinds;
@@ -38,8 +45,7 @@ const Schema& schema_for(const Node& root, const Node& overrides, const std::str
         if (schema.kind == normal_word(kind)) return schema;
         kinds.emplace_back(schema.kind);
     }
-    const Node* blamed = overrides.member("kind") != nullptr ? overrides.member("kind") : root.member("kind");
-    (blamed != nullptr ? *blamed : root)
+    source_of("kind", root, overrides)
         .refuse(fmt::format("kind: {} is not a choice; {}", in_quotes(kind), suggestion(kind, kinds)));
 }
 
@@ -187,16 +193,29 @@ Scenario load_scenario(const ScenarioText& text, const std::vector<std::string>&
     const Node set = split_overrides(overrides);
     const Fields run = read_run_keys(root, set);
     const Schema& schema = schema_for(root, set, run.get<std::string>("kind"), schemas);
-    return {.name = text.name,
-            .title = run.known<std::string>("title").value_or(""),
-            .description = run.known<std::string>("description").value_or(""),
-            .kind = std::string(schema.kind),
-            .rounds = run.get<std::int64_t>("rounds"),
-            .warmup = run.get<std::int64_t>("warmup"),
-            .threshold = run.get<double>("threshold"),
-            .seed = static_cast<std::uint64_t>(run.known<std::int64_t>("seed").value_or(draw_number())),
-            .defaults = expand({}, schema).front().baseline,
-            .tables = TableReader(schema, root, set).read_tables()};
+    Scenario scenario{
+        .name = text.name,
+        .title = run.known<std::string>("title").value_or(""),
+        .description = run.known<std::string>("description").value_or(""),
+        .kind = std::string(schema.kind),
+        .rounds = run.get<std::int64_t>("rounds"),
+        .warmup = run.get<std::int64_t>("warmup"),
+        .threshold = run.get<double>("threshold"),
+        .seed = static_cast<std::uint64_t>(run.known<std::int64_t>("seed").value_or(draw_number())),
+        .defaults = expand({}, schema).front().baseline,
+        .tables = TableReader(schema, root, set).read_tables(),
+        .executions = run.get<std::int64_t>("executions"),
+        .precision = run.known<double>("precision"),
+        .realtime = run.get<std::string>("priority") == "realtime"};
+    if (const auto limit = run.known<double>("time_limit")) scenario.time_limit = Seconds(*limit);
+    if (const auto& cpus = run.get<std::string>("cpu"); cpus != "any") scenario.cpus = parse_cpu_list(cpus);
+    if (scenario.precision && !scenario.time_limit) {
+        source_of(set.member("time_limit") != nullptr ? "time_limit" : "precision", root, set)
+            .refuse(
+                "precision needs a time_limit, as noise may never allow it; add --set time_limit=5min, or "
+                "--set precision=off");
+    }
+    return scenario;
 }
 
 }  // namespace fsshare

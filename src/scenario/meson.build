@@ -4,6 +4,7 @@ sources += files(
   'load.cpp',
   'node.cpp',
   'overrides.cpp',
+  'scenario_json.cpp',
   'sweep.cpp',
   'syntax_hints.cpp',
 )
@@ -11,7 +12,7 @@ sources += files(
 sources += configure_file(
   input: 'shipped.cpp.in',
   output: 'shipped.cpp',
-  configuration: {'entries': '\n'.join(shipped_entries)},
+  configuration: {'entries': '\n'.join(shipped_entries), 'published': '\n'.join(published_entries)},
 )
 
 libraries += dependency('tomlplusplus', include_type: 'system')

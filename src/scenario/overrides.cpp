@@ -54,7 +54,10 @@ Node override_value(const Key& key, const Node& override) {
     if (text.find_first_of("[{\"") == 0) {
         return parse_toml("value = " + text, override.place).children.front();
     }
-    if (key.type == KeyType::percent || text.find(',') == std::string::npos) return override;
+    if (key.type == KeyType::percent || key.type == KeyType::duration ||
+        text.find(',') == std::string::npos) {
+        return override;
+    }
 
     Node list{.shape = Node::Shape::list, .place = override.place};
     for (const std::string_view item : split(text, ',')) {

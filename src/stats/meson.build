@@ -1,6 +1,8 @@
 sources += files(
   'latency.cpp',
+  'noise.cpp',
   'ratio.cpp',
+  'spread.cpp',
   'summary.cpp',
 )
 

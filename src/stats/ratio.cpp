@@ -3,11 +3,32 @@
 #include <cmath>
 #include <vector>
 
+#include <algorithm>
 #include "fsshare/stats/summary.hpp"
 
 namespace fsshare {
 
-std::optional<RatioEstimate> paired_ratio(std::span<const double> baseline, std::span<const double> variant) {
+namespace {
+
+std::optional<Interval> interval_around(double ratio, double half) {
+    const Interval interval{.low = ratio * std::exp(-half), .high = ratio * std::exp(half)};
+    return std::isfinite(interval.high) ? std::optional(interval) : std::nullopt;
+}
+
+double freedom_of(std::size_t samples) {
+    return static_cast<double>(samples - 1);
+}
+
+/// Of the log ratio.
+std::optional<double> standard_error_of(const RatioEstimate& estimate) {
+    if (!estimate.interval || estimate.samples < 2) return std::nullopt;
+    return std::log(estimate.interval->high / estimate.ratio) / student_t(freedom_of(estimate.samples));
+}
+
+}  // namespace
+
+std::optional<RatioEstimate> paired_ratio(std::span<const double> baseline, std::span<const double> variant,
+                                          GroupSizes groups) {
     if (baseline.empty() || baseline.size() != variant.size()) return std::nullopt;
     std::vector<double> logs;
     for (std::size_t pair = 0; pair < baseline.size(); ++pair) {
@@ -15,15 +36,51 @@ std::optional<RatioEstimate> paired_ratio(std::span<const double> baseline, std:
         if (baseline[pair] <= 0 || variant[pair] <= 0 || !std::isnormal(ratio)) return std::nullopt;
         logs.push_back(std::log(ratio));
     }
-    const double middle = mean(logs);
-    RatioEstimate estimate{.ratio = std::exp(middle), .interval = {}};
-    if (logs.size() < 2) return estimate;
+    if (groups.size() > 1) {
+        std::vector<double> means;
+        for (const auto group : groups_of(logs, groups)) means.push_back(mean(group));
+        logs = std::move(means);
+    }
 
-    const auto pairs = static_cast<double>(logs.size());
-    const double half = student_t_95(pairs - 1) * standard_deviation(logs) / std::sqrt(pairs);
-    const Interval interval{.low = std::exp(middle - half), .high = std::exp(middle + half)};
-    if (std::isfinite(interval.high)) estimate.interval = interval;
+    RatioEstimate estimate{.ratio = std::exp(mean(logs)), .interval = {}, .samples = logs.size()};
+    if (logs.size() < 2) return estimate;
+    const double error = standard_deviation(logs) / std::sqrt(static_cast<double>(logs.size()));
+    estimate.interval = interval_around(estimate.ratio, student_t(freedom_of(logs.size())) * error);
     return estimate;
+}
+
+RatioEstimate quotient_of(const RatioEstimate& other, const RatioEstimate& reference) {
+    RatioEstimate quotient{.ratio = other.ratio / reference.ratio, .interval = {}};
+    const std::optional<double> a = standard_error_of(other);
+    const std::optional<double> b = standard_error_of(reference);
+    if (!a || !b) return quotient;
+    const double error = std::hypot(*a, *b);
+    const double freedom = 1 / (std::pow(*a / error, 4) / freedom_of(other.samples) +
+                                std::pow(*b / error, 4) / freedom_of(reference.samples));
+    quotient.interval =
+        interval_around(quotient.ratio, std::isnormal(freedom) ? student_t(freedom) * error : error);
+    return quotient;
+}
+
+std::optional<std::size_t> samples_to_settle(const RatioEstimate& estimate, double threshold) {
+    constexpr std::size_t most_samples = 1'000'000;
+    const std::optional<double> error = standard_error_of(estimate);
+    if (!error) return std::nullopt;
+    const double deviation = *error * std::sqrt(static_cast<double>(estimate.samples));
+    const auto settles = [&](std::size_t samples) {
+        const double half =
+            student_t(freedom_of(samples)) * deviation / std::sqrt(static_cast<double>(samples));
+        return judge({.ratio = estimate.ratio, .interval = interval_around(estimate.ratio, half)},
+                     threshold) != Verdict::inconclusive;
+    };
+    std::size_t too_few = estimate.samples;
+    std::size_t enough = estimate.samples + most_samples;
+    if (!settles(enough)) return std::nullopt;
+    while (enough - too_few > 1) {
+        const std::size_t middle = (too_few + enough) / 2;
+        (settles(middle) ? enough : too_few) = middle;
+    }
+    return enough - estimate.samples;
 }
 
 Verdict judge(const RatioEstimate& estimate, double threshold) {

@@ -24,9 +24,9 @@ std::vector<doc::Text> row_of(std::vector<doc::Text> row, const std::string& tit
         {.text = is_queued(arm) && arm.completed_switches && arm.submitted_switches
                      ? format_count(*arm.completed_switches) + " of " + format_count(*arm.submitted_switches)
                      : ""});
-    if (arm.first_stream && arm.last_stream) {
-        row.push_back({.text = format_duration(Seconds(*arm.first_stream)) + " – " +
-                               format_duration(Seconds(*arm.last_stream))});
+    if (const std::optional<Interval> ends = stream_ends(arm)) {
+        row.push_back(
+            {.text = format_duration(Seconds(ends->low)) + " – " + format_duration(Seconds(ends->high))});
     }
     return row;
 }
@@ -35,7 +35,7 @@ std::vector<doc::Text> row_of(std::vector<doc::Text> row, const std::string& tit
 
 bool has_concurrent_calls(const TableReport& table) {
     const auto concurrent = [](const ArmReport& arm) {
-        return arm.latency && (is_queued(arm) || arm.last_stream);
+        return arm.latency && (is_queued(arm) || !arm.streams.empty());
     };
     return std::ranges::any_of(table.cells, [&](const CellReport& cell) {
         return concurrent(cell.baseline) || concurrent(cell.variant);

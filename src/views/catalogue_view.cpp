@@ -23,9 +23,15 @@ doc::Document document_of(const Catalogue& catalogue) {
                               {.text = std::to_string(cell_count(scenario))},
                               {.text = scenario.title}});
     }
-    return {table, doc::Paragraph{
-                       .text = "`fsshare run NAME` runs one, and `fsshare scenarios NAME` prints its file.",
-                       .tone = doc::Tone::faint}};
+    doc::Table published{.columns = {{.title = "published table", .align = doc::Align::left},
+                                     {.title = "title", .align = doc::Align::left}},
+                         .rows = {}};
+    for (const auto& [name, title] : catalogue.published) {
+        published.rows.push_back({{.text = name, .tone = doc::Tone::strong}, {.text = title}});
+    }
+    const auto hint = [](const char* text) { return doc::Paragraph{.text = text, .tone = doc::Tone::faint}; };
+    return {table, hint("`fsshare run NAME` runs one, and `fsshare scenarios NAME` prints its file."),
+            published, hint("`fsshare report NAME` prints one, and `fsshare compare` takes it as a side.")};
 }
 
 std::string json_text_of(const Catalogue& catalogue) {
@@ -40,6 +46,10 @@ std::string json_text_of(const Catalogue& catalogue) {
                                      {"tables", tables},
                                      {"cells", cell_count(scenario)},
                                      {"toml", toml}});
+    }
+    json["published"] = Json::array();
+    for (const auto& [name, title] : catalogue.published) {
+        json["published"].push_back({{"name", name}, {"title", title}});
     }
     return indented_json(json);
 }

@@ -2,6 +2,7 @@ sources += files(
   'calls_table.cpp',
   'catalogue_view.cpp',
   'diff_document.cpp',
+  'doctor_view.cpp',
   'export_view.cpp',
   'json_stream.cpp',
   'layout_document.cpp',
@@ -12,4 +13,5 @@ sources += files(
   'report_document.cpp',
   'report_json.cpp',
   'slowdown_table.cpp',
+  'spread_table.cpp',
 )

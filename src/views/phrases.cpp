@@ -115,6 +115,21 @@ std::vector<std::string> describe_storage(const Host& host) {
     return parts;
 }
 
+std::string thesis_figure(const CellReport& cell) {
+    if (!cell.ratio_of_means) return "";
+    const auto& [ratio, deviation] = *cell.ratio_of_means;
+    return deviation ? fmt::format("{:.2f} ± {:.2f}", ratio, *deviation) : fmt::format("{:.2f}", ratio);
+}
+
+void add_checks(doc::Document& document, const std::vector<Check>& checks, const char* heading) {
+    std::vector<std::string> lines;
+    lines.reserve(checks.size());
+    for (const Check& check : checks) {
+        lines.push_back(fmt::format("{}: {}. {}", check.id, check.found, check.advice));
+    }
+    add_findings(document, lines, heading);
+}
+
 void add_findings(doc::Document& document, const std::vector<std::string>& findings, const char* heading) {
     if (findings.empty()) return;
     doc::List list;

@@ -36,9 +36,13 @@ namespace fsshare {
 /// `ext4 · sdb1 · readahead 128 KiB`, in parts.
 [[nodiscard]] std::vector<std::string> describe_storage(const Host& host);
 
+/// `2.08 ± 0.05`: the ratio of means with its deviation.
+[[nodiscard]] std::string thesis_figure(const CellReport& cell);
+
 /// Each adds a heading and a list, unless the list is empty.
 void add_findings(doc::Document& document, const std::vector<std::string>& findings,
                   const char* heading = "Findings");
 void add_warnings(doc::Document& document, const std::vector<Note>& warnings);
+void add_checks(doc::Document& document, const std::vector<Check>& checks, const char* heading);
 
 }  // namespace fsshare

@@ -50,7 +50,7 @@ doc::Document document_of(const PlanPreview& preview) {
         cells += table.cells.size();
     }
 
-    const PlanTotals totals = totals_of(preview.plan, scenario);
+    const PlanTotals& totals = preview.totals;
     const std::string free =
         preview.free_space ? fmt::format(", of {} free", rounded_size(*preview.free_space)) : "";
     document.emplace_back(doc::Heading{"In all"});
@@ -64,16 +64,32 @@ doc::Document document_of(const PlanPreview& preview) {
         {.text = rounded_size(totals.read) + " to be read"},
         {.text = rounded_size(totals.space) + " of space needed" + free},
     }});
+    if (scenario.executions > 1) {
+        document.emplace_back(doc::Paragraph{
+            .text = fmt::format("The rounds are those of each of {} executions.", scenario.executions)});
+    }
+    if (scenario.time_limit) {
+        const std::string more = scenario.precision
+                                     ? fmt::format(" Within it, cells get more until they are precise to {}.",
+                                                   format_percent(*scenario.precision))
+                                     : "";
+        document.emplace_back(
+            doc::Paragraph{.text = fmt::format("The time limit of {} may cut rounds.{}",
+                                               format_duration(*scenario.time_limit), more)});
+    }
     add_warnings(document, preview.warnings);
     return document;
 }
 
 std::string json_text_of(const PlanPreview& preview) {
     const Scenario& scenario = preview.scenario;
-    const PlanTotals totals = totals_of(preview.plan, scenario);
+    const PlanTotals& totals = preview.totals;
     Json json = new_document("fsshare-plan", 1);
     json.update({{"rounds", scenario.rounds},
                  {"warmup", scenario.warmup},
+                 {"executions", scenario.executions},
+                 {"precision", or_null(scenario.precision)},
+                 {"time_limit", scenario.time_limit ? Json(scenario.time_limit->count()) : Json()},
                  {"trials", totals.trials},
                  {"sets", totals.builds},
                  {"bytes_written", totals.written},

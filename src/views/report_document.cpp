@@ -11,27 +11,68 @@
 namespace fsshare {
 namespace {
 
-/// As many as the cells have, which after a stop is fewer than the scenario asked for.
+std::string range_of(const std::set<std::size_t>& counts, std::string_view noun) {
+    if (counts.size() > 1) return fmt::format("{} to {}", *counts.begin(), counted(*counts.rbegin(), noun));
+    return counted(counts.empty() ? 0 : *counts.begin(), noun);
+}
+
+/// As many as the cells have, which need not be what the scenario asked for.
 std::string rounds_done(const Report& report) {
-    std::set<std::size_t> counts;
+    std::set<std::size_t> rounds;
+    std::set<std::size_t> executions{};
     for (const TableReport& table : report.tables) {
         for (const CellReport& cell : table.cells) {
-            if (cell.verdict != Verdict::unsupported) counts.insert(cell.baseline.values.size());
+            if (cell.verdict == Verdict::unsupported) continue;
+            rounds.insert(cell.rounds.begin(), cell.rounds.end());
+            if (cell.rounds.empty()) rounds.insert(0);
+            executions.insert(cell.rounds.size());
         }
     }
-    if (counts.size() > 1) return fmt::format("{} to {} rounds", *counts.begin(), *counts.rbegin());
-    return counted(counts.empty() ? 0 : *counts.begin(), "round");
+    const bool several = !executions.empty() && *executions.rbegin() > 1;
+    return (several ? range_of(executions, "execution") + " of " : "") + range_of(rounds, "round");
+}
+
+/// Leaves out what a warning has said already.
+void add_doctors_findings(doc::Document& document, const Report& report) {
+    constexpr std::size_t most_shown = 3;
+    const auto warned = [&report](std::string_view code) {
+        return std::ranges::count(report.warnings, code, &Note::code) > 0;
+    };
+    std::vector<Check> checks = warnings_that_matter(report.run.checks, report.run.scenario.kind);
+    std::erase_if(checks, [&warned](const Check& check) {
+        // The trials' own counters know better than a glance before the run whether the disk was in use.
+        return (check.id == "backing" && warned("in_memory")) ||
+               (check.id == "loop_device" && warned("cached_loop")) || check.id == "current_io";
+    });
+    checks.resize(std::min(checks.size(), most_shown));
+    add_checks(document, checks, "About this machine (`fsshare doctor` has more)");
+}
+
+doc::Document published_document(const Report& report, const std::string& source) {
+    const Scenario& scenario = report.run.scenario;
+    doc::Document document{doc::Heading{scenario.title},
+                           doc::Paragraph{.text = "Published figures · " + source, .attached = true}};
+    for (std::size_t index = 0; index < report.tables.size(); ++index) {
+        add_published_table(document, report.tables[index],
+                            settings_of(scenario, scenario.tables[index], {}));
+    }
+    add_findings(document, report.findings, "Notes");
+    add_warnings(document, report.warnings);
+    return document;
 }
 
 }  // namespace
 
-doc::Document document_of(const Report& report, bool all_latencies) {
+doc::Document document_of(const Report& report, ReportDetails details) {
+    if (report.published) return published_document(report, *report.published);
     const ResultHeader& run = report.run;
     std::vector<std::string> where = describe_storage(run.host);
     where.insert(where.begin(), run.scenario.name + " on " + run.host.directory);
     if (run.label != default_label(run.host)) where.push_back(run.label);
     const Fields settings = settings_of(run.scenario);
     std::vector<std::string> how{to_text(settings), rounds_done(report)};
+    if (!run.scenario.cpus.empty()) how.push_back("on CPU " + format_cpu_list(run.scenario.cpus));
+    if (run.scenario.realtime) how.emplace_back("real-time");
     if (report.reads_were_cold) {
         how.emplace_back(report.has_warm_reads ? "cold where asked" : "reads were cold");
     }
@@ -44,10 +85,11 @@ doc::Document document_of(const Report& report, bool all_latencies) {
     document.emplace_back(doc::Paragraph{.text = join(how, " · "), .attached = true});
     for (std::size_t index = 0; index < report.tables.size(); ++index) {
         add_slowdown_table(document, report.tables[index],
-                           settings_of(run.scenario, run.scenario.tables[index], settings), all_latencies);
+                           settings_of(run.scenario, run.scenario.tables[index], settings), details);
     }
     add_findings(document, report.findings);
     add_warnings(document, report.warnings);
+    add_doctors_findings(document, report);
     return document;
 }
 

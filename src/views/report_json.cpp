@@ -1,5 +1,8 @@
+#include "fsshare/analysis/stored_report.hpp"
 #include "fsshare/base/json.hpp"
+#include "fsshare/doctor/check_json.hpp"
 #include "fsshare/host/host_json.hpp"
+#include "fsshare/scenario/scenario_json.hpp"
 #include "fsshare/views/report_view.hpp"
 
 namespace fsshare {
@@ -18,7 +21,21 @@ Json json_of(const LatencySummary& latency) {
             {"max", latency.longest.count()}};
 }
 
-Json json_of(const ArmReport& arm) {
+void put_bootstrapped(Json& json, const std::string& name, const std::optional<Bootstrapped>& figure) {
+    json[name] = figure ? Json(figure->value) : Json();
+    json[name + "_low"] = figure && figure->interval ? Json(figure->interval->low) : Json();
+    json[name + "_high"] = figure && figure->interval ? Json(figure->interval->high) : Json();
+}
+
+void put_spread(Json& json, const std::optional<Spread>& known, bool several_executions) {
+    const Spread spread = known.value_or(Spread{});
+    json["mean"] = known ? Json(spread.mean) : Json();
+    json["standard_deviation"] = or_null(spread.deviation);
+    put_bootstrapped(json, "coefficient_of_variation", spread.variation);
+    if (several_executions) put_bootstrapped(json, "impact_factor", spread.impact_factor);
+}
+
+Json json_of(const ArmReport& arm, bool several_executions) {
     Json json{{"workload", json_of(arm.workload)},
               {"values", arm.values},
               {"bytes_per_second", or_null(arm.bytes_per_second)},
@@ -26,6 +43,8 @@ Json json_of(const ArmReport& arm) {
               {"fragments_per_file", or_null(arm.layout.fragments_per_file)},
               {"switches", count_or_null(arm.layout.switches)},
               {"strip", or_null(arm.layout.strip)}};
+    put_spread(json, arm.spread, several_executions);
+    json["usage"] = json_of(arm.usage);
     json["latency"] = arm.latency ? json_of(*arm.latency) : Json();
     json["depth"] = or_null(arm.depth);
     json["file_switches"] = {{"submitted", count_or_null(arm.submitted_switches)},
@@ -42,6 +61,7 @@ Json json_of(const ArmReport& arm) {
 
 Json json_of(const CellReport& cell) {
     const Interval* interval = cell.estimate && cell.estimate->interval ? &*cell.estimate->interval : nullptr;
+    const bool several = cell.rounds.size() > 1;
     return {{"parameters", json_of(cell.parameters)},
             {"ratio", cell.estimate ? Json(cell.estimate->ratio) : Json()},
             {"low", interval != nullptr ? Json(interval->low) : Json()},
@@ -50,8 +70,13 @@ Json json_of(const CellReport& cell) {
             {"reason", or_null(cell.reason)},
             {"control", cell.control},
             {"flags", cell.flags},
-            {"baseline", json_of(cell.baseline)},
-            {"variant", json_of(cell.variant)}};
+            {"rounds", cell.rounds},
+            {"more_rounds", several ? Json() : or_null(cell.samples_to_settle)},
+            {"more_executions", several ? or_null(cell.samples_to_settle) : Json()},
+            {"ratio_of_means", cell.ratio_of_means ? Json(cell.ratio_of_means->ratio) : Json()},
+            {"deviation", cell.ratio_of_means ? or_null(cell.ratio_of_means->deviation) : Json()},
+            {"baseline", json_of(cell.baseline, several)},
+            {"variant", json_of(cell.variant, several)}};
 }
 
 Json json_of(const TableReport& table) {
@@ -65,17 +90,20 @@ Json json_of(const TableReport& table) {
 
 std::string json_text_of(const Report& report) {
     const Scenario& scenario = report.run.scenario;
-    Json json = new_document("fsshare-report", 1);
+    Json json = new_document(report_format, report_version);
     json["label"] = report.run.label;
     json["complete"] = report.complete;
-    json["tool_version"] = report.run.tool_version;
-    json["started"] = report.run.started;
-    json["seed"] = scenario.seed;
-    json["scenario"] = {
-        {"name", scenario.name},          {"title", scenario.title},   {"description", scenario.description},
-        {"kind", scenario.kind},          {"rounds", scenario.rounds}, {"warmup", scenario.warmup},
-        {"threshold", scenario.threshold}};
-    put_host(json, report.run.host);
+    json["scenario"] = settings_json(scenario);
+    json["published"] = or_null(report.published);
+    if (!report.published) {
+        json["tool_version"] = report.run.tool_version;
+        json["started"] = report.run.started;
+        json["seed"] = scenario.seed;
+        put_host(json, report.run.host);
+        json["checks"] = report.run.checks;
+        json["reads_were_cold"] = report.reads_were_cold;
+        json["has_warm_reads"] = report.has_warm_reads;
+    }
     json["warnings"] = report.warnings;
     json["findings"] = report.findings;
     json["tables"] = Json::array();

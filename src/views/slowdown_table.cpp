@@ -9,6 +9,7 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "phrases.hpp"
+#include "spread_table.hpp"
 
 namespace fsshare {
 namespace {
@@ -86,9 +87,20 @@ Text strip_text(const CellReport& cell) {
     return strip_of(cell.variant);
 }
 
-Text control_text(const CellReport& cell) {
-    const bool by_design = cell.baseline.workload == cell.variant.workload;
-    return {.text = cell.control && !by_design ? "(same calls)" : "", .tone = Tone::faint};
+Text published_text(const CellReport& cell) {
+    return {.text = thesis_figure(cell)};
+}
+
+Text remark_text(const CellReport& cell) {
+    if (cell.control) {
+        return {.text = cell.baseline.workload == cell.variant.workload ? "" : "(same calls)",
+                .tone = Tone::faint};
+    }
+    if (!cell.samples_to_settle) return {};
+    return {
+        .text = fmt::format("needs ~{} more {}", format_count(static_cast<double>(*cell.samples_to_settle)),
+                            cell.rounds.size() > 1 ? "exec." : "rounds"),
+        .tone = Tone::faint};
 }
 
 Text flags_text(const CellReport& cell) {
@@ -124,7 +136,7 @@ doc::Table rows_of(const TableReport& table) {
         const auto [baseline, variant] = arm_titles(cell);
         add_arm(add_line(parameter_texts(cell.parameters), ratio_and_verdict(cell)), baseline, cell.baseline);
         add_arm(add_line({}, interval_text(cell)), variant, cell.variant);
-        add_line({}, control_text(cell));
+        add_line({}, remark_text(cell));
         for (const std::string& flag : cell.flags) add_line({}, {.text = "! " + flag, .tone = Tone::caution});
     }
     return rows;
@@ -195,6 +207,16 @@ std::string describe_table(const TableReport& table) {
                        describe_arms(cell.baseline.workload, cell.variant.workload, cell.parameters));
 }
 
+doc::Paragraph caption_of(std::string text, bool attached = false) {
+    return {.text = std::move(text), .tone = Tone::faint, .attached = attached};
+}
+
+void add_title(doc::Document& document, const TableReport& table, const Fields& settings) {
+    document.emplace_back(doc::Heading{table.heading()});
+    document.emplace_back(
+        caption_of(describe_table(table) + (settings.empty() ? "" : " · " + to_text(settings)), true));
+}
+
 void add_reasons(doc::Document& document, const TableReport& table) {
     std::map<std::string, std::vector<const CellReport*>> by_reason;
     for (const CellReport& cell : table.cells) {
@@ -213,27 +235,42 @@ void add_reasons(doc::Document& document, const TableReport& table) {
 
 }  // namespace
 
+void add_published_table(doc::Document& document, const TableReport& table, const Fields& settings) {
+    add_title(document, table, settings);
+    const std::optional<Grid> grid = grid_of(table);
+    if (!grid) {
+        document.emplace_back(rows_of(table));
+        return;
+    }
+    document.emplace_back(
+        caption_of("Ratio of means ± propagated standard deviation, by " + column_title(grid->across_key)));
+    document.emplace_back(draw(*grid, {published_text}));
+}
+
 void add_slowdown_table(doc::Document& document, const TableReport& table, const Fields& settings,
-                        bool with_latencies) {
-    const auto caption = [&document](std::string text, bool attached) {
-        document.emplace_back(
-            doc::Paragraph{.text = std::move(text), .tone = Tone::faint, .attached = attached});
+                        ReportDetails details) {
+    const auto caption = [&document](std::string text) {
+        document.emplace_back(caption_of(std::move(text)));
     };
-    document.emplace_back(doc::Heading{table.heading()});
-    caption(describe_table(table) + (settings.empty() ? "" : " · " + to_text(settings)), true);
+    add_title(document, table, settings);
     if (const std::optional<Grid> grid = grid_of(table)) {
-        caption("Slowdown and 95% interval, by " + column_title(grid->across_key), false);
-        document.emplace_back(draw(*grid, {ratio_and_verdict, interval_text, control_text, flags_text}));
-        caption("Throughput, p99 of a call and device requests, by " + column_title(grid->across_key), false);
+        caption("Slowdown and 95% interval, by " + column_title(grid->across_key));
+        document.emplace_back(draw(*grid, {ratio_and_verdict, interval_text, remark_text, flags_text}));
+        caption("Throughput, p99 of a call and device requests, by " + column_title(grid->across_key));
         document.emplace_back(draw(*grid, {rates_text, p99_text, requests_text}));
-        caption("Fragments per file, and the variant on disk, by " + column_title(grid->across_key), false);
+        caption("Fragments per file, and the variant on disk, by " + column_title(grid->across_key));
         document.emplace_back(draw(*grid, {fragments_text, strip_text}));
     } else {
         document.emplace_back(rows_of(table));
     }
     add_reasons(document, table);
-    if (with_latencies || has_concurrent_calls(table)) {
-        caption("The calls", false);
+    if (details.spread ||
+        std::ranges::any_of(table.cells, [](const CellReport& cell) { return cell.rounds.size() > 1; })) {
+        caption("The spread of the times, with 95% bootstrap intervals");
+        document.emplace_back(spread_table(table));
+    }
+    if (details.latency || has_concurrent_calls(table)) {
+        caption("The calls");
         document.emplace_back(calls_table(table));
     }
 }

@@ -7,6 +7,7 @@
 
 #include "fsshare/runner/result.hpp"
 #include "fsshare/stats/ratio.hpp"
+#include "fsshare/stats/spread.hpp"
 
 namespace fsshare {
 
@@ -49,13 +50,16 @@ struct ArmReport {
     std::optional<double> depth = {};
     std::optional<double> submitted_switches = {};
     std::optional<double> completed_switches = {};
-    /// With a thread for each file: the seconds of each in every round, and the medians of the first and the
-    /// last to end. Which file wins changes from round to round, so a file's own median would hide the
-    /// unfairness.
+    /// With a thread for each file: the seconds of each in every round.
     std::vector<std::vector<double>> streams = {};
-    std::optional<double> first_stream = {};
-    std::optional<double> last_stream = {};
+    std::optional<Spread> spread = {};
+    /// The medians of what the process used in a trial.
+    Fields usage = {};
 };
+
+/// The medians of the first thread to end and of the last. Which file wins changes from round to round, so a
+/// file's own median would hide the unfairness.
+[[nodiscard]] std::optional<Interval> stream_ends(const ArmReport& arm);
 
 struct CellReport {
     Fields parameters;
@@ -69,6 +73,14 @@ struct CellReport {
     bool control = false;
     /// Codes of the warnings that touch this cell.
     std::vector<std::string> flags = {};
+    /// How many of the values each execution gave, and which those were.
+    std::vector<std::size_t> rounds = {};
+    std::vector<ExecutionId> executions = {};
+    std::optional<RatioOfMeans> ratio_of_means = {};
+    /// For an inconclusive cell: about how many more rounds it needs, or executions if it has several.
+    std::optional<std::size_t> samples_to_settle = {};
+
+    [[nodiscard]] bool differs() const { return verdict == Verdict::slower || verdict == Verdict::faster; }
 };
 
 struct TableReport {
@@ -90,6 +102,8 @@ struct Report {
     std::vector<Note> warnings = {};
     std::vector<TableReport> tables = {};
     std::vector<std::string> findings = {};
+    /// For figures that others measured: their source and machine. Such a report has no host and no values.
+    std::optional<std::string> published = {};
 };
 
 /// Depends on the stored result alone.

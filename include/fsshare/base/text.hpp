@@ -21,6 +21,9 @@ namespace fsshare {
 /// A user's text cut down to what is harmless in a file name.
 [[nodiscard]] std::string file_name_part(std::string_view text);
 
+/// A path as it must be typed into a shell.
+[[nodiscard]] std::string shell_word(std::string_view text);
+
 /// `1 file`, `4 files`.
 [[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun);
 

@@ -28,6 +28,8 @@ public:
 
     /// Unknown without a device, or where its statistics are switched off.
     [[nodiscard]] std::optional<DeviceActivity> activity() const;
+    /// The same for the whole disk, of which the device may be one partition.
+    [[nodiscard]] std::optional<DeviceActivity> disk_activity() const;
 
     /// Waits until the whole disk has done nothing for `window`. False if `patience` ran out first.
     [[nodiscard]] std::optional<bool> wait_until_quiet(Seconds window, Seconds patience) const;

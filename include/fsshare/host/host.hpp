@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "fsshare/base/quantity.hpp"
+#include "fsshare/base/fields.hpp"
 
 namespace fsshare {
 
@@ -38,6 +38,8 @@ struct Device {
     std::optional<bool> rotational;
     /// A loop device without direct I/O: its backing file is cached while every counter looks cold.
     bool cached_loop = false;
+    /// How often the file system may write each byte of data, as btrfs does for RAID.
+    std::uint32_t copies = 1;
     /// Directories in sysfs.
     std::vector<std::string> nodes;
 };
@@ -52,6 +54,9 @@ struct Host {
 
 [[nodiscard]] Machine describe_machine();
 [[nodiscard]] Host describe_host(const File& directory);
+
+/// What decides how the storage behaves, by the names that messages and comparisons use.
+[[nodiscard]] Fields storage_facts(const Host& host);
 
 /// `sda1-ext4`.
 [[nodiscard]] std::string default_label(const Host& host);

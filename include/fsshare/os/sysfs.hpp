@@ -13,6 +13,9 @@ namespace fsshare {
 [[nodiscard]] std::optional<std::string> read_attribute(const std::string& path);
 [[nodiscard]] std::optional<std::uint64_t> read_number(const std::string& path);
 
+/// From a list of choices with the active one in brackets.
+[[nodiscard]] std::optional<std::string> read_choice(const std::string& path);
+
 /// The numbers of a file that is one row of them.
 [[nodiscard]] std::vector<std::uint64_t> read_numbers(const std::string& path);
 

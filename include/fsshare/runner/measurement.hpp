@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <array>
 #include "fsshare/base/fields.hpp"
 #include "fsshare/stats/latency.hpp"
 
@@ -41,6 +42,23 @@ constexpr const char* verified = "verified";
 constexpr const char* requests = "requests";
 constexpr const char* device_read = "device_read";
 constexpr const char* device_written = "device_written";
+
+/// The same for the whole disk, and for a write up to the end of its flush.
+constexpr const char* disk_read = "disk_read";
+constexpr const char* disk_written = "disk_written";
+/// Of a write: how often it waited for stable storage, which costs a journal entry or the like.
+constexpr const char* flushes = "flushes";
+
+/// What the process used during the timing.
+constexpr const char* user_seconds = "user_seconds";
+constexpr const char* system_seconds = "system_seconds";
+constexpr const char* voluntary_switches = "voluntary_context_switches";
+constexpr const char* involuntary_switches = "involuntary_context_switches";
+constexpr const char* migrations = "migrations";
+constexpr const char* minor_faults = "minor_faults";
+constexpr const char* major_faults = "major_faults";
+inline constexpr std::array usage{user_seconds, system_seconds, voluntary_switches, involuntary_switches,
+                           migrations,   minor_faults,   major_faults};
 
 /// How the cache was prepared: `evict`, `drop` or `warm`.
 constexpr const char* cache = "cache";

@@ -19,6 +19,11 @@ struct Pairing {
     std::optional<std::string> obstacle = {};
 };
 
+[[nodiscard]] inline bool same_trials(const Pairing& a, const Pairing& b) {
+    return a.baseline == b.baseline && a.variant == b.variant &&
+           a.obstacle.has_value() == b.obstacle.has_value();
+}
+
 /// By table, then by cell.
 using Pairings = std::vector<std::vector<Pairing>>;
 

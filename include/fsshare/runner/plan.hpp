@@ -44,7 +44,7 @@ struct Plan {
 /// Throws InputError if no cell can run.
 [[nodiscard]] Plan make_plan(const Scenario& scenario, const Experiment& experiment);
 
-/// Over a whole run, with its warm-up.
+/// Over a whole run, with its warm-up, if no round is cut or added.
 struct PlanTotals {
     std::uint64_t builds = 0;
     std::uint64_t trials = 0;
@@ -54,7 +54,7 @@ struct PlanTotals {
     Bytes space;
 };
 
-[[nodiscard]] PlanTotals totals_of(const Plan& plan, const Scenario& scenario);
+[[nodiscard]] PlanTotals totals_of(const Plan& plan, const Scenario& scenario, std::int64_t executions = 1);
 
 /// Throws InputError if a setup does not fit the machine; the largest is named.
 void check_room(const Plan& plan, const Experiment& experiment);

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "fsshare/base/note.hpp"
+#include "fsshare/doctor/check.hpp"
 #include "fsshare/host/host.hpp"
 #include "fsshare/runner/measurement.hpp"
 #include "fsshare/runner/pairing.hpp"
@@ -22,6 +23,22 @@ struct ResultHeader {
     Pairings pairings;
     Host host;
     std::vector<Note> notes;
+    std::vector<Check> checks = {};
+};
+
+/// From 0.
+using ExecutionId = std::uint32_t;
+
+/// Opens an execution's records. One that was appended may ask for other rounds than the header.
+struct Beginning {
+    ExecutionId execution = 0;
+    std::uint64_t seed = 0;
+    std::string started = {};
+    std::int64_t rounds = 0;
+    std::optional<double> precision = {};
+    std::vector<Note> notes = {};
+    /// The line before this one was found cut short.
+    bool after_torn_line = false;
 };
 
 struct TrialRecord {
@@ -29,6 +46,9 @@ struct TrialRecord {
     /// From 0; those of the warm-up are negative.
     std::int64_t round = 0;
     std::vector<Measurement> measurements;
+    /// Since its execution began, and before any preparation.
+    Seconds started_at{};
+    ExecutionId execution = 0;
 };
 
 /// What was found about a setup after the first trials on it, outside any timing.
@@ -38,21 +58,30 @@ struct Inspection {
     /// In which it was built.
     std::int64_t round = 0;
     Fields readings;
+    ExecutionId execution = 0;
 };
 
 struct Ending {
-    /// Why the run ended early, if it did.
-    std::optional<std::string> cause;
+    /// Why the execution ended early, if it did.
+    std::optional<std::string> cause = {};
+    ExecutionId execution = 0;
+};
+
+struct Execution {
+    Beginning beginning;
+    /// Missing if it was killed, or is still going.
+    std::optional<Ending> ending;
+
+    [[nodiscard]] bool finished() const { return ending && !ending->cause; }
 };
 
 /// All that a result file holds.
 struct Result {
     ResultHeader header;
+    std::map<ExecutionId, Execution> executions;
     std::vector<TrialRecord> trials;
     std::vector<Inspection> inspections;
-    /// Missing if the run was killed, or is still going.
-    std::optional<Ending> ending;
-    /// The last line was cut short, as by a power cut.
+    /// An execution's last line was cut short, as by a power cut.
     bool torn = false;
     /// Numbers of other lines that could not be read.
     std::vector<std::size_t> damaged_lines;

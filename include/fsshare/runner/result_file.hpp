@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
 #include "fsshare/os/input.hpp"
 #include "fsshare/runner/result.hpp"
 
@@ -11,27 +8,31 @@ namespace fsshare {
 /// Stores a result line by line, each on stable storage before the next trial starts.
 class ResultWriter {
 public:
-    /// Takes a new, empty file. Throws SystemError if the header cannot be stored.
-    ResultWriter(File file, const ResultHeader& header);
+    /// Takes a new, empty file, or none to hold the result in memory only.
+    /// Throws SystemError if the header cannot be stored.
+    ResultWriter(std::optional<File> file, const ResultHeader& header);
+    /// Takes a file that holds `earlier`, open for reading and appending.
+    ResultWriter(File file, Result earlier);
 
+    /// Opens the next execution, with a number and a seed of its own, and returns it with both.
+    Beginning begin(Beginning beginning);
     /// A line that cannot be stored does not end the run, as its figures can still be printed.
-    void add(const TrialRecord& trial);
-    void add(const Inspection& inspection);
-    void add(const Ending& ending);
+    void add(const std::string& line);
 
-    [[nodiscard]] const std::string& path() const { return file_.name(); }
+    [[nodiscard]] std::string path() const { return file_ ? file_->name() : ""; }
     [[nodiscard]] std::size_t stored_trials() const { return stored_trials_; }
     [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
-
     /// Parsed back from the lines, so that `run` and `report` cannot disagree.
     [[nodiscard]] const Result& result() const { return result_; }
 
 private:
-    void store(const std::string& line);
+    void store(std::string_view bytes);
 
-    File file_;
+    std::optional<File> file_;
     Result result_;
     std::size_t stored_trials_ = 0;
+    bool in_open_line_ = false;
+    bool after_torn_line_ = false;
     std::optional<std::string> failure_;
 };
 

@@ -10,6 +10,7 @@
 namespace fsshare {
 
 [[nodiscard]] std::string line_of(const ResultHeader& header);
+[[nodiscard]] std::string line_of(const Beginning& beginning);
 [[nodiscard]] std::string line_of(const TrialRecord& trial);
 [[nodiscard]] std::string line_of(const Inspection& inspection);
 [[nodiscard]] std::string line_of(const Ending& ending);

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 
 #include "fsshare/runner/plan.hpp"
 #include "fsshare/runner/result.hpp"
@@ -13,6 +11,8 @@ namespace fsshare {
 struct Progress {
     Seconds elapsed{};
     std::optional<Seconds> left;
+    /// `left` is the time limit's, and the run ends sooner if its cells become precise.
+    bool at_most = false;
     std::uint64_t trials_done = 0;
 };
 
@@ -23,8 +23,15 @@ struct RunObserver {
     std::function<void(const Inspection&)> after_inspection;
 };
 
-/// Runs every round of every visit, and returns the last fixture for whoever wants to keep it.
+/// The time since an execution began.
+using Elapsed = std::function<Seconds()>;
+
+/// A time limit cuts no cell below this.
+constexpr std::int64_t fewest_rounds = 3;
+
+/// Runs one execution: every visit's rounds, as far as the scenario's time limit allows, and then more for
+/// the cells that lack precision. Returns the last fixture for whoever wants to keep it.
 std::unique_ptr<Fixture> run_plan(const Plan& plan, const Scenario& scenario, Experiment& experiment,
-                                  const RunObserver& observer);
+                                  const RunObserver& observer, const Elapsed& elapsed);
 
 }  // namespace fsshare

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
+#include <set>
 
 #include "fsshare/runner/plan.hpp"
 
@@ -13,9 +12,16 @@ struct Turn {
     std::vector<TrialId> actions;
 };
 
+using Turns = std::vector<Turn>;
+
+[[nodiscard]] Turns turns_of(const Plan& plan, const Visit& visit);
+
+/// Only what `wanted` takes. A setup that is built anew keeps all its actions if it keeps any, or those
+/// left would come straight after the building more often than in other rounds.
+[[nodiscard]] Turns turns_of(const Plan& plan, const Visit& visit, const std::set<TrialId>& wanted);
+
 /// Rounds count from 0; those of the warm-up are negative. An even round is shuffled, and the next takes
 /// it in reverse, so that neither arm of a cell comes first more often.
-[[nodiscard]] std::vector<Turn> order_of_round(const Plan& plan, const Visit& visit, std::int64_t round,
-                                               Seed seed);
+[[nodiscard]] Turns order_of_round(Turns turns, std::int64_t round, Seed seed);
 
 }  // namespace fsshare

@@ -10,7 +10,7 @@
 
 namespace fsshare {
 
-enum class KeyType : std::uint8_t { count, size, word, flag, percent, text };
+enum class KeyType : std::uint8_t { count, size, word, flag, percent, duration, cpus, text };
 
 /// The one declaration of a scenario key. Parsing, `--set`, validation and the reference follow from it.
 struct Key {
@@ -21,10 +21,10 @@ struct Key {
     std::string_view initial = {};
     /// Instead of a default: the key whose value this one takes.
     std::string_view follows = {};
-    /// Bounds of a count or a size.
+    /// Bounds of a count or a size. For a percentage or a duration, a `least` of 1 means above zero.
     std::int64_t least = 0;
     std::int64_t most = 0;
-    /// The choices of a word; or the words that may stand instead of a size.
+    /// The choices of a word; or the words that may stand instead of a quantity.
     std::vector<std::string> words = {};
     /// The word that `true` stands for; `false` then stands for the default.
     std::string_view word_for_true = {};

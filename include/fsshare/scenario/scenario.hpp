@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "fsshare/base/cpu_list.hpp"
 #include "fsshare/base/fields.hpp"
 
 namespace fsshare {
@@ -25,6 +26,9 @@ struct Table {
     std::vector<Cell> cells;
 };
 
+/// Of a cell in one execution.
+constexpr std::int64_t max_rounds = 1'000'000;
+
 /// A scenario after checking, with `--set` applied and every sweep expanded.
 struct Scenario {
     std::string name;
@@ -38,6 +42,13 @@ struct Scenario {
     /// Of the workload keys, so that a report can point out what differs from them.
     Workload defaults;
     std::vector<Table> tables;
+    std::int64_t executions = 1;
+    /// The widest that high ÷ ratio − 1 should be.
+    std::optional<double> precision = {};
+    std::optional<Seconds> time_limit = {};
+    /// Empty for any.
+    CpuList cpus = {};
+    bool realtime = false;
 };
 
 }  // namespace fsshare

@@ -13,4 +13,12 @@ struct ShippedScenario {
 /// The files under scenarios/, compiled in so that they work wherever the program is.
 [[nodiscard]] std::span<const ShippedScenario> shipped_scenarios();
 
+struct PublishedTable {
+    std::string_view name;
+    /// As `fsshare-report`.
+    std::string_view json;
+};
+
+[[nodiscard]] std::span<const PublishedTable> published_tables();
+
 }  // namespace fsshare

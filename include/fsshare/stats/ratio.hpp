@@ -5,29 +5,36 @@
 #include <span>
 #include <string_view>
 
-namespace fsshare {
+#include "fsshare/stats/summary.hpp"
 
-struct Interval {
-    double low;
-    double high;
-};
+namespace fsshare {
 
 struct RatioEstimate {
     double ratio;
-    /// 95%; there is none for a single pair.
+    /// 95%; there is none for a single sample.
     std::optional<Interval> interval;
+    /// What the interval rests on: rounds, or executions if there are several.
+    std::size_t samples = 0;
 };
 
 /// The mean of log(variant ÷ baseline) and its Student-t interval, exponentiated. Values pair by position.
+/// With several groups, both are taken over the groups' means.
 /// Nothing if there are no pairs, or if a value is not positive.
 [[nodiscard]] std::optional<RatioEstimate> paired_ratio(std::span<const double> baseline,
-                                                        std::span<const double> variant);
+                                                        std::span<const double> variant,
+                                                        GroupSizes groups = {});
+
+/// `other` ÷ `reference`, for independent estimates, with Welch's interval if both have one.
+[[nodiscard]] RatioEstimate quotient_of(const RatioEstimate& other, const RatioEstimate& reference);
 
 enum class Verdict : std::uint8_t { slower, faster, same, inconclusive, unsupported };
 
 /// `threshold` is the smallest difference that matters, as a share.
 [[nodiscard]] Verdict judge(const RatioEstimate& estimate, double threshold);
-
 [[nodiscard]] std::string_view name_of(Verdict verdict);
+
+/// How many more samples would give a verdict, if the ratio and the noise stayed as they are.
+/// Nothing without an interval, or if a million would not do.
+[[nodiscard]] std::optional<std::size_t> samples_to_settle(const RatioEstimate& estimate, double threshold);
 
 }  // namespace fsshare

@@ -15,6 +15,8 @@ struct Catalogue {
         std::string toml;
     };
     std::vector<Entry> entries;
+    /// The names and titles of published tables.
+    std::vector<std::pair<std::string, std::string>> published;
 };
 
 [[nodiscard]] doc::Document document_of(const Catalogue& catalogue);

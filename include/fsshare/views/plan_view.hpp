@@ -13,6 +13,7 @@ namespace fsshare {
 struct PlanPreview {
     const Scenario& scenario;
     const Plan& plan;
+    PlanTotals totals;
     const Host& host;
     std::optional<Bytes> free_space;
     std::vector<Note> warnings;

@@ -4,11 +4,11 @@
 
 #include "fsshare/analysis/report.hpp"
 #include "fsshare/render/document.hpp"
+#include "fsshare/views/report_details.hpp"
 
 namespace fsshare {
 
-/// Tables of latencies appear where calls were concurrent, and everywhere with `all_latencies`.
-[[nodiscard]] doc::Document document_of(const Report& report, bool all_latencies = false);
+[[nodiscard]] doc::Document document_of(const Report& report, ReportDetails details = {});
 
 /// `fsshare-report`.
 [[nodiscard]] std::string json_text_of(const Report& report);

@@ -4,12 +4,14 @@
 
 #include <utility>
 
+#include "counters.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/layout/file_set_layout.hpp"
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/page_cache.hpp"
 #include "fsshare/os/signals.hpp"
+#include "fsshare/runner/usage_readings.hpp"
 
 namespace fsshare::files {
 namespace {
@@ -33,14 +35,15 @@ std::optional<Bytes> sum_over(std::span<const File> files, const Function& bytes
     return sum;
 }
 
-/// `requests` picks the counter of the direction that was timed.
-Fields with_activity(Fields readings, const std::optional<DeviceActivity>& before,
-                     const std::optional<DeviceActivity>& after, std::uint64_t DeviceActivity::* requests) {
-    if (!before || !after) return readings;
-    readings.set(reading::requests, static_cast<std::int64_t>((*after).*requests - (*before).*requests));
-    readings.set(reading::device_read, after->read - before->read);
-    readings.set(reading::device_written, after->written - before->written);
-    return readings;
+std::int64_t flushes_of(const WritePhase& phase) {
+    const Pattern& pattern = phase.pattern;
+    const std::uint64_t blocks = units_covering(pattern.file_size, pattern.block);
+    std::uint64_t each_file = 1;
+    if (pattern.flush_each_block) each_file += blocks;
+    if ((phase.creation.open_flags & O_DSYNC) != 0) {
+        each_file += blocks * units_covering(pattern.block, pattern.call);
+    }
+    return static_cast<std::int64_t>(each_file * pattern.files);
 }
 
 Measurement measurement_of(const char* measure, Seconds time, Fields readings,
@@ -77,26 +80,34 @@ std::vector<Measurement> FileSet::build(bool timed, Seed seed) {
                        .seed = seed,
                        .method = phase_.method,
                        .data = &data_});
-    const Fields readings{{.name = reading::quiet, .value = timed ? wait_until_quiet() : Value()}};
+    Fields whole{{.name = reading::quiet, .value = timed ? wait_until_quiet() : Value()},
+                 {.name = reading::flushes, .value = flushes_of(phase_)}};
 
-    const auto at_start = target_.monitor.activity();
+    const MigrationCount migrations;
+    const Counters at_start = counters_before(target_.monitor);
     const Stopwatch watch;
     transfer.run();
     const Seconds calls_time = watch.elapsed();
+    // Only what is quick to read, as the other clock runs on.
+    const Usage usage_of_calls = process_usage();
     const auto after_calls = target_.monitor.activity();
     for (const File& file : scratch_.files()) {
         stop_if_asked();
         file.sync();
     }
     const Seconds whole_time = watch.elapsed();
-    const auto after_flush = target_.monitor.activity();
-
+    const Counters at_end = counters_after(target_.monitor);
     stirred_ = true;
+
+    add_disk_traffic(whole, at_start, at_end);
+    Fields calls = whole;
+    add_device_activity(whole, at_start.device, at_end.device, &DeviceActivity::writes);
+    add_usage(whole, at_start.usage, at_end.usage, migrations.so_far());
+    add_device_activity(calls, at_start.device, after_calls, &DeviceActivity::writes);
+    add_usage(calls, at_start.usage, usage_of_calls, std::nullopt);
     const TransferOutcome outcome = transfer.outcome();
-    return {measurement_of(measure::write, whole_time,
-                           with_activity(readings, at_start, after_flush, &DeviceActivity::writes), outcome),
-            measurement_of(measure::write_calls, calls_time,
-                           with_activity(readings, at_start, after_calls, &DeviceActivity::writes), outcome)};
+    return {measurement_of(measure::write, whole_time, whole, outcome),
+            measurement_of(measure::write_calls, calls_time, calls, outcome)};
 }
 
 std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
@@ -116,21 +127,19 @@ std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
                        .prefetch_part = target_.prefetch_part});
     readings.set(reading::quiet, wait_until_quiet());
 
-    const auto activity_before = target_.monitor.activity();
-    const auto storage_before = bytes_from_storage();
+    const MigrationCount migrations;
+    const Counters before = counters_before(target_.monitor);
     const Stopwatch watch;
     transfer.run();
     const Seconds time = watch.elapsed();
-    const auto storage_after = bytes_from_storage();
-    const auto activity_after = target_.monitor.activity();
+    const Counters after = counters_after(target_.monitor);
 
     readings.set(reading::distinct, distinct);
-    readings.set(reading::storage,
-                 storage_before && storage_after ? *storage_after - *storage_before : Value());
     if (phase.verify) readings.set(reading::verified, true);
-    return {measurement_of(measure::read, time,
-                           with_activity(readings, activity_before, activity_after, &DeviceActivity::reads),
-                           transfer.outcome())};
+    add_disk_traffic(readings, before, after);
+    add_device_activity(readings, before.device, after.device, &DeviceActivity::reads);
+    add_usage(readings, before.usage, after.usage, migrations.so_far());
+    return {measurement_of(measure::read, time, readings, transfer.outcome())};
 }
 
 Fields FileSet::inspect() const {

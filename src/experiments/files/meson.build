@@ -1,5 +1,6 @@
 sources += files(
   'abilities.cpp',
+  'counters.cpp',
   'experiment.cpp',
   'file_set.cpp',
   'fio_export.cpp',

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "fsshare/base/cpu_list.hpp"
+
+namespace fsshare {
+
+// All are about the calling thread. Threads and processes that it starts later inherit the setting.
+
+[[nodiscard]] CpuList allowed_cpus();
+/// Throws InputError, and changes nothing, unless every one of them can be used.
+void pin_to(const CpuList& cpus);
+/// The lowest real-time priority: above all ordinary work, below the kernel's own threads.
+/// Throws InputError where it is not allowed.
+void become_realtime();
+
+}  // namespace fsshare

@@ -1,0 +1,163 @@
+#include "noise.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <set>
+
+#include "fsshare/base/text.hpp"
+#include "fsshare/base/units.hpp"
+#include "fsshare/stats/noise.hpp"
+
+namespace fsshare {
+namespace {
+
+/// One execution's rounds of one cell.
+struct Stretch {
+    std::span<const double> baseline;
+    std::span<const double> variant;
+    const Execution& execution;
+};
+
+/// How bad it is, so that a warning can name the worst, and what it is.
+struct Sign {
+    double weight;
+    std::string message;
+};
+
+using Signs = std::vector<Sign>;
+
+Signs drift(const Stretch& rounds) {
+    Signs signs;
+    for (const auto times : {rounds.baseline, rounds.variant}) {
+        const std::optional<double> factor = drift_in(times);
+        if (!factor) continue;
+        signs.push_back(
+            {.weight = std::abs(std::log(*factor)),
+             .message = fmt::format(
+                 "Times drifted: one arm's last round took {}× as long as its first. Pairing cancels most of "
+                 "that; a longer warm-up, or a device that stays cool, may end it.",
+                 format_ratio(*factor))});
+    }
+    return signs;
+}
+
+Signs outliers(const Stretch& rounds) {
+    Signs signs;
+    for (const auto times : {rounds.baseline, rounds.variant}) {
+        for (const double factor : outliers_in(times)) {
+            signs.push_back({.weight = std::abs(std::log(factor)),
+                             .message = fmt::format("Some rounds stand out, one at {}× its arm's median "
+                                                    "time. None is dropped, so they widen the interval.",
+                                                    format_ratio(factor))});
+        }
+    }
+    return signs;
+}
+
+Signs cut_short(const Stretch& rounds) {
+    const auto done = static_cast<std::int64_t>(rounds.baseline.size());
+    const std::int64_t asked = rounds.execution.beginning.rounds;
+    if (!rounds.execution.finished() || done >= asked) return {};
+    return {
+        {.weight = -static_cast<double>(done),
+         .message = fmt::format(
+             "The time limit cut the rounds from {} to as few as {}. Raise time_limit, or use smaller files.",
+             asked, done)}};
+}
+
+Signs imprecise(const Stretch& rounds) {
+    const std::optional<double>& asked = rounds.execution.beginning.precision;
+    const std::optional<RatioEstimate> estimate = paired_ratio(rounds.baseline, rounds.variant);
+    if (!asked || !rounds.execution.finished() || !estimate || !estimate->interval) return {};
+    const double reached = estimate->interval->high / estimate->ratio - 1;
+    if (reached <= *asked * (1 + 1e-6)) return {};
+    return {{.weight = reached,
+             .message = fmt::format("Time ran out before a precision of {} was reached; the widest interval "
+                                    "is ±{}. Raise time_limit for a narrower one.",
+                                    format_percent(*asked), format_percent(reached))}};
+}
+
+/// Flags the cells for which `signs_of` finds any, and warns of the worst.
+void flag(Report& report, const char* code,
+          const std::function<Signs(const CellReport&, const Pairing&)>& signs_of) {
+    std::optional<Sign> worst;
+    std::size_t flagged = 0;
+    std::size_t all = 0;
+    for (std::size_t table = 0; table < report.tables.size(); ++table) {
+        std::vector<CellReport>& cells = report.tables[table].cells;
+        for (std::size_t index = 0; index < cells.size(); ++index) {
+            if (!cells[index].estimate) continue;
+            ++all;
+            const Signs signs = signs_of(cells[index], report.run.pairings[table][index]);
+            if (signs.empty()) continue;
+            cells[index].flags.emplace_back(code);
+            ++flagged;
+            const Sign& sign = *std::ranges::max_element(signs, {}, &Sign::weight);
+            if (!worst || sign.weight > worst->weight) worst = sign;
+        }
+    }
+    if (worst) {
+        report.warnings.push_back(
+            {.code = code,
+             .message = fmt::format("{} ({} of {})", worst->message, flagged, counted(all, "cell"))});
+    }
+}
+
+void flag_by_execution(Report& report, const Result& result, const char* code,
+                       Signs (*rule)(const Stretch&)) {
+    flag(report, code, [&](const CellReport& cell, const Pairing& /*pairing*/) {
+        const auto baselines = groups_of(cell.baseline.values, cell.rounds);
+        const auto variants = groups_of(cell.variant.values, cell.rounds);
+        Signs signs;
+        for (std::size_t place = 0; place < cell.executions.size(); ++place) {
+            const Signs found = rule({.baseline = baselines[place],
+                                      .variant = variants[place],
+                                      .execution = result.executions.at(cell.executions[place])});
+            signs.insert(signs.end(), found.begin(), found.end());
+        }
+        return signs;
+    });
+}
+
+/// A control that differs casts doubt on itself, and on the cells that share one of its trials.
+void flag_controls(Report& report) {
+    std::map<TrialId, double> ratios;
+    for (std::size_t table = 0; table < report.tables.size(); ++table) {
+        const std::vector<CellReport>& cells = report.tables[table].cells;
+        for (std::size_t index = 0; index < cells.size(); ++index) {
+            const CellReport& cell = cells[index];
+            if (!cell.control || !cell.estimate || !cell.differs()) continue;
+            const Pairing& pairing = report.run.pairings[table][index];
+            ratios[pairing.baseline] = ratios[pairing.variant] = cell.estimate->ratio;
+        }
+    }
+    flag(report, "control_differs", [&ratios](const CellReport& /*cell*/, const Pairing& pairing) {
+        Signs signs;
+        for (const TrialId trial : {pairing.baseline, pairing.variant}) {
+            const auto found = ratios.find(trial);
+            if (found == ratios.end()) continue;
+            signs.push_back(
+                {.weight = std::abs(std::log(found->second)),
+                 .message = fmt::format("Equal work took {}× as long in a control. That is chance in one "
+                                        "control of twenty; otherwise, distrust differences of that size.",
+                                        format_ratio(found->second))});
+        }
+        return signs;
+    });
+}
+
+}  // namespace
+
+void flag_noise(Report& report, const Result& result) {
+    flag_by_execution(report, result, "drift", drift);
+    flag_by_execution(report, result, "outliers", outliers);
+    flag_controls(report);
+    // A lost line looks like a round that was cut.
+    if (result.damaged_lines.empty()) flag_by_execution(report, result, "time_limit", cut_short);
+    flag_by_execution(report, result, "imprecise", imprecise);
+}
+
+}  // namespace fsshare

@@ -1,0 +1,30 @@
+#include "execution.hpp"
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/os/clock.hpp"
+#include "fsshare/runner/result_format.hpp"
+
+namespace fsshare::cli {
+
+Kept execute_here(const Bench& bench, const ExecutionOrder& order, const ExecutionSink& sink) {
+    Scenario scenario = bench.scenario();
+    scenario.seed = order.seed;
+    scenario.time_limit = order.time_limit;
+    const auto record = [&](auto stored) {
+        stored.execution = order.execution;
+        sink.record(line_of(stored));
+    };
+    const Stopwatch watch;
+    const std::unique_ptr<Fixture> last =
+        run_plan(bench.plan(), scenario, bench.experiment(),
+                 {.before_step = sink.progress, .after_trial = record, .after_inspection = record},
+                 [&watch] { return watch.elapsed(); });
+    if (!order.keep) return {};
+    try {
+        return {.message = "kept " + last->keep()};
+    } catch (const SystemError& error) {
+        return {.message = error.what(), .failed = true};
+    }
+}
+
+}  // namespace fsshare::cli

@@ -1,0 +1,62 @@
+#include "measure.hpp"
+
+#include "fsshare/os/clock.hpp"
+#include "fsshare/runner/result_format.hpp"
+
+namespace fsshare::cli {
+namespace {
+
+/// `one` is of the present execution, and each that is to come will take about as long.
+Progress whole_progress(const Progress& one, Seconds elapsed, std::uint64_t earlier_trials,
+                        std::int64_t to_come) {
+    Progress whole{.elapsed = elapsed,
+                   .left = {},
+                   .at_most = one.at_most,
+                   .trials_done = earlier_trials + one.trials_done};
+    if (one.left) whole.left = *one.left + (one.elapsed + *one.left) * static_cast<double>(to_come);
+    return whole;
+}
+
+}  // namespace
+
+Kept measure(const Bench& bench, const ResultHeader& header, ResultWriter& writer,
+             const MeasureOptions& options, const std::function<void(const Progress&)>& on_progress) {
+    const Scenario& scenario = bench.scenario();
+    const std::int64_t count = options.append ? 1 : scenario.executions;
+    const std::size_t trials_before = writer.result().trials.size();
+    const Stopwatch watch;
+    Kept kept;
+    for (std::int64_t done = 0; done < count; ++done) {
+        const Beginning beginning = writer.begin({.started = timestamp(),
+                                                  .rounds = scenario.rounds,
+                                                  .precision = scenario.precision,
+                                                  .notes = done == 0 ? options.notes : std::vector<Note>()});
+        ExecutionOrder order{.execution = beginning.execution,
+                             .seed = beginning.seed,
+                             .time_limit = {},
+                             .keep = options.keep && done + 1 == count};
+        if (scenario.time_limit) {
+            order.time_limit =
+                (*scenario.time_limit - watch.elapsed()) / static_cast<double>(scenario.executions - done);
+        }
+
+        const std::uint64_t earlier_trials = writer.result().trials.size() - trials_before;
+        const ExecutionSink sink{
+            .progress =
+                [&](const Progress& one) {
+                    on_progress(whole_progress(one, watch.elapsed(), earlier_trials, count - done - 1));
+                },
+            .record = [&writer](const std::string& line) { writer.add(line); }};
+        try {
+            // This process is as fresh as any for a single execution.
+            kept = count == 1 ? execute_here(bench, order, sink) : execute_in_worker(header, order, sink);
+        } catch (const std::exception& error) {
+            writer.add(line_of(Ending{.cause = error.what(), .execution = order.execution}));
+            throw;
+        }
+        writer.add(line_of(Ending{.execution = order.execution}));
+    }
+    return kept;
+}
+
+}  // namespace fsshare::cli

@@ -1,0 +1,47 @@
+#include "fsshare/doctor/check.hpp"
+
+#include <algorithm>
+
+#include "fsshare/base/encoding.hpp"
+#include "fsshare/base/json.hpp"
+#include "fsshare/doctor/check_json.hpp"
+
+namespace fsshare {
+
+std::string_view name_of(Check::Status status) {
+    if (status == Check::Status::ok) return "ok";
+    return status == Check::Status::warn ? "warn" : "unknown";
+}
+
+std::vector<Check> warnings_that_matter(const std::vector<Check>& checks, std::string_view kind) {
+    using Ids = std::vector<std::string_view>;
+    const Ids weighty = kind == "files"
+                            ? Ids{"backing",       "loop_device",  "file_system", "current_io",
+                                  "mount_options", "write_cache",  "free_space",  "readahead",
+                                  "load",          "clock_source", "discard",     "virtualisation"}
+                            : Ids{"load", "clock_source", "governor", "virtualisation", "turbo", "smt"};
+    std::vector<Check> found;
+    for (const std::string_view id : weighty) {
+        const auto check = std::ranges::find(checks, id, &Check::id);
+        if (check != checks.end() && check->status == Check::Status::warn) found.push_back(*check);
+    }
+    return found;
+}
+
+void to_json(Json& json, const Check& check) {
+    json = {{"id", check.id},
+            {"status", name_of(check.status)},
+            {"found", readable(check.found)},
+            {"advice", check.advice.empty() ? Json() : Json(readable(check.advice))}};
+}
+
+void from_json(const Json& json, Check& check) {
+    check = {.id = json.at("id"),
+             .found = json.at("found"),
+             .advice = optional_member<std::string>(json, "advice").value_or("")};
+    for (const Check::Status status : {Check::Status::ok, Check::Status::warn}) {
+        if (json.at("status").get<std::string>() == name_of(status)) check.status = status;
+    }
+}
+
+}  // namespace fsshare

@@ -1,0 +1,6 @@
+sources += files(
+  'abilities.cpp',
+  'check.cpp',
+  'machine.cpp',
+  'storage.cpp',
+)

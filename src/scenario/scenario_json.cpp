@@ -1,0 +1,71 @@
+#include "fsshare/scenario/scenario_json.hpp"
+
+#include "fsshare/base/encoding.hpp"
+#include "fsshare/base/json.hpp"
+
+namespace fsshare {
+namespace {
+
+std::set<std::string> size_names(const Scenario& scenario) {
+    std::set<std::string> names;
+    const auto add = [&names](const Fields& fields) {
+        for (const Field& field : fields) {
+            if (std::holds_alternative<Bytes>(field.value)) names.insert(field.name);
+        }
+    };
+    add(scenario.defaults);
+    for (const Table& table : scenario.tables) {
+        for (const Cell& cell : table.cells) {
+            for (const Fields* fields : {&cell.parameters, &cell.baseline, &cell.variant}) add(*fields);
+        }
+    }
+    return names;
+}
+
+}  // namespace
+
+Json settings_json(const Scenario& scenario) {
+    return {{"name", readable(scenario.name)},
+            {"title", readable(scenario.title)},
+            {"description", readable(scenario.description)},
+            {"kind", scenario.kind},
+            {"rounds", scenario.rounds},
+            {"warmup", scenario.warmup},
+            {"executions", scenario.executions},
+            {"precision", or_null(scenario.precision)},
+            {"time_limit", scenario.time_limit ? Json(scenario.time_limit->count()) : Json()},
+            {"threshold", scenario.threshold},
+            {"cpu", scenario.cpus},
+            {"priority", scenario.realtime ? "realtime" : "normal"},
+            {"sizes", size_names(scenario)},
+            {"defaults", json_of(scenario.defaults)}};
+}
+
+StoredScenario::StoredScenario(const Json& settings) {
+    settings.at("sizes").get_to(sizes_);
+    settings.at("name").get_to(scenario_.name);
+    settings.at("title").get_to(scenario_.title);
+    settings.at("description").get_to(scenario_.description);
+    settings.at("kind").get_to(scenario_.kind);
+    settings.at("rounds").get_to(scenario_.rounds);
+    settings.at("warmup").get_to(scenario_.warmup);
+    settings.at("threshold").get_to(scenario_.threshold);
+    scenario_.executions = settings.value("executions", std::int64_t{1});
+    scenario_.precision = optional_member<double>(settings, "precision");
+    if (const auto limit = optional_member<double>(settings, "time_limit")) {
+        scenario_.time_limit = Seconds(*limit);
+    }
+    scenario_.cpus = settings.value("cpu", CpuList());
+    scenario_.realtime = optional_member<std::string>(settings, "priority") == "realtime";
+    scenario_.defaults = fields(settings.at("defaults"));
+}
+
+Fields StoredScenario::fields(const Json& object) const {
+    Fields fields = fields_of(object);
+    for (const std::string& name : sizes_) {
+        if (fields.known<std::int64_t>(name)) fields.set(name, object.at(name).get<Bytes>());
+    }
+    return fields;
+}
+
+}  // namespace fsshare
