@@ -33,5 +33,5 @@ subdir('src')
 
 fsshare = executable('fsshare', cli_sources, dependencies: [core, cli_dependencies])
 
-subdir('tests')
 subdir('tools')
+subdir('tests')

@@ -5,8 +5,12 @@ endif
 
 test_sources = files(
   'base_test.cpp',
+  'budget_test.cpp',
   'call_order_test.cpp',
+  'coverage_test.cpp',
+  'doctor_test.cpp',
   'engine_test.cpp',
+  'executions_test.cpp',
   'file_systems_test.cpp',
   'fio_export_test.cpp',
   'image_test.cpp',
@@ -14,6 +18,7 @@ test_sources = files(
   'layout_mounted_test.cpp',
   'layout_test.cpp',
   'methods_test.cpp',
+  'noise_test.cpp',
   'report_test.cpp',
   'result_file_test.cpp',
   'run_test.cpp',
@@ -28,7 +33,6 @@ test_sources = files(
   'test_data_test.cpp',
 )
 
-fuse = dependency('fuse3', required: get_option('tests'), include_type: 'system')
 if not fuse.found()
   subdir_done()
 endif
@@ -41,9 +45,10 @@ tests = executable(
   cpp_args: [
     '-DFSSHARE_PROGRAM="@0@"'.format(fsshare.full_path()),
     '-DFITFUL_PROGRAM="@0@"'.format(fitful.full_path()),
+    '-DMODEL_DISK_PROGRAM="@0@"'.format(model_disk.full_path()),
     '-DFSSHARE_SOURCE="@0@"'.format(meson.project_source_root()),
   ],
   override_options: ['optimization=0'],
 )
 
-test('all', tests, depends: [fsshare, fitful], timeout: 1800)
+test('all', tests, depends: [fsshare, fitful, model_disk], timeout: 1800)

@@ -107,7 +107,7 @@ TEST_CASE("only finished pairs count, and never the warm-up") {
     result.trials.erase(result.trials.begin() + 1);
     result.trials.push_back({.trial = 0, .round = -1, .measurements = {cold_read(50)}});
     result.trials.push_back({.trial = 1, .round = -1, .measurements = {cold_read(70)}});
-    result.ending.reset();
+    result.executions[0].ending.reset();
     CHECK(first_cell(result)["baseline"]["values"] == Json{1.0, 1.0});
     CHECK(first_cell(result)["variant"]["values"] == Json{2.0, 2 * (1 / 1.01)});
     CHECK_FALSE(analyse(result).complete);
@@ -171,7 +171,8 @@ TEST_CASE("findings speak of a control as noise, and of a lone verdict among man
     CHECK_THAT(text_of(result_with(ratios, {"files={from=1,to=12,step=1}"})), has("may be chance"));
     ratios[5] = 2;
     CHECK_THAT(text_of(result_with(ratios, {"files={from=1,to=12,step=1}"})), !has("may be chance"));
-    CHECK_THAT(text_of(result_with({1.04})), has("--set rounds=12"));
+    CHECK_THAT(text_of(result_with({1.04})),
+               has("About 4 more rounds") && has("--set rounds=7") && has("needs ~4 more rounds"));
 }
 
 TEST_CASE("a user's text stays text") {

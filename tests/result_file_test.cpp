@@ -14,8 +14,8 @@ namespace {
 std::string stored(const Result& result) {
     const TempDir folder;
     ResultWriter writer(File::open(folder / "r", O_WRONLY | O_CREAT, 0600), result.header);
-    for (const TrialRecord& trial : result.trials) writer.add(trial);
-    writer.add(*result.ending);
+    for (const TrialRecord& trial : result.trials) writer.add(line_of(trial));
+    writer.add(line_of(Ending{}));
     return read_file(folder / "r");
 }
 

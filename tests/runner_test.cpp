@@ -5,7 +5,7 @@
 
 #include "fsshare/runner/forecast.hpp"
 #include "support/catch.hpp"
-#include "support/fake_experiment.hpp"
+#include "support/simulated_run.hpp"
 
 using namespace fsshare;
 using namespace fsshare::test;
@@ -14,17 +14,6 @@ namespace {
 
 using Log = std::vector<std::string>;
 
-/// Arms are written `setup/action`, or `setup` alone for a table that times the build.
-Table comparing(const std::string& baseline, const std::string& variant) {
-    const auto arm = [](const std::string& text) {
-        return FakeExperiment::arm(text.substr(0, text.find('/')), text.substr(text.find('/') + 1));
-    };
-    return {.name = "t",
-            .title = "",
-            .measure = baseline.find('/') == std::string::npos ? "build" : "act",
-            .cells = {{.parameters = {}, .baseline = arm(baseline), .variant = arm(variant)}}};
-}
-
 struct FakeRun {
     FakeRun(std::vector<Table> tables, std::int64_t rounds, std::int64_t warmup = 0, std::uint64_t seed = 1) {
         scenario.tables = std::move(tables);
@@ -32,11 +21,12 @@ struct FakeRun {
         scenario.warmup = warmup;
         scenario.seed = seed;
         plan = make_plan(scenario, experiment);
-        run_plan(plan, scenario, experiment,
-                 {.before_step = [this](const Progress&) { drawn_after.push_back(experiment.events.size()); },
-                  .after_trial = [this](const TrialRecord& record) { records.push_back(record); },
-                  .after_inspection =
-                      [this](const Inspection& inspection) { inspections.push_back(inspection); }});
+        run_plan(
+            plan, scenario, experiment,
+            {.before_step = [this](const Progress&) { drawn_after.push_back(experiment.events.size()); },
+             .after_trial = [this](const TrialRecord& record) { records.push_back(record); },
+             .after_inspection = [this](const Inspection& inspection) { inspections.push_back(inspection); }},
+            [this] { return experiment.clock; });
     }
 
     [[nodiscard]] std::ptrdiff_t times(const std::string& what) const {
@@ -164,12 +154,13 @@ TEST_CASE("a cell that cannot run leaves the others, and alone is an error") {
 
 TEST_CASE("the forecast learns each step's own pace") {
     const FakeRun run({comparing("A/x", "A/y")}, 3);
-    Forecast forecast(run.plan, 3);
-    CHECK_FALSE(forecast.time_left());
+    Forecast forecast(run.plan);
+    CHECK_FALSE(forecast.knows_a_pace());
     forecast.built(0, Seconds(10));
-    CHECK(forecast.time_left()->count() == Approx(6));
+    CHECK(forecast.time_to_act(1).count() == Approx(1));
     forecast.acted(0, Seconds(2));
-    CHECK(forecast.time_left()->count() == Approx(10));
+    CHECK(forecast.time_to_act(1).count() == Approx(2));
     forecast.acted(1, Seconds(5));
-    CHECK(forecast.time_left()->count() == Approx(14));
+    CHECK(forecast.time_to_act(0).count() == Approx(2));
+    CHECK(forecast.time_to_act(1).count() == Approx(5));
 }

@@ -60,7 +60,7 @@ TEST_CASE_METHOD(Workbench, "a failed call gives an error and no figure from its
 }
 
 TEST_CASE_METHOD(Workbench, "figures are printed even if the result file fills up") {
-    prefix = {"sh", "-c", R"(prlimit --fsize=4000 "$@" | cat)", "-"};
+    prefix = {"sh", "-c", R"(prlimit --fsize=12000 "$@" | cat)", "-"};
     const Outcome outcome =
         expect(0, run_arguments({"--set", "file_size=1k", "--set", "rounds=20", "--format", "json"}));
     CHECK_THAT(outcome.err, has("the result file has only") && has("File too large"));

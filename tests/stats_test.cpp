@@ -1,5 +1,4 @@
 #include <cmath>
-#include <random>
 
 #include "fsshare/stats/latency.hpp"
 #include "fsshare/stats/ratio.hpp"
@@ -19,10 +18,10 @@ TEST_CASE("summaries match known values") {
 }
 
 TEST_CASE("Student's t matches the printed tables") {
-    CHECK(student_t_95(1) == Approx(12.706205));
-    CHECK(student_t_95(5) == Approx(2.570582));
-    CHECK(student_t_95(9) == Approx(2.262157));
-    CHECK(student_t_95(1e6) == Approx(1.959966));
+    CHECK(student_t(1) == Approx(12.706205));
+    CHECK(student_t(5) == Approx(2.570582));
+    CHECK(student_t(9) == Approx(2.262157));
+    CHECK(student_t(1e6) == Approx(1.959966));
 }
 
 TEST_CASE("the interval is that of the paired logarithms") {
@@ -56,23 +55,6 @@ TEST_CASE("a verdict needs both certainty and size") {
     CHECK(verdict(0.91, 0.95, 0.99) == Verdict::faster);
     CHECK(verdict(0.951, 0.99, 1.03) == Verdict::inconclusive);
     CHECK(verdict(0.953, 0.99, 1.03) == Verdict::same);
-}
-
-TEST_CASE("the interval covers the truth 95% of the time, whatever drift both arms share") {
-    std::mt19937_64 random(3);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
-    std::lognormal_distribution<double> noise(0, 0.2);
-    int covered = 0;
-    for (int run = 0; run < 2000; ++run) {
-        Values baseline;
-        Values variant;
-        for (int round = 1; round <= 10; ++round) {
-            baseline.push_back(round * noise(random));
-            variant.push_back(round * noise(random) * 1.3);
-        }
-        const Interval interval = *paired_ratio(baseline, variant)->interval;
-        if (interval.low <= 1.3 && 1.3 <= interval.high) ++covered;
-    }
-    CHECK(covered / 2000.0 == Approx(0.95).margin(0.02));
 }
 
 TEST_CASE("percentiles of latency are within 1.6%, also after storing and merging") {

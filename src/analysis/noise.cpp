@@ -19,6 +19,8 @@ struct Stretch {
     std::span<const double> baseline;
     std::span<const double> variant;
     const Execution& execution;
+    /// Over all executions.
+    const std::optional<RatioEstimate>& overall;
 };
 
 /// How bad it is, so that a warning can name the worst, and what it is.
@@ -68,12 +70,18 @@ Signs cut_short(const Stretch& rounds) {
              asked, done)}};
 }
 
+double half_width(const std::optional<RatioEstimate>& estimate) {
+    return estimate && estimate->interval ? estimate->interval->high / estimate->ratio - 1 : 0;
+}
+
+/// Several executions may reach together what none did alone.
 Signs imprecise(const Stretch& rounds) {
     const std::optional<double>& asked = rounds.execution.beginning.precision;
-    const std::optional<RatioEstimate> estimate = paired_ratio(rounds.baseline, rounds.variant);
-    if (!asked || !rounds.execution.finished() || !estimate || !estimate->interval) return {};
-    const double reached = estimate->interval->high / estimate->ratio - 1;
-    if (reached <= *asked * (1 + 1e-6)) return {};
+    if (!asked || !rounds.execution.finished()) return {};
+    const double reached = half_width(rounds.overall);
+    if (std::min(reached, half_width(paired_ratio(rounds.baseline, rounds.variant))) <= *asked * (1 + 1e-6)) {
+        return {};
+    }
     return {{.weight = reached,
              .message = fmt::format("Time ran out before a precision of {} was reached; the widest interval "
                                     "is ±{}. Raise time_limit for a narrower one.",
@@ -115,7 +123,8 @@ void flag_by_execution(Report& report, const Result& result, const char* code,
         for (std::size_t place = 0; place < cell.executions.size(); ++place) {
             const Signs found = rule({.baseline = baselines[place],
                                       .variant = variants[place],
-                                      .execution = result.executions.at(cell.executions[place])});
+                                      .execution = result.executions.at(cell.executions[place]),
+                                      .overall = cell.estimate});
             signs.insert(signs.end(), found.begin(), found.end());
         }
         return signs;

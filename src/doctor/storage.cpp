@@ -157,8 +157,9 @@ Check discard(const Host& host) {
     if (!host.mount) return unknown();
     const std::string option = option_of(host, "discard");
     if (option.empty()) return ok("off");
-    return warn(option, "Removing one set of test files keeps the device busy during the next: " +
-                            remount(host, "nodiscard"));
+    return warn(option == "discard" ? "on" : option,
+                "Removing one set of test files keeps the device busy during the next: " +
+                    remount(host, "nodiscard"));
 }
 
 Check current_io(const Host& host, Seconds watch) {

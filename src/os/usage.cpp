@@ -12,7 +12,8 @@ Usage process_usage() {
     const auto seconds = [](const timeval& time) {
         return std::chrono::seconds(time.tv_sec) + std::chrono::microseconds(time.tv_usec);
     };
-    return {.user_time = seconds(used.ru_utime),
+    return {.time = std::chrono::system_clock::now().time_since_epoch(),
+            .user_time = seconds(used.ru_utime),
             .system_time = seconds(used.ru_stime),
             .voluntary_switches = used.ru_nvcsw,
             .involuntary_switches = used.ru_nivcsw,

@@ -81,6 +81,23 @@ void narrow(doc::Table& table, doc::Fit fit, bool halve) {
     }
 }
 
+/// A command in backticks is one word, so that it can be copied whole.
+std::vector<std::string_view> words_of(std::string_view text) {
+    std::vector<std::string_view> words;
+    std::size_t start = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (const std::size_t close = text[at] == '`' ? text.find('`', at + 1) : std::string_view::npos;
+            close != std::string_view::npos) {
+            at = close;
+        } else if (text[at] == ' ') {
+            words.push_back(text.substr(start, at - start));
+            start = at + 1;
+        }
+    }
+    words.push_back(text.substr(start));
+    return words;
+}
+
 class TextWriter {
 public:
     explicit TextWriter(const TextStyle& style) : style_(style) {}
@@ -130,7 +147,7 @@ private:
             line.clear();
             width = lead.size();
         };
-        for (const std::string_view word : split(text, ' ')) {
+        for (const std::string_view word : words_of(text)) {
             const std::size_t word_width = display_width(word);
             if (!line.empty() && width + 1 + word_width > std::min(style_.width, style_.prose_width)) flush();
             if (!line.empty()) {

@@ -20,7 +20,7 @@ TrialRecord trial_of(const Json& json, ExecutionId execution) {
     TrialRecord trial{.trial = json.at("trial"),
                       .round = json.at("round"),
                       .measurements = {},
-                      .started_at = Seconds(json.value("started_at", 0.0)),
+
                       .execution = execution};
     for (const auto& [measure, stored] : json.at("measures").items()) {
         trial.measurements.push_back({.measure = measure,
@@ -61,7 +61,7 @@ std::string line_of(const TrialRecord& trial) {
                       {"execution", trial.execution},
                       {"trial", trial.trial},
                       {"round", trial.round},
-                      {"started_at", trial.started_at.count()},
+
                       {"measures", measures}});
 }
 

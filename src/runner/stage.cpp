@@ -34,6 +34,7 @@ void Stage::play(std::size_t visit, const Turns& turns, std::int64_t round) {
     const Visit& planned = plan_.visits[visit];
     const bool builds = planned.rebuilds_each_round() || !is_set_for(planned);
     left_of_round_ = time_for(planned, turns);
+    if (!is_set_for(planned)) left_of_round_ += forecast_.time_to_build(planned.setups.front());
     for (const Turn& turn : order_of_round(turns, round, seed_ / trial_order / visit)) {
         if (builds) build(turn.setup, round);
         for (const TrialId trial : turn.actions) act(trial, round);
@@ -77,8 +78,7 @@ Seconds Stage::step(std::optional<TrialId> trial, std::int64_t round,
         for (Measurement& measurement : measurements) {
             if (times_continued() != continued) measurement.readings.set(reading::paused, true);
         }
-        const TrialRecord record{
-            .trial = *trial, .round = round, .measurements = std::move(measurements), .started_at = start};
+        const TrialRecord record{.trial = *trial, .round = round, .measurements = std::move(measurements)};
         demand_.record(record);
         observer_.after_trial(record);
         ++trials_;

@@ -10,6 +10,7 @@ void add_usage(Fields& readings, const Usage& before, const Usage& after,
     const auto seconds = [](Seconds time) {
         return Seconds(std::chrono::round<std::chrono::microseconds>(time)).count();
     };
+    readings.set(reading::began, seconds(before.time));
     readings.set(reading::user_seconds, seconds(after.user_time - before.user_time));
     readings.set(reading::system_seconds, seconds(after.system_time - before.system_time));
     readings.set(reading::voluntary_switches, after.voluntary_switches - before.voluntary_switches);

@@ -99,7 +99,7 @@ Text remark_text(const CellReport& cell) {
     if (!cell.samples_to_settle) return {};
     return {
         .text = fmt::format("needs ~{} more {}", format_count(static_cast<double>(*cell.samples_to_settle)),
-                            cell.rounds.size() > 1 ? "exec." : "rounds"),
+                            cell.rounds.size() > 1 ? "executions" : "rounds"),
         .tone = Tone::faint};
 }
 

@@ -4,11 +4,12 @@
 #include <string>
 #include <vector>
 
+#include <functional>
 #include "fsshare/runner/experiment.hpp"
 
 namespace fsshare::test {
 
-/// An arm is a `setup` and an `action`, each a word. Every call is logged, and nothing takes time.
+/// An arm is a `setup` and an `action`, each a word. Every call is logged, and only advances `clock`.
 class FakeExperiment final : public Experiment {
 public:
     struct Event {
@@ -51,6 +52,8 @@ public:
     }
 
     std::vector<Event> events;
+    std::function<double(const std::string&)> seconds_of = [](const std::string&) { return 1; };
+    Seconds clock{};
     int alive = 0;
     int most_alive = 0;
 
@@ -76,7 +79,9 @@ private:
     private:
         std::vector<Measurement> note(const char* measure, const std::string& what, Seed seed) {
             owner_.events.push_back({.what = what, .seed = seed.bits()});
-            return {{.measure = measure, .time = Seconds(1), .readings = {}}};
+            const Seconds time(owner_.seconds_of(what));
+            owner_.clock += time;
+            return {{.measure = measure, .time = time, .readings = {}}};
         }
 
         FakeExperiment& owner_;

@@ -38,7 +38,7 @@ inline Result result_with(const std::vector<double>& ratios, const std::vector<s
                                      .measurements = {cold_read(ratios[cell] * wobble)}});
         }
     }
-    result.ending = Ending{};
+    result.executions[0] = {.beginning = {.rounds = 3}, .ending = Ending{}};
     return result;
 }
 

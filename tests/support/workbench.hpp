@@ -75,6 +75,20 @@ public:
     Words prefix;
 };
 
+inline bool warned(const Json& report, const std::string& code) {
+    return std::ranges::any_of(report["warnings"],
+                               [&code](const Json& warning) { return warning["code"] == code; });
+}
+
+/// Without those that depend on how fast this machine happens to be.
+inline Words steady_warnings(const Json& report) {
+    Words codes;
+    for (const Json& warning : report["warnings"]) {
+        if (warning["code"] != "too_short") codes.push_back(warning["code"]);
+    }
+    return codes;
+}
+
 inline bool flagged(const Json& cell, const std::string& code) {
     return std::count(cell["flags"].begin(), cell["flags"].end(), code) > 0;
 }

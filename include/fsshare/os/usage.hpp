@@ -9,8 +9,10 @@
 
 namespace fsshare {
 
-/// What all threads of this process have used so far.
+/// What all threads of this process have used up to a moment.
 struct Usage {
+    /// Since 1970.
+    Seconds time{};
     Seconds user_time{};
     Seconds system_time{};
     std::int64_t voluntary_switches = 0;

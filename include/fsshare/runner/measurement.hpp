@@ -22,6 +22,8 @@ struct Measurement {
 /// The names of readings, as result files store them. A trial gives those that apply to it.
 namespace reading {
 
+/// The Unix time at which the timing began, to match it with other logs.
+constexpr const char* began = "began";
 /// What the timed calls moved.
 constexpr const char* bytes = "bytes";
 /// Whether the device was idle when timing started.
@@ -58,7 +60,7 @@ constexpr const char* migrations = "migrations";
 constexpr const char* minor_faults = "minor_faults";
 constexpr const char* major_faults = "major_faults";
 inline constexpr std::array usage{user_seconds, system_seconds, voluntary_switches, involuntary_switches,
-                           migrations,   minor_faults,   major_faults};
+                                  migrations,   minor_faults,   major_faults};
 
 /// How the cache was prepared: `evict`, `drop` or `warm`.
 constexpr const char* cache = "cache";

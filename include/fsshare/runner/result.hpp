@@ -46,8 +46,7 @@ struct TrialRecord {
     /// From 0; those of the warm-up are negative.
     std::int64_t round = 0;
     std::vector<Measurement> measurements;
-    /// Since its execution began, and before any preparation.
-    Seconds started_at{};
+
     ExecutionId execution = 0;
 };
 

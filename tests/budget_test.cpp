@@ -1,0 +1,101 @@
+// How precision and the time limit decide the rounds, on a simulated clock.
+
+#include "support/catch.hpp"
+#include "support/simulated_run.hpp"
+
+using namespace fsshare;
+using namespace fsshare::test;
+
+namespace {
+
+Scenario three_visits(std::int64_t rounds, std::optional<double> limit,
+                      std::optional<double> precision = {}) {
+    Scenario scenario;
+    scenario.tables = {comparing("A/x", "A/y"), comparing("B/x", "B/y"), comparing("C/x", "D/x")};
+    scenario.rounds = rounds;
+    scenario.warmup = 1;
+    scenario.precision = precision;
+    if (limit) scenario.time_limit = Seconds(*limit);
+    return scenario;
+}
+
+double a_second(const std::string& /*step*/) {
+    return 1;
+}
+
+bool has_flag(const CellReport& cell, const std::string& code) {
+    return std::ranges::count(cell.flags, code) > 0;
+}
+
+}  // namespace
+
+TEST_CASE("a limit that suffices cuts nothing, and the forecast is right from the first steps on") {
+    const SimulatedRun run(three_visits(10, GENERATE(std::optional<double>(), std::optional(90.0))),
+                           a_second);
+    for (const std::size_t table : {0U, 1U, 2U}) CHECK(run.rounds(table) == 10);
+    CHECK(run.experiment.clock == Seconds(90));
+    CHECK_FALSE(run.forecasts.front().left);
+    for (const Progress& progress : std::span(run.forecasts).subspan(5)) {
+        REQUIRE((progress.elapsed + progress.left.value_or(Seconds{})).count() == Approx(90));
+    }
+}
+
+TEST_CASE("a limit is kept and shared evenly, whatever the order of the visits") {
+    for (std::uint64_t seed = 0; seed < 6; ++seed) {
+        Scenario scenario = three_visits(100, 200);
+        scenario.seed = seed;
+        const SimulatedRun run(scenario, a_second);
+        CHECK(run.experiment.clock.count() == Approx(196).margin(4));
+        for (const std::size_t table : {0U, 1U, 2U}) {
+            CHECK(run.rounds(table) == Approx(24).margin(2));
+            CHECK(has_flag(run.cell(table), "time_limit"));
+        }
+    }
+}
+
+TEST_CASE("no limit cuts below three rounds, or adds to fewer") {
+    Scenario scenario = three_visits(10, 0.001);
+    scenario.warmup = 1000;
+    const SimulatedRun cut(scenario, a_second);
+    for (const std::size_t table : {0U, 1U, 2U}) CHECK(cut.rounds(table) == 3);
+    CHECK(cut.experiment.clock == Seconds(34));
+    CHECK(SimulatedRun(three_visits(2, 0.001), a_second).rounds(0) == 2);
+}
+
+TEST_CASE("added rounds go to the cells that need them, in balanced pairs") {
+    Noise noise(1);
+    const SimulatedRun run(three_visits(4, 1e5, 0.03), [&](const std::string& step) {
+        return noise.log_normal(step == "B/y" ? 0.2 : 0.001);
+    });
+    CHECK(run.rounds(0) == 4);
+    CHECK(run.rounds(2) == 4);
+    CHECK(run.rounds(1) > 50);
+    CHECK(run.rounds(1) % 2 == 0);
+    const RatioEstimate estimate = run.cell(1).estimate.value_or(RatioEstimate{});
+    CHECK(estimate.interval.value_or(Interval{}).high / estimate.ratio == Approx(1.029).margin(0.001));
+    CHECK_FALSE(has_flag(run.cell(1), "imprecise"));
+    CHECK(run.experiment.most_alive == 1);
+}
+
+TEST_CASE("a hopeless cell starves no other, and is flagged") {
+    Noise noise(2);
+    const SimulatedRun run(three_visits(4, 1000, 0.03), [&](const std::string& step) {
+        if (step == "A/y") return noise.log_normal(1);
+        return noise.log_normal(step == "D/x" ? 0.08 : 0.001);
+    });
+    CHECK(has_flag(run.cell(0), "imprecise"));
+    CHECK_FALSE(has_flag(run.cell(2), "imprecise"));
+    CHECK(run.rounds(2) > 4);
+    CHECK(run.experiment.clock.count() == Approx(1000).margin(20));
+}
+
+TEST_CASE("of one set of files, only the reads that are needed go on") {
+    Noise noise(3);
+    Scenario scenario = three_visits(4, 1e5, 0.03);
+    scenario.tables = {comparing("A/x", "A/y"), comparing("A/x", "A/z")};
+    const SimulatedRun run(
+        scenario, [&](const std::string& step) { return noise.log_normal(step == "A/z" ? 0.2 : 0.001); });
+    CHECK(run.rounds(0) == 4);
+    CHECK(run.rounds(1) > 50);
+    CHECK(std::ranges::count(run.experiment.log(), "A") == 1);
+}
