@@ -30,7 +30,13 @@ std::optional<LatencySummary> latency_of(const Samples& samples) {
     for (const Measurement* sample : samples) all.add(sample->latencies);
     if (!all.percentile(0)) return std::nullopt;
     const auto at = [&all](double share) { return all.percentile(share).value_or(Seconds{}); };
-    return LatencySummary{.p50 = at(0.5), .p99 = at(0.99), .p999 = at(0.999), .longest = all.longest()};
+    LatencySummary summary{.p50 = at(0.5), .p99 = at(0.99), .p999 = at(0.999), .longest = all.longest()};
+    for (const double share : {0.1, 0.5, 0.75, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999, 0.9999}) {
+        if (share <= 0.5 || (1 - share) * static_cast<double>(all.count()) >= 1) {
+            summary.percentiles.emplace_back(share, at(share).count());
+        }
+    }
+    return summary;
 }
 
 std::optional<double> sum_of(const Samples& samples, const char* name) {

@@ -40,7 +40,11 @@ std::optional<Bootstrapped> bootstrapped(const Json& arm, const std::string& nam
 
 LatencySummary latency_of(const Json& json) {
     const auto at = [&json](const char* name) { return Seconds(json.at(name).get<double>()); };
-    return {.p50 = at("p50"), .p99 = at("p99"), .p999 = at("p999"), .longest = at("max")};
+    return {.p50 = at("p50"),
+            .p99 = at("p99"),
+            .p999 = at("p999"),
+            .longest = at("max"),
+            .percentiles = json.value("percentiles", std::vector<std::pair<double, double>>())};
 }
 
 ArmReport arm_of(const Json& json, const StoredScenario& settings) {

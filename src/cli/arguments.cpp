@@ -16,12 +16,28 @@ namespace {
 
 using Command = std::function<Status()>;
 
-Format parse_format(const std::string& written) {
+/// In the order of `Format`.
+const std::vector<std::string>& all_formats() {
+    static const std::vector<std::string> names{"text", "json", "csv", "markdown", "html"};
+    return names;
+}
+
+template <typename Options>
+std::vector<std::string> formats_of() {
+    constexpr bool plain = std::is_same_v<Options, DoctorCommand> ||
+                           std::is_same_v<Options, ScenariosCommand> ||
+                           std::is_same_v<Options, ExportCommand>;
+    return {all_formats().begin(), plain ? all_formats().begin() + 2 : all_formats().end()};
+}
+
+Format parse_format(const std::string& written, const std::vector<std::string>& choices) {
     const std::string word = normal_word(written);
-    if (word == "text") return Format::text;
-    if (word == "json") return Format::json;
-    throw InputError("--format: " + in_quotes(written) + " is not a choice; " +
-                     suggestion(word, {"text", "json"}));
+    const auto found = std::ranges::find(choices, word == "md" ? "markdown" : word);
+    if (found == choices.end()) {
+        throw InputError("--format: " + in_quotes(written) + " is not a choice; " +
+                         suggestion(word, choices));
+    }
+    return static_cast<Format>(found - choices.begin());
 }
 
 /// In the order that CLI11 wants. It would split a path like `[a,b]` into a list, so such a word gets a NUL.
@@ -47,8 +63,10 @@ public:
         app_->callback([&chosen, options = options_] { chosen = [options] { return execute(*options); }; });
         app_->add_option_function<std::string>(
                 "--format",
-                [options = options_](const std::string& word) { options->format = parse_format(word); },
-                "text (the default) or json")
+                [options = options_](const std::string& word) {
+                    options->format = parse_format(word, formats_of<Options>());
+                },
+                listed(formats_of<Options>(), "or") + " (default: text)")
             ->type_name("FORMAT");
     }
 
@@ -112,11 +130,14 @@ void declare_run(CLI::App& app, Command& chosen) {
     Subcommand<RunCommand> run(app, chosen, "run",
                                "Run a scenario, store its trials and print its slowdown tables");
     declare_scenario(run);
-    run.option("--dir", &RunCommand::directory, "DIR",
-               "Where the test files go (default: the working directory)");
-    run.option("--label", &RunCommand::label, "NAME",
-               "What to call this disk (default: device and file system)");
-    run.option("--out", &RunCommand::out, "PATH", "The result file (default: a new one in fsshare-results/)");
+    run.option("--dir", &RunCommand::directories, "DIR",
+               "Where the test files go (default: the working directory); repeat it to compare disks")
+        ->allow_extra_args(false);
+    run.option("--label", &RunCommand::labels, "NAME",
+               "What to call each disk (default: device and file system)")
+        ->allow_extra_args(false);
+    run.option("--out", &RunCommand::out, "PATH",
+               "The result file, or a folder for several disks (default: a new file in fsshare-results/)");
     run.flag("--keep", &RunCommand::keep, "Leave the last trial's files in place, and say where");
     run.flag("--append", &RunCommand::append, "Add one execution to the result that --out names");
     declare_details(run);
@@ -162,13 +183,17 @@ void declare_layout(CLI::App& app, Command& chosen) {
                   "Exit with status 3 if a file has more");
 }
 
-constexpr const char* changed_above = "Exit with status 3 if an added or changed file has more";
-
 void declare_compare(CLI::App& app, Command& chosen) {
-    Subcommand<CompareCommand> compare(app, chosen, "compare", "Show what changed between two snapshots");
-    compare.option("FILE", &CompareCommand::paths, "", "The earlier snapshot, then the later")->required();
+    Subcommand<CompareCommand> compare(
+        app, chosen, "compare", "Put results side by side, or show what changed between two snapshots");
+    compare
+        .option("FILE", &CompareCommand::paths, "",
+                "Results, reports or published tables, the reference first; or two snapshots")
+        ->required();
     declare_view(compare, false);
-    compare.option("--fail-above", &CompareCommand::fail_above, "FRAGMENTS", changed_above);
+    compare.option("--fail-above", &CompareCommand::fail_above, "LIMIT",
+                   "Exit with status 3 if a slowdown is surely that many percent higher, or a changed file "
+                   "has more fragments");
 }
 
 void declare_watch(CLI::App& app, Command& chosen, const std::vector<std::string>& command) {
@@ -177,7 +202,8 @@ void declare_watch(CLI::App& app, Command& chosen, const std::vector<std::string
     watch.option("DIR", &WatchCommand::directory, "", "The directory to look at, before and after")
         ->required();
     declare_view(watch, false);
-    watch.option("--fail-above", &WatchCommand::fail_above, "FRAGMENTS", changed_above);
+    watch.option("--fail-above", &WatchCommand::fail_above, "FRAGMENTS",
+                 "Exit with status 3 if an added or changed file has more");
     watch.options().command = command;
 }
 
@@ -185,6 +211,17 @@ void declare_scenarios(CLI::App& app, Command& chosen) {
     Subcommand<ScenariosCommand> scenarios(app, chosen, "scenarios",
                                            "List the shipped scenarios, or print one");
     scenarios.option("NAME", &ScenariosCommand::name, "", "The scenario to print, as a start for your own");
+}
+
+void declare_advise(CLI::App& app, Command& chosen) {
+    Subcommand<AdviseCommand> advise(app, chosen, "advise",
+                                     "Measure a disk's model and the remedies, and say what to do");
+    advise.option("DIR", &AdviseCommand::directory, "",
+                  "Where the test files go (default: the working directory)");
+    advise
+        .option("--set", &AdviseCommand::overrides, "KEY=VALUE",
+                "Replace a run or workload key, such as time_limit or block_size")
+        ->allow_extra_args(false);
 }
 
 void declare_doctor(CLI::App& app, Command& chosen) {
@@ -231,6 +268,7 @@ Command parse_arguments(int count, const char* const* arguments) {
     declare_watch(app, chosen, {divider == words.end() ? divider : divider + 1, words.end()});
     declare_compare(app, chosen);
     declare_report(app, chosen);
+    declare_advise(app, chosen);
     declare_doctor(app, chosen);
     declare_scenarios(app, chosen);
     declare_export(app, chosen);

@@ -11,13 +11,13 @@ namespace fsshare::cli {
 
 /// `watch` also passes on any status of its command.
 enum class Status : std::uint8_t { done = 0, failed = 1, wrong_input = 2, above_limit = 3 };
-enum class Format : std::uint8_t { text, json };
+enum class Format : std::uint8_t { text, json, csv, markdown, html };
 
 struct RunCommand {
     std::string scenario;
-    std::string directory = ".";
+    std::vector<std::string> directories;
     std::vector<std::string> overrides;
-    std::optional<std::string> label;
+    std::vector<std::string> labels;
     std::optional<std::string> out;
     bool append = false;
     bool keep = false;
@@ -72,6 +72,12 @@ struct ExportCommand {
     Format format = Format::text;
 };
 
+struct AdviseCommand {
+    std::string directory = ".";
+    std::vector<std::string> overrides;
+    Format format = Format::text;
+};
+
 struct DoctorCommand {
     std::string directory = ".";
     Format format = Format::text;
@@ -89,6 +95,7 @@ Status execute(const CompareCommand& command);
 Status execute(const WatchCommand& command);
 Status execute(const ExportCommand& command);
 Status execute(const ScenariosCommand& options);
+Status execute(const AdviseCommand& command);
 Status execute(const DoctorCommand& command);
 
 /// The argument that makes this program run one execution for its parent.

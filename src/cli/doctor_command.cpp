@@ -1,7 +1,7 @@
 #include "bench.hpp"
 #include "commands.hpp"
 #include "fsshare/views/doctor_view.hpp"
-#include "terminal.hpp"
+#include "output.hpp"
 
 namespace fsshare::cli {
 
@@ -10,7 +10,7 @@ Status execute(const DoctorCommand& command) {
     Diagnosis diagnosis{.host = describe_host(directory), .storage = {}, .machine = check_machine()};
     diagnosis.storage = check_storage(directory, diagnosis.host, Seconds(0.5));
     for (Check& check : check_abilities(directory)) diagnosis.storage.push_back(std::move(check));
-    show(diagnosis, command.format);
+    show_plain(diagnosis, command.format);
     return Status::done;
 }
 

@@ -6,9 +6,9 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/experiments/files/fio_export.hpp"
 #include "fsshare/views/export_view.hpp"
+#include "output.hpp"
 #include "result_path.hpp"
 #include "scenario_source.hpp"
-#include "terminal.hpp"
 
 namespace fsshare::cli {
 
@@ -40,7 +40,7 @@ Status execute(const ExportCommand& command) {
         throw;
     }
     for (const std::string& reason : exported.left_out) say("warning: some arms have no job: " + reason);
-    show(written, command.format);
+    show_plain(written, command.format);
     return Status::done;
 }
 

@@ -9,7 +9,7 @@
 #include "fsshare/base/units.hpp"
 #include "fsshare/scenario/key.hpp"
 #include "fsshare/views/layout_view.hpp"
-#include "terminal.hpp"
+#include "output.hpp"
 
 namespace fsshare::cli {
 namespace {
@@ -76,10 +76,20 @@ private:
     std::string_view worst_;
 };
 
+template <typename Subject>
+void print_layout(const Subject& subject, Format format) {
+    if (format == Format::json) {
+        write_json(subject, print);
+    } else if (format == Format::csv) {
+        write_csv(records_of(subject), print);
+    } else {
+        print_document(document_of(subject, medium_of(format)), format);
+    }
+}
+
 /// A report on the terminal has shown them already; one in a file or a pipe may never be read by a person.
-void repeat_warnings(const std::vector<Note>& warnings, Format format) {
-    if (format == Format::text && output_is_terminal()) return;
-    for (const Note& warning : warnings) say("warning: " + warning.message);
+void repeat_unless_seen(const std::vector<Note>& warnings, Format format) {
+    if (format != Format::text || !output_is_terminal()) repeat_warnings(warnings);
 }
 
 }  // namespace
@@ -107,17 +117,13 @@ std::optional<std::uint64_t> fragment_limit(const std::optional<std::string>& wr
 Status show_layout(const Layout& layout, const LayoutOptions& options, Format format,
                    std::optional<std::uint64_t> limit) {
     const LayoutReport report = analyse(layout, options);
-    if (format == Format::json) {
-        write_json(report, print);
-    } else {
-        const TextStyle style = output_style();
-        print(write_text(document_of(report), style));
-        if (options.extents) {
-            list_extents(report,
-                         [&style](const doc::Document& part) { print("\n" + write_text(part, style)); });
-        }
+    print_layout(report, format);
+    if (options.extents && (format == Format::text || format == Format::markdown)) {
+        list_extents(report, [format, style = output_style()](const doc::Document& part) {
+            print(format == Format::text ? "\n" + write_text(part, style) : write_markdown(part, true));
+        });
     }
-    repeat_warnings(report.warnings, format);
+    repeat_unless_seen(report.warnings, format);
     LimitCheck check(limit);
     for (const FileLayout& file : layout.files) check.add(report, file);
     return check.conclude(layout.skipped);
@@ -126,12 +132,8 @@ Status show_layout(const Layout& layout, const LayoutOptions& options, Format fo
 Status show_diff(const Layout& before, const Layout& after, const LayoutOptions& options, Format format,
                  std::optional<std::uint64_t> limit) {
     const LayoutDiff diff = analyse(before, after, options);
-    if (format == Format::json) {
-        write_json(diff, print);
-    } else {
-        print(write_text(document_of(diff), output_style()));
-    }
-    repeat_warnings(diff.warnings(), format);
+    print_layout(diff, format);
+    repeat_unless_seen(diff.warnings(), format);
     LimitCheck check(limit);
     for (const FileChange& change : diff.changes) {
         if (change.after != nullptr) check.add(diff.after, *change.after);

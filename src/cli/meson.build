@@ -1,4 +1,5 @@
 cli_sources = files(
+  'advise_command.cpp',
   'arguments.cpp',
   'bench.cpp',
   'compare_command.cpp',
@@ -9,6 +10,7 @@ cli_sources = files(
   'layout_output.cpp',
   'main.cpp',
   'measure.cpp',
+  'output.cpp',
   'progress_bar.cpp',
   'report_command.cpp',
   'result_path.cpp',

@@ -1,8 +1,8 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/views/report_view.hpp"
 #include "layout_output.hpp"
+#include "output.hpp"
 #include "stored.hpp"
-#include "terminal.hpp"
 
 namespace fsshare::cli {
 

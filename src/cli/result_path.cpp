@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <sys/file.h>
+#include <algorithm>
 #include "fsshare/base/encoding.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
@@ -26,13 +27,13 @@ File create(const std::string& path) {
     return file;
 }
 
-ResultWriter reopen(const RunCommand& options, const std::string& path, const ResultHeader& header,
-                    std::vector<Note>& notes) {
+ResultWriter reopen(const std::optional<std::string>& label, const std::string& path,
+                    const ResultHeader& header, std::vector<Note>& notes) {
     File file = blaming_input([&] { return File::open(path, O_RDWR | O_APPEND); });
     if (!lock(file)) throw InputError("another run is writing to it; wait for that to end");
     Input input(path);
     Result earlier = read_result(input);
-    if (options.label && readable(*options.label) != earlier.header.label) {
+    if (label && readable(*label) != earlier.header.label) {
         throw InputError(fmt::format("its label is {}", in_quotes(earlier.header.label)));
     }
     notes = check_appendable(earlier.header, header);
@@ -40,13 +41,20 @@ ResultWriter reopen(const RunCommand& options, const std::string& path, const Re
     return {std::move(file), std::move(earlier)};
 }
 
-File create_default(const ResultHeader& header) {
-    if (::mkdir(default_folder, 0777) != 0 && errno != EEXIST) {
-        throw SystemError(errno, "cannot create fsshare-results/");
+std::vector<std::string> distinct_labels(const std::vector<Host>& hosts) {
+    std::vector<std::string> labels;
+    for (const Host& host : hosts) {
+        const std::string label = default_label(host);
+        const bool alike = std::ranges::count(hosts, label, default_label) > 1;
+        labels.push_back(alike ? fmt::format("{}-{}", label, labels.size() + 1) : label);
     }
+    return labels;
+}
+
+File create_in(const std::string& folder, const ResultHeader& header) {
     std::string time = header.started;
     std::erase_if(time, [](char letter) { return letter == '-' || letter == ':'; });
-    const std::string stem = fmt::format("{}/{}-{}-{}", default_folder, file_name_part(header.scenario.name),
+    const std::string stem = fmt::format("{}/{}-{}-{}", folder, file_name_part(header.scenario.name),
                                          file_name_part(header.label), time);
     for (int attempt = 1;; ++attempt) {
         try {
@@ -75,11 +83,55 @@ void check_new_file(const std::string& path) {
     }
 }
 
-ResultWriter start_result(const std::optional<std::string>& out, const ResultHeader& header) {
-    if (out) check_new_file(*out);
+std::vector<ResultPlace> places_for(const RunCommand& options, const std::string& scenario,
+                                    const std::vector<Host>& hosts) {
+    if (!options.labels.empty() && options.labels.size() != hosts.size()) {
+        throw InputError(fmt::format("there {} {} for {}; give one for each --dir, or none",
+                                     options.labels.size() == 1 ? "is" : "are",
+                                     counted(options.labels.size(), "label"), counted(hosts.size(), "disk")));
+    }
+    const std::vector<std::string> labels = options.labels.empty() ? distinct_labels(hosts) : options.labels;
+    std::vector<ResultPlace> places;
+    for (const std::string& label : labels) {
+        ResultPlace place{.path = options.out, .folder = {}, .label = {}, .append = options.append};
+        if (hosts.size() > 1 || !options.labels.empty()) place.label = label;
+        if (!options.out) place.folder = default_folder;
+        if (options.out && hosts.size() > 1) {
+            place.folder = options.out;
+            // Without the time, so that --append finds it again.
+            const std::string stem =
+                fmt::format("{}/{}-{}", *options.out, file_name_part(scenario), file_name_part(label));
+            const bool taken = std::ranges::count(places, stem + ".jsonl", &ResultPlace::path) > 0;
+            place.path = taken ? fmt::format("{}.{}.jsonl", stem, places.size() + 1) : stem + ".jsonl";
+        }
+        places.push_back(std::move(place));
+    }
+    return places;
+}
+
+void check_place(const ResultPlace& place) {
+    if (!place.path) return;
+    struct stat status{};
+    if (place.folder && ::stat(place.folder->c_str(), &status) != 0) {
+        const std::string& folder = *place.folder;
+        check_new_file(folder.substr(0, folder.find_last_not_of('/') + 1));
+    } else if (place.folder && !S_ISDIR(status.st_mode)) {
+        throw InputError(
+            fmt::format("{} is no folder, and with several --dir, --out names one", *place.folder));
+    } else if (!place.append || ::stat(place.path->c_str(), &status) != 0) {
+        check_new_file(*place.path);
+    }
+}
+
+ResultWriter start_result(const ResultPlace& place, ResultHeader header) {
+    if (place.append) header.scenario.executions = 1;
     std::string created;
     try {
-        File file = out ? create(*out) : create_default(header);
+        if (place.folder && ::mkdir(place.folder->c_str(), 0777) != 0 && errno != EEXIST) {
+            const int number = errno;
+            throw SystemError(number, "cannot create " + *place.folder + "/");
+        }
+        File file = place.path ? create(*place.path) : create_in(place.folder.value_or("."), header);
         created = file.name();
         return {std::optional(std::move(file)), header};
     } catch (const SystemError& error) {
@@ -88,19 +140,15 @@ ResultWriter start_result(const std::optional<std::string>& out, const ResultHea
     }
 }
 
-ResultWriter resume_result(const RunCommand& options, const ResultHeader& header, std::vector<Note>& notes) {
-    const std::string path = options.out.value_or("");
+std::optional<ResultWriter> resume_result(const ResultPlace& place, const ResultHeader& header,
+                                          std::vector<Note>& notes) {
     struct stat status{};
-    if (::stat(path.c_str(), &status) != 0) {
-        ResultHeader first = header;
-        first.scenario.executions = 1;
-        return start_result(path, first);
-    }
+    if (!place.append || !place.path || ::stat(place.path->c_str(), &status) != 0) return std::nullopt;
     try {
         if (!S_ISREG(status.st_mode)) throw InputError("it is not a regular file");
-        return reopen(options, path, header, notes);
+        return reopen(place.label, *place.path, header, notes);
     } catch (const InputError& error) {
-        throw InputError(fmt::format("cannot append to {}: {}", path, error.what()));
+        throw InputError(fmt::format("cannot append to {}: {}", *place.path, error.what()));
     }
 }
 

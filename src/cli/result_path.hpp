@@ -11,12 +11,29 @@ namespace fsshare::cli {
 /// Throws InputError if the `--out` file exists, or its directory cannot be written.
 void check_new_file(const std::string& path);
 
-/// Starts the result file: `out`, or a new one in fsshare-results/. Never replaces a file; throws InputError.
-[[nodiscard]] ResultWriter start_result(const std::optional<std::string>& out, const ResultHeader& header);
+/// Where one directory's result goes, and under what label.
+struct ResultPlace {
+    /// Without one, a new file in the folder.
+    std::optional<std::string> path;
+    /// Made if it is missing.
+    std::optional<std::string> folder;
+    std::optional<std::string> label;
+    bool append = false;
+};
 
-/// For `--append`: opens the result, or starts it if there is none, and sets `notes` to what the new
-/// execution should carry. Throws InputError, and then has changed nothing.
-[[nodiscard]] ResultWriter resume_result(const RunCommand& options, const ResultHeader& header,
-                                         std::vector<Note>& notes);
+/// With several directories, `--out` is a folder and their labels are made to differ. Throws InputError.
+[[nodiscard]] std::vector<ResultPlace> places_for(const RunCommand& options, const std::string& scenario,
+                                                  const std::vector<Host>& hosts);
+
+/// Throws InputError if no result could be started there. Changes nothing.
+void check_place(const ResultPlace& place);
+
+/// Never replaces a file; throws InputError.
+[[nodiscard]] ResultWriter start_result(const ResultPlace& place, ResultHeader header);
+
+/// For `--append`: opens the result if there is one, and sets `notes` to what the new execution should carry.
+/// Changes nothing; throws InputError.
+[[nodiscard]] std::optional<ResultWriter> resume_result(const ResultPlace& place, const ResultHeader& header,
+                                                        std::vector<Note>& notes);
 
 }  // namespace fsshare::cli

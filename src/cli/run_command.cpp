@@ -1,97 +1,149 @@
 #include <fmt/format.h>
 
+#include <deque>
+
 #include "commands.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/os/clock.hpp"
 #include "fsshare/os/limits.hpp"
+#include "fsshare/os/signals.hpp"
+#include "fsshare/views/comparison_view.hpp"
 #include "fsshare/views/plan_view.hpp"
 #include "fsshare/views/report_view.hpp"
 #include "measure.hpp"
+#include "output.hpp"
 #include "progress_bar.hpp"
 #include "result_path.hpp"
 #include "scenario_source.hpp"
-#include "terminal.hpp"
 
 namespace fsshare::cli {
 namespace {
 
-/// Of the executions that this call runs.
-PlanTotals totals_for(const Bench& bench, const RunCommand& options) {
-    return totals_of(bench.plan(), bench.scenario(), options.append ? 1 : bench.scenario().executions);
-}
+/// The run in one directory.
+class DiskRun {
+public:
+    DiskRun(const Scenario& scenario, const std::string& directory, const RunCommand& options)
+        : options_(options),
+          bench_(scenario, directory),
+          totals_(totals_of(bench_.plan(), scenario, options.append ? 1 : scenario.executions)) {}
 
-Status preview(const Bench& bench, const RunCommand& options) {
-    PlanPreview preview{.scenario = bench.scenario(),
-                        .plan = bench.plan(),
-                        .totals = totals_for(bench, options),
-                        .host = bench.host(),
-                        .free_space = room_in(bench.directory()).bytes,
-                        .warnings = {}};
-    const auto foresee = [&preview](const char* code, const std::function<void()>& check) {
+    [[nodiscard]] const Host& host() const { return bench_.host(); }
+
+    [[nodiscard]] PlanPreview preview(const ResultPlace& place) const {
+        PlanPreview preview{.scenario = bench_.scenario(),
+                            .plan = bench_.plan(),
+                            .totals = totals_,
+                            .host = bench_.host(),
+                            .free_space = room_in(bench_.directory()).bytes,
+                            .warnings = {}};
+        const auto foresee = [&preview](const char* code, const std::function<void()>& check) {
+            try {
+                check();
+            } catch (const InputError& error) {
+                preview.warnings.push_back(
+                    {.code = code, .message = fmt::format("A run would be refused: {}", error.what())});
+            }
+        };
+        foresee("not_writable", [&] { blaming_input([&] { bench_.directory().check_writable(); }); });
+        foresee("no_room", [&] { check_room(bench_.plan(), bench_.experiment()); });
+        foresee("not_allowed", [&] { apply_scheduling(bench_.scenario()); });
+        foresee("bad_out", [&] { check_place(place); });
+        return preview;
+    }
+
+    /// Does all that can refuse the run, and stores nothing. Throws InputError.
+    void prepare(const ResultPlace& place) {
+        place_ = place;
+        header_ = bench_.begin_result(place.label);
+        how_ = {.append = options_.append, .keep = options_.keep};
+        check_place(place);
+        if (std::optional<ResultWriter> earlier = resume_result(place, header_, how_.notes)) {
+            writer_.emplace(std::move(*earlier));
+        }
+    }
+
+    /// Nothing if it failed, which it has then said.
+    std::optional<Report> run() {
+        header_.started = timestamp();
+        ResultWriter& writer = writer_ ? *writer_ : writer_.emplace(start_result(place_, header_));
+        repeat_warnings(how_.notes.empty() ? header_.notes : how_.notes);
+        announce();
         try {
-            check();
-        } catch (const InputError& error) {
-            preview.warnings.push_back(
-                {.code = code, .message = fmt::format("A run would be refused: {}", error.what())});
+            ProgressBar bar(totals_.trials);
+            kept_ = measure(bench_, header_, writer, how_,
+                            [&bar](const Progress& progress) { bar.draw(progress); });
+        } catch (const std::exception& error) {
+            say(error.what());
+            if (writer.stored_trials() > 0) {
+                say(fmt::format("{} stored; see `fsshare report {}`",
+                                counted(writer.stored_trials(), "finished trial"),
+                                shell_word(writer.path())));
+            }
+            return std::nullopt;
         }
-    };
-    foresee("not_writable", [&] { blaming_input([&] { bench.directory().check_writable(); }); });
-    foresee("no_room", [&] { check_room(bench.plan(), bench.experiment()); });
-    foresee("not_allowed", [&] { apply_scheduling(bench.scenario()); });
-    if (const auto& out = options.out; out && !options.append) {
-        foresee("bad_out", [&path = *out] { check_new_file(path); });
+        finished_ = true;
+        return analyse(writer.result());
     }
-    show(preview, options.format);
-    return Status::done;
-}
 
-void announce(const Bench& bench, const PlanTotals& totals) {
-    const Scenario& scenario = bench.scenario();
-    std::string text =
-        fmt::format("{} will write {} and read {} in {}", counted(totals.trials, "trial"),
-                    rounded_size(totals.written), rounded_size(totals.read), bench.host().directory);
-    if (scenario.time_limit) {
-        text += fmt::format("; {} to fit {}",
-                            scenario.precision ? "more for precision, or fewer" : "fewer if need be",
-                            format_duration(*scenario.time_limit));
-    }
-    say(text);
-}
-
-Status run(Bench& bench, const RunCommand& options) {
-    apply_scheduling(bench.scenario());
-    const ResultHeader header = bench.begin_result(options.label);
-    MeasureOptions how{.append = options.append, .keep = options.keep};
-    ResultWriter writer =
-        options.append ? resume_result(options, header, how.notes) : start_result(options.out, header);
-    for (const Note& note : how.notes.empty() ? header.notes : how.notes) say("warning: " + note.message);
-
-    const PlanTotals totals = totals_for(bench, options);
-    announce(bench, totals);
-    Kept kept;
-    try {
-        ProgressBar bar(totals.trials);
-        kept = measure(bench, header, writer, how, [&bar](const Progress& progress) { bar.draw(progress); });
-    } catch (const std::exception& error) {
-        say(error.what());
-        if (writer.stored_trials() > 0) {
-            say(fmt::format("{} stored; see `fsshare report {}`",
-                            counted(writer.stored_trials(), "finished trial"), shell_word(writer.path())));
+    /// Says what is left of the run. False if something is missing.
+    [[nodiscard]] bool conclude() const {
+        if (!finished_ || !writer_) return false;
+        if (options_.keep) say(kept_.message);
+        if (const std::optional<std::string>& failure = writer_->failure()) {
+            say(fmt::format("the result file has only {}: {}", counted(writer_->stored_trials(), "trial"),
+                            *failure));
+            return false;
         }
-        return Status::failed;
+        say("the result is stored in " + writer_->path());
+        return !kept_.failed;
     }
 
+private:
+    void announce() const {
+        const Scenario& scenario = bench_.scenario();
+        std::string text =
+            fmt::format("{} will write {} and read {} in {}", counted(totals_.trials, "trial"),
+                        rounded_size(totals_.written), rounded_size(totals_.read), host().directory);
+        if (scenario.time_limit) {
+            const Seconds limit =
+                *scenario.time_limit / static_cast<double>(options_.append ? scenario.executions : 1);
+            text += fmt::format("; {} to fit {}",
+                                scenario.precision ? "more for precision, or fewer" : "fewer if need be",
+                                format_duration(limit));
+        }
+        say(text);
+    }
+
+    const RunCommand& options_;
+    Bench bench_;
+    PlanTotals totals_;
+    ResultPlace place_;
+    ResultHeader header_;
+    MeasureOptions how_;
+    std::optional<ResultWriter> writer_;
+    Kept kept_;
+    bool finished_ = false;
+};
+
+Status run_all(std::deque<DiskRun>& runs, const RunCommand& options) {
+    std::vector<Report> reports;
+    for (DiskRun& run : runs) {
+        // One disk that fails leaves the others their run, but a signal ends all.
+        if (!stop_was_asked()) {
+            if (std::optional<Report> report = run.run()) reports.push_back(std::move(*report));
+        }
+    }
     // What is said after the report is said even if the report cannot be printed.
-    const Status status = attempt([&] { show(analyse(writer.result()), options.format, options.details); });
-    if (options.keep) say(kept.message);
-    if (const std::optional<std::string>& failure = writer.failure()) {
-        say(fmt::format("the result file has only {}: {}", counted(writer.stored_trials(), "trial"),
-                        *failure));
-        return Status::failed;
+    Status status = attempt([&] {
+        if (reports.size() > 1) show(compare(reports), options.format);
+        if (reports.size() == 1) show(reports.front(), options.format, options.details);
+    });
+    for (const DiskRun& run : runs) {
+        if (!run.conclude()) status = Status::failed;
     }
-    say("the result is stored in " + writer.path());
-    return kept.failed ? Status::failed : status;
+    return status;
 }
 
 }  // namespace
@@ -100,8 +152,25 @@ Status execute(const RunCommand& options) {
     if (options.append && !options.out) {
         throw InputError("--append needs --out, to name the result that it adds to");
     }
-    Bench bench(load(find_scenario(options.scenario), options.overrides), options.directory);
-    return options.dry_run ? preview(bench, options) : run(bench, options);
+    const Scenario scenario = load(find_scenario(options.scenario), options.overrides);
+    std::deque<DiskRun> runs;
+    std::vector<Host> hosts;
+    for (const std::string& directory :
+         options.directories.empty() ? std::vector<std::string>{"."} : options.directories) {
+        hosts.push_back(runs.emplace_back(scenario, directory, options).host());
+    }
+    const std::vector<ResultPlace> places = places_for(options, scenario.name, hosts);
+    if (options.dry_run) {
+        PlanPreviews previews;
+        for (std::size_t index = 0; index < runs.size(); ++index) {
+            previews.add(runs[index].preview(places[index]));
+        }
+        show(previews, options.format);
+        return Status::done;
+    }
+    apply_scheduling(scenario);
+    for (std::size_t index = 0; index < runs.size(); ++index) runs[index].prepare(places[index]);
+    return run_all(runs, options);
 }
 
 }  // namespace fsshare::cli

@@ -2,8 +2,8 @@
 #include "fsshare/analysis/stored_report.hpp"
 #include "fsshare/scenario/shipped.hpp"
 #include "fsshare/views/catalogue_view.hpp"
+#include "output.hpp"
 #include "scenario_source.hpp"
-#include "terminal.hpp"
 
 namespace fsshare::cli {
 
@@ -25,7 +25,7 @@ Status execute(const ScenariosCommand& options) {
     if (options.name && options.format == Format::text) {
         print(catalogue.entries.front().toml);
     } else {
-        show(catalogue, options.format);
+        show_plain(catalogue, options.format);
     }
     return Status::done;
 }

@@ -30,10 +30,4 @@ void say(std::string_view message);
 /// Runs a step whose failure must not hold up the next. A closed pipe needs no message.
 Status attempt(const std::function<void()>& step);
 
-template <typename Subject, typename... Options>
-void show(const Subject& subject, Format format, const Options&... options) {
-    print(format == Format::json ? json_text_of(subject)
-                                 : write_text(document_of(subject, options...), output_style()));
-}
-
 }  // namespace fsshare::cli

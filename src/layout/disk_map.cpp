@@ -42,7 +42,7 @@ void spread(Bytes start, Bytes end, Bytes cell_size, const Add& add) {
     }
 }
 
-bool fits(std::span<const Piece> pieces, Bytes row_size) {
+bool fits(std::span<const Piece> pieces, Bytes row_size, std::uint64_t most_rows) {
     std::uint64_t rows = 0;
     std::uint64_t next_row = 0;
     for (const Piece& piece : pieces) {
@@ -50,16 +50,34 @@ bool fits(std::span<const Piece> pieces, Bytes row_size) {
         if (end_row <= next_row) continue;
         rows += end_row - std::max(next_row, piece.start.count / row_size.count);
         next_row = end_row;
-        if (rows > max_map_rows) return false;
+        if (rows > most_rows) return false;
     }
     return true;
 }
 
 }  // namespace
 
+Bytes finest_cell(std::span<const Piece> pieces, Bytes block, std::uint64_t width, std::uint64_t most_rows) {
+    while (!fits(pieces, block * width, most_rows)) block = block * 2;
+    return block;
+}
+
+Raster draw_raster(std::span<const Piece> pieces, Bytes cell) {
+    Raster raster;
+    std::map<std::uint64_t, std::uint64_t> filled;
+    std::uint64_t draws = 0;
+    for (const Piece& piece : pieces) {
+        spread(piece.start, piece.end(), cell, [&](std::uint64_t place, std::uint64_t bytes) {
+            if ((Seed(1) / draws++).below(filled[place] += bytes) < bytes) {
+                raster[place / raster_width].at(place % raster_width) = piece.file;
+            }
+        });
+    }
+    return raster;
+}
+
 DiskMap draw_map(std::span<const Piece> pieces, std::span<const std::uint32_t> lettered, Bytes block) {
-    DiskMap map{.cell = block, .rows = {}};
-    while (!fits(pieces, map.cell * map_width)) map.cell = map.cell * 2;
+    DiskMap map{.cell = finest_cell(pieces, block, map_width, max_map_rows), .rows = {}};
 
     std::map<std::uint64_t, std::array<Shares, map_width>> rows;
     for (const Piece& piece : pieces) {

@@ -124,6 +124,10 @@ public:
         write_table(table);
     }
 
+    void operator()(const doc::Plots& /*picture*/) {}
+    void operator()(const doc::HeatMap& /*picture*/) {}
+    void operator()(const doc::DiskPicture& /*picture*/) {}
+
     std::string take() { return std::move(out_); }
 
 private:

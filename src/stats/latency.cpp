@@ -27,10 +27,13 @@ Seconds LatencyHistogram::middle_of(std::size_t bucket) {
                    1e9);
 }
 
+std::uint64_t LatencyHistogram::count() const {
+    return std::accumulate(counts_.begin(), counts_.end(), std::uint64_t{0});
+}
+
 std::optional<Seconds> LatencyHistogram::percentile(double share) const {
-    const std::uint64_t total = std::accumulate(counts_.begin(), counts_.end(), std::uint64_t{0});
     // The allowance keeps 0.99 × 100 from rounding up to 100.
-    const double rank = std::max(1.0, std::ceil(share * static_cast<double>(total) - 1e-6));
+    const double rank = std::max(1.0, std::ceil(share * static_cast<double>(count()) - 1e-6));
     std::uint64_t seen = 0;
     for (std::size_t bucket = 0; bucket < buckets; ++bucket) {
         seen += counts_.at(bucket);

@@ -17,7 +17,7 @@ bool is_queued(const ArmReport& arm) {
 std::vector<doc::Text> row_of(std::vector<doc::Text> row, const std::string& title, const ArmReport& arm) {
     row.push_back({.text = title});
     if (!arm.latency) return row;
-    const auto& [p50, p99, p999, longest] = *arm.latency;
+    const auto& [p50, p99, p999, longest, percentiles] = *arm.latency;
     for (const Seconds time : {p50, p99, p999, longest}) row.push_back({.text = format_duration(time)});
     row.push_back({.text = is_queued(arm) && arm.depth ? fmt::format("{:.1f}", *arm.depth) : ""});
     row.push_back(

@@ -4,6 +4,7 @@
 #include <map>
 #include <tuple>
 
+#include "disk_figures.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/views/layout_view.hpp"
@@ -78,17 +79,24 @@ void add_changes(doc::Document& document, const LayoutDiff& diff) {
 
 }  // namespace
 
-doc::Document document_of(const LayoutDiff& diff) {
+doc::Document document_of(const LayoutDiff& diff, doc::Medium medium) {
     const std::string before = describe_place(diff.before.layout);
     const std::string after = describe_place(diff.after.layout);
     doc::Document document{
         doc::Heading{before == after ? "Changes in " + after
                                      : fmt::format("Changes from {} to {}", before, after)},
         summary_table({{"before", &diff.before}, {"after", &diff.after}}), model_note(diff.after)};
-    add_changes(document, diff);
-    add_maps(document, diff.after);
-    add_findings(document, diff.after.findings, "As it is now");
-    add_warnings(document, diff.warnings());
+    doc::Document summary;
+    add_findings(summary, diff.after.findings, "As it is now");
+    add_warnings(summary, diff.warnings());
+    doc::Document details;
+    add_changes(details, diff);
+    if (medium == doc::Medium::web) {
+        add_disk_pictures(details, {{"Before", &diff.before}, {"After", &diff.after}});
+    } else {
+        add_maps(details, diff.after);
+    }
+    add_in_reading_order(document, std::move(summary), std::move(details), medium);
     add_skipped(document, diff.skipped(), diff.after.options.top);
     return document;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "disk_figures.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/views/layout_view.hpp"
@@ -19,6 +20,7 @@ constexpr double longest_bar = 12;
 // Three powers of two to a row keep a histogram within a few lines.
 constexpr std::size_t buckets_per_row = 3;
 constexpr std::size_t extents_per_part = 4096;
+constexpr std::size_t extents_on_a_page = 1000;
 
 void add_worst_files(doc::Document& document, const LayoutReport& report) {
     const std::vector<FileLayout>& files = report.layout.files;
@@ -162,38 +164,63 @@ std::vector<doc::Text> extent_row(const Extent& extent, const Extent* previous, 
             {.text = join(notes, ", ")}};
 }
 
+doc::Document extents_of(const FileLayout& file, std::size_t first, std::size_t count) {
+    doc::Table table{.columns = {{.title = "logical"},
+                                 {.title = "physical"},
+                                 {.title = "length"},
+                                 {.title = "gap"},
+                                 {.title = "flags", .align = Align::left}},
+                     .rows = {}};
+    for (std::size_t index = first; index < std::min(file.extents.size(), first + count); ++index) {
+        table.rows.push_back(
+            extent_row(file.extents[index], index > 0 ? &file.extents[index - 1] : nullptr, file.size));
+    }
+    return {doc::Heading{fmt::format("Extents of {}{}", file.path, first > 0 ? ", continued" : "")},
+            std::move(table)};
+}
+
+void add_first_extents(doc::Document& document, const LayoutReport& report) {
+    std::size_t all = 0;
+    for (const FileLayout& file : report.layout.files) {
+        if (all < extents_on_a_page && !file.extents.empty()) {
+            std::ranges::move(extents_of(file, 0, extents_on_a_page - all), std::back_inserter(document));
+        }
+        all += file.extents.size();
+    }
+    if (all <= extents_on_a_page) return;
+    document.emplace_back(doc::Paragraph{
+        .text = fmt::format("These are the first {} of {} extents; the other formats list all.",
+                            extents_on_a_page, all),
+        .tone = Tone::faint});
+}
+
 }  // namespace
 
-doc::Document document_of(const LayoutReport& report) {
-    doc::Document document{doc::Heading{"Layout of " + describe_place(report.layout)},
-                           summary_table({{"", &report}}), model_note(report)};
-    if (report.layout.volumes.empty()) document.resize(1);  // nothing could be read, so there are no figures
-    add_worst_files(document, report);
-    add_directories(document, report);
-    add_sizes(document, report);
-    add_maps(document, report);
-    add_findings(document, report.findings);
-    add_warnings(document, report.warnings);
+doc::Document document_of(const LayoutReport& report, doc::Medium medium) {
+    doc::Document document{doc::Heading{"Layout of " + describe_place(report.layout)}};
+    // Where nothing could be read, there are no figures.
+    if (!report.layout.volumes.empty()) {
+        document.insert(document.end(), {summary_table({{"", &report}}), model_note(report)});
+    }
+    doc::Document summary;
+    add_findings(summary, report.findings);
+    add_warnings(summary, report.warnings);
+    doc::Document details;
+    if (medium == doc::Medium::web) add_disk_pictures(details, {{"", &report}});
+    add_worst_files(details, report);
+    add_directories(details, report);
+    add_sizes(details, report);
+    if (medium != doc::Medium::web) add_maps(details, report);
+    add_in_reading_order(document, std::move(summary), std::move(details), medium);
     add_skipped(document, report.layout.skipped, report.options.top);
+    if (medium == doc::Medium::web && report.options.extents) add_first_extents(document, report);
     return document;
 }
 
 void list_extents(const LayoutReport& report, const std::function<void(const doc::Document&)>& take) {
     for (const FileLayout& file : report.layout.files) {
         for (std::size_t first = 0; first < file.extents.size(); first += extents_per_part) {
-            doc::Table table{.columns = {{.title = "logical"},
-                                         {.title = "physical"},
-                                         {.title = "length"},
-                                         {.title = "gap"},
-                                         {.title = "flags", .align = Align::left}},
-                             .rows = {}};
-            for (std::size_t index = first; index < std::min(file.extents.size(), first + extents_per_part);
-                 ++index) {
-                table.rows.push_back(extent_row(file.extents[index],
-                                                index > 0 ? &file.extents[index - 1] : nullptr, file.size));
-            }
-            take({doc::Heading{fmt::format("Extents of {}{}", file.path, first > 0 ? ", continued" : "")},
-                  std::move(table)});
+            take(extents_of(file, first, extents_per_part));
         }
     }
 }

@@ -21,13 +21,6 @@ std::string size_or_nothing(Bytes size) {
     return size > Bytes{0} ? rounded_size(size) : "";
 }
 
-/// Every row's address is exact enough to tell it from the next.
-std::string address_text(Bytes start, Bytes row) {
-    const Bytes unit = start >= 1_GiB && row >= 16_MiB ? 1_GiB : 1_MiB;
-    const int decimals = row >= unit ? 0 : 2;
-    return fmt::format("{:.{}f} {}", start.real() / unit.real(), decimals, unit == 1_GiB ? "GiB" : "MiB");
-}
-
 doc::Table picture_of(const DiskMap& map) {
     doc::Table picture{.columns = {{.title = ""}, {.title = "", .align = Align::left}}, .rows = {}};
     const Bytes row_size = map.cell * map.rows.front().cells.size();
@@ -59,6 +52,12 @@ doc::Table legend_of(const LayoutReport& report, const VolumeMap& map) {
 }
 
 }  // namespace
+
+std::string address_text(Bytes start, Bytes row) {
+    const Bytes unit = start >= 1_GiB && row >= 16_MiB ? 1_GiB : 1_MiB;
+    const int decimals = row >= unit ? 0 : 2;
+    return fmt::format("{:.{}f} {}", start.real() / unit.real(), decimals, unit == 1_GiB ? "GiB" : "MiB");
+}
 
 std::string describe_place(const Layout& layout) {
     std::vector<std::string> roots = layout.roots;

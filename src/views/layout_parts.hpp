@@ -11,6 +11,9 @@
 
 namespace fsshare {
 
+/// The address of a map's row, exact enough to tell it from the next.
+[[nodiscard]] std::string address_text(Bytes start, Bytes row);
+
 /// `/var/log · ext4`.
 [[nodiscard]] std::string describe_place(const Layout& layout);
 

@@ -5,12 +5,19 @@
 #include <algorithm>
 #include <span>
 
+#include <iterator>
+#include <set>
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 
 namespace fsshare {
 
 namespace {
+
+std::string range_of(const std::set<std::size_t>& counts, std::string_view noun) {
+    if (counts.size() > 1) return fmt::format("{} to {}", *counts.begin(), counted(*counts.rbegin(), noun));
+    return counted(counts.empty() ? 0 : *counts.begin(), noun);
+}
 
 bool follows_block_size(const Workload& workload, const Field& field) {
     const Value* block = workload.find("block_size");
@@ -113,6 +120,37 @@ std::vector<std::string> describe_storage(const Host& host) {
         parts.push_back("readahead " + exact_size(*host.device->readahead));
     }
     return parts;
+}
+
+std::string rounds_done(const Report& report) {
+    std::set<std::size_t> rounds;
+    std::set<std::size_t> executions;
+    for (const TableReport& table : report.tables) {
+        for (const CellReport& cell : table.cells) {
+            if (cell.verdict == Verdict::unsupported) continue;
+            rounds.insert(cell.rounds.begin(), cell.rounds.end());
+            if (cell.rounds.empty()) rounds.insert(0);
+            executions.insert(cell.rounds.size());
+        }
+    }
+    const bool several = !executions.empty() && *executions.rbegin() > 1;
+    return (several ? range_of(executions, "execution") + " of " : "") + range_of(rounds, "round");
+}
+
+std::string text_at(const Fields& fields, std::string_view name) {
+    const Value* value = fields.find(name);
+    return value != nullptr ? to_text(*value) : "";
+}
+
+bool is_block_key(std::string_view name) {
+    return name == "block_size" || name.ends_with("_block");
+}
+
+void add_in_reading_order(doc::Document& document, doc::Document summary, doc::Document details,
+                          doc::Medium medium) {
+    if (medium == doc::Medium::terminal) std::swap(summary, details);
+    std::ranges::move(summary, std::back_inserter(document));
+    std::ranges::move(details, std::back_inserter(document));
 }
 
 std::string thesis_figure(const CellReport& cell) {

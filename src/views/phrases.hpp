@@ -36,6 +36,17 @@ namespace fsshare {
 /// `ext4 · sdb1 · readahead 128 KiB`, in parts.
 [[nodiscard]] std::vector<std::string> describe_storage(const Host& host);
 
+/// `3 executions of 10 to 12 rounds`: as many as the cells have, not as the scenario asked for.
+[[nodiscard]] std::string rounds_done(const Report& report);
+
+/// Empty if the field is missing.
+[[nodiscard]] std::string text_at(const Fields& fields, std::string_view name);
+[[nodiscard]] bool is_block_key(std::string_view name);
+
+/// Puts the summary where the reader looks first.
+void add_in_reading_order(doc::Document& document, doc::Document summary, doc::Document details,
+                          doc::Medium medium);
+
 /// `2.08 ± 0.05`: the ratio of means with its deviation.
 [[nodiscard]] std::string thesis_figure(const CellReport& cell);
 

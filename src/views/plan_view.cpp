@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <iterator>
+#include "cell_records.hpp"
 #include "fsshare/base/json.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
@@ -26,8 +28,6 @@ doc::Table cells_of(const Table& table, const std::vector<Pairing>& pairings) {
     }
     return cells;
 }
-
-}  // namespace
 
 doc::Document document_of(const PlanPreview& preview) {
     const Scenario& scenario = preview.scenario;
@@ -81,7 +81,7 @@ doc::Document document_of(const PlanPreview& preview) {
     return document;
 }
 
-std::string json_text_of(const PlanPreview& preview) {
+Json json_of(const PlanPreview& preview) {
     const Scenario& scenario = preview.scenario;
     const PlanTotals& totals = preview.totals;
     Json json = new_document("fsshare-plan", 1);
@@ -114,6 +114,53 @@ std::string json_text_of(const PlanPreview& preview) {
         }
         json["tables"].push_back(
             {{"name", table.name}, {"measure", table.measure}, {"cells", std::move(cells)}});
+    }
+    return json;
+}
+
+}  // namespace
+
+void PlanPreviews::add(PlanPreview plan) {
+    warnings.insert(warnings.end(), plan.warnings.begin(), plan.warnings.end());
+    plans.push_back(std::move(plan));
+}
+
+doc::Document document_of(const PlanPreviews& previews, doc::Medium /*medium*/) {
+    doc::Document document;
+    for (const PlanPreview& plan : previews.plans) {
+        std::ranges::move(document_of(plan), std::back_inserter(document));
+    }
+    return document;
+}
+
+doc::Records records_of(const PlanPreviews& previews) {
+    std::vector<Fields> rows;
+    for (const PlanPreview& preview : previews.plans) {
+        for (std::size_t index = 0; index < preview.scenario.tables.size(); ++index) {
+            const Table& table = preview.scenario.tables[index];
+            for (std::size_t cell = 0; cell < table.cells.size(); ++cell) {
+                const Pairing& pairing = preview.plan.pairings[index][cell];
+                Fields& row =
+                    rows.emplace_back(Fields{{.name = "directory", .value = preview.host.directory},
+                                             {.name = "table", .value = table.name},
+                                             {.name = "measure", .value = table.measure},
+                                             {.name = "reason", .value = value_or_null(pairing.obstacle)}});
+                for (const Field& field : table.cells[cell].baseline) {
+                    row.set("baseline_" + field.name, field.value);
+                }
+                for (const Field& field : table.cells[cell].variant) {
+                    row.set("variant_" + field.name, field.value);
+                }
+            }
+        }
+    }
+    return records_from(std::move(rows));
+}
+
+std::string json_text_of(const PlanPreviews& previews) {
+    Json json = json_of(previews.plans.front());
+    for (const PlanPreview& other : std::span(previews.plans).subspan(1)) {
+        json["other_directories"].push_back(json_of(other));
     }
     return indented_json(json);
 }

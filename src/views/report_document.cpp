@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/views/report_view.hpp"
@@ -10,27 +9,6 @@
 
 namespace fsshare {
 namespace {
-
-std::string range_of(const std::set<std::size_t>& counts, std::string_view noun) {
-    if (counts.size() > 1) return fmt::format("{} to {}", *counts.begin(), counted(*counts.rbegin(), noun));
-    return counted(counts.empty() ? 0 : *counts.begin(), noun);
-}
-
-/// As many as the cells have, which need not be what the scenario asked for.
-std::string rounds_done(const Report& report) {
-    std::set<std::size_t> rounds;
-    std::set<std::size_t> executions{};
-    for (const TableReport& table : report.tables) {
-        for (const CellReport& cell : table.cells) {
-            if (cell.verdict == Verdict::unsupported) continue;
-            rounds.insert(cell.rounds.begin(), cell.rounds.end());
-            if (cell.rounds.empty()) rounds.insert(0);
-            executions.insert(cell.rounds.size());
-        }
-    }
-    const bool several = !executions.empty() && *executions.rbegin() > 1;
-    return (several ? range_of(executions, "execution") + " of " : "") + range_of(rounds, "round");
-}
 
 /// Leaves out what a warning has said already.
 void add_doctors_findings(doc::Document& document, const Report& report) {
@@ -48,13 +26,13 @@ void add_doctors_findings(doc::Document& document, const Report& report) {
     add_checks(document, checks, "About this machine (`fsshare doctor` has more)");
 }
 
-doc::Document published_document(const Report& report, const std::string& source) {
+doc::Document published_document(const Report& report, const std::string& source, doc::Medium medium) {
     const Scenario& scenario = report.run.scenario;
     doc::Document document{doc::Heading{scenario.title},
                            doc::Paragraph{.text = "Published figures · " + source, .attached = true}};
     for (std::size_t index = 0; index < report.tables.size(); ++index) {
-        add_published_table(document, report.tables[index],
-                            settings_of(scenario, scenario.tables[index], {}));
+        add_published_table(document, report.tables[index], settings_of(scenario, scenario.tables[index], {}),
+                            medium);
     }
     add_findings(document, report.findings, "Notes");
     add_warnings(document, report.warnings);
@@ -63,8 +41,8 @@ doc::Document published_document(const Report& report, const std::string& source
 
 }  // namespace
 
-doc::Document document_of(const Report& report, ReportDetails details) {
-    if (report.published) return published_document(report, *report.published);
+doc::Document document_of(const Report& report, ReportDetails details, doc::Medium medium) {
+    if (report.published) return published_document(report, *report.published, medium);
     const ResultHeader& run = report.run;
     std::vector<std::string> where = describe_storage(run.host);
     where.insert(where.begin(), run.scenario.name + " on " + run.host.directory);
@@ -80,15 +58,28 @@ doc::Document document_of(const Report& report, ReportDetails details) {
     std::erase(how, "");
 
     doc::Document document;
-    if (!run.scenario.title.empty()) document.emplace_back(doc::Heading{run.scenario.title});
+    if (!run.scenario.title.empty() || medium != doc::Medium::terminal) {
+        document.emplace_back(
+            doc::Heading{run.scenario.title.empty() ? run.scenario.name : run.scenario.title});
+    }
     document.emplace_back(doc::Paragraph{.text = join(where, " · "), .attached = true});
     document.emplace_back(doc::Paragraph{.text = join(how, " · "), .attached = true});
-    for (std::size_t index = 0; index < report.tables.size(); ++index) {
-        add_slowdown_table(document, report.tables[index],
-                           settings_of(run.scenario, run.scenario.tables[index], settings), details);
+    if (medium != doc::Medium::terminal) {
+        document.emplace_back(doc::Paragraph{
+            .text = fmt::format("{} · {} · Linux {} · {} · fsshare {}", run.label, run.host.machine.name,
+                                run.host.machine.kernel, run.started, run.tool_version),
+            .tone = doc::Tone::faint,
+            .attached = true});
     }
-    add_findings(document, report.findings);
-    add_warnings(document, report.warnings);
+    doc::Document tables;
+    for (std::size_t index = 0; index < report.tables.size(); ++index) {
+        add_slowdown_table(tables, report.tables[index],
+                           settings_of(run.scenario, run.scenario.tables[index], settings), details, medium);
+    }
+    doc::Document summary;
+    add_findings(summary, report.findings);
+    add_warnings(summary, report.warnings);
+    add_in_reading_order(document, std::move(summary), std::move(tables), medium);
     add_doctors_findings(document, report);
     return document;
 }

@@ -18,7 +18,8 @@ Json json_of(const LatencySummary& latency) {
     return {{"p50", latency.p50.count()},
             {"p99", latency.p99.count()},
             {"p999", latency.p999.count()},
-            {"max", latency.longest.count()}};
+            {"max", latency.longest.count()},
+            {"percentiles", latency.percentiles}};
 }
 
 void put_bootstrapped(Json& json, const std::string& name, const std::optional<Bootstrapped>& figure) {

@@ -6,6 +6,8 @@
 #include <map>
 
 #include "calls_table.hpp"
+#include "cell_figures.hpp"
+#include "cell_texts.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "phrases.hpp"
@@ -19,93 +21,7 @@ using doc::Text;
 using doc::Tone;
 
 constexpr std::size_t max_grid_columns = 6;
-constexpr const char* unknown = "–";
-
-Tone tone_of(Verdict verdict) {
-    if (verdict == Verdict::slower) return Tone::bad;
-    if (verdict == Verdict::faster) return Tone::good;
-    return verdict == Verdict::same ? Tone::strong : Tone::plain;
-}
-
-std::string rate_text(const ArmReport& arm) {
-    return arm.bytes_per_second ? format_rate(*arm.bytes_per_second) : unknown;
-}
-
-std::string bare_rate(const ArmReport& arm) {
-    const std::string rate = rate_text(arm);
-    return rate.substr(0, rate.find(' '));
-}
-
-Text interval_text(const CellReport& cell) {
-    if (!cell.estimate || !cell.estimate->interval) return {.text = unknown};
-    const auto [low, high] = *cell.estimate->interval;
-    return {.text = fmt::format("{} – {}", format_bound(low), format_bound(high))};
-}
-
-Text ratio_and_verdict(const CellReport& cell) {
-    const std::string ratio = cell.estimate ? format_ratio(cell.estimate->ratio) + "×" : unknown;
-    return {.text = fmt::format("{} {}", ratio, name_of(cell.verdict)), .tone = tone_of(cell.verdict)};
-}
-
-Text rates_text(const CellReport& cell) {
-    return {.text = bare_rate(cell.baseline) + " → " + rate_text(cell.variant)};
-}
-
-Text requests_text(const CellReport& cell) {
-    if (!cell.baseline.requests || !cell.variant.requests) return {.text = unknown};
-    return {.text = format_count(*cell.baseline.requests) + " → " + format_count(*cell.variant.requests)};
-}
-
-std::string requests_of(const ArmReport& arm) {
-    return arm.requests ? format_count(*arm.requests) : unknown;
-}
-
-std::string fragments_of(const ArmReport& arm) {
-    if (!arm.layout.fragments_per_file) return arm.layout.unavailable ? "unavailable" : unknown;
-    const double fragments = *arm.layout.fragments_per_file;
-    return fragments < 10 ? fmt::format("{:.2g}", fragments) : fmt::format("{:.0f}", fragments);
-}
-
-std::string p99_of(const ArmReport& arm) {
-    return arm.latency ? format_duration(arm.latency->p99) : "";
-}
-
-Text p99_text(const CellReport& cell) {
-    return {.text = cell.variant.latency ? p99_of(cell.baseline) + " → " + p99_of(cell.variant) : ""};
-}
-
-Text strip_of(const ArmReport& arm) {
-    return {.text = arm.layout.strip.value_or(""), .tone = Tone::letters};
-}
-
-Text fragments_text(const CellReport& cell) {
-    if (!cell.variant.layout.fragments_per_file) return {.text = fragments_of(cell.variant)};
-    return {.text = fragments_of(cell.baseline) + " → " + fragments_of(cell.variant)};
-}
-
-Text strip_text(const CellReport& cell) {
-    return strip_of(cell.variant);
-}
-
-Text published_text(const CellReport& cell) {
-    return {.text = thesis_figure(cell)};
-}
-
-Text remark_text(const CellReport& cell) {
-    if (cell.control) {
-        return {.text = cell.baseline.workload == cell.variant.workload ? "" : "(same calls)",
-                .tone = Tone::faint};
-    }
-    if (!cell.samples_to_settle) return {};
-    return {
-        .text = fmt::format("needs ~{} more {}", format_count(static_cast<double>(*cell.samples_to_settle)),
-                            cell.rounds.size() > 1 ? "executions" : "rounds"),
-        .tone = Tone::faint};
-}
-
-Text flags_text(const CellReport& cell) {
-    return {.text = cell.flags.empty() ? "" : "! " + join(cell.flags, ", "), .tone = Tone::caution};
-}
+constexpr std::size_t most_cells_unfolded = 3;
 
 /// A cell takes a line for each arm.
 doc::Table rows_of(const TableReport& table) {
@@ -153,7 +69,7 @@ struct Grid {
 std::optional<Grid> grid_of(const TableReport& table) {
     Grid grid;
     for (const Field& field : table.cells.front().parameters) {
-        if (field.name == "block_size" || field.name.ends_with("_block")) grid.across_key = field.name;
+        if (is_block_key(field.name)) grid.across_key = field.name;
     }
     std::map<std::string, std::size_t> rows;
     for (const CellReport& cell : table.cells) {
@@ -207,6 +123,15 @@ std::string describe_table(const TableReport& table) {
                        describe_arms(cell.baseline.workload, cell.variant.workload, cell.parameters));
 }
 
+std::vector<ShownCell> shown_cells(const TableReport& table) {
+    std::vector<ShownCell> cells;
+    cells.reserve(table.cells.size());
+    for (const CellReport& cell : table.cells) {
+        cells.push_back({.disk = "", .parameters = cell.parameters, .cell = cell});
+    }
+    return cells;
+}
+
 doc::Paragraph caption_of(std::string text, bool attached = false) {
     return {.text = std::move(text), .tone = Tone::faint, .attached = attached};
 }
@@ -235,8 +160,10 @@ void add_reasons(doc::Document& document, const TableReport& table) {
 
 }  // namespace
 
-void add_published_table(doc::Document& document, const TableReport& table, const Fields& settings) {
+void add_published_table(doc::Document& document, const TableReport& table, const Fields& settings,
+                         doc::Medium medium) {
     add_title(document, table, settings);
+    if (medium == doc::Medium::web) add_overview(document, shown_cells(table));
     const std::optional<Grid> grid = grid_of(table);
     if (!grid) {
         document.emplace_back(rows_of(table));
@@ -248,11 +175,12 @@ void add_published_table(doc::Document& document, const TableReport& table, cons
 }
 
 void add_slowdown_table(doc::Document& document, const TableReport& table, const Fields& settings,
-                        ReportDetails details) {
+                        ReportDetails details, doc::Medium medium) {
     const auto caption = [&document](std::string text) {
         document.emplace_back(caption_of(std::move(text)));
     };
     add_title(document, table, settings);
+    if (medium == doc::Medium::web) add_overview(document, shown_cells(table));
     if (const std::optional<Grid> grid = grid_of(table)) {
         caption("Slowdown and 95% interval, by " + column_title(grid->across_key));
         document.emplace_back(draw(*grid, {ratio_and_verdict, interval_text, remark_text, flags_text}));
@@ -272,6 +200,9 @@ void add_slowdown_table(doc::Document& document, const TableReport& table, const
     if (details.latency || has_concurrent_calls(table)) {
         caption("The calls");
         document.emplace_back(calls_table(table));
+    }
+    if (medium == doc::Medium::web) {
+        add_distributions(document, shown_cells(table), table.cells.size() > most_cells_unfolded);
     }
 }
 

@@ -4,6 +4,9 @@
 #include <string>
 #include <vector>
 
+#include <array>
+#include <map>
+#include <optional>
 #include "fsshare/layout/disk_order.hpp"
 
 // Pictures of a disk, a character to a cell. A capital is a file that has at least three quarters of the
@@ -25,6 +28,15 @@ struct DiskMap {
     /// Only those that hold something.
     std::vector<Row> rows;
 };
+
+/// The smallest cell, doubling from `block`, at which no more than `most_rows` rows hold something.
+[[nodiscard]] Bytes finest_cell(std::span<const Piece> pieces, Bytes block, std::uint64_t width,
+                                std::uint64_t most_rows);
+
+constexpr std::size_t raster_width = 320;
+/// The rows that hold something, by number. Each cell has one of its files, drawn by their shares.
+using Raster = std::map<std::uint64_t, std::array<std::optional<std::uint32_t>, raster_width>>;
+[[nodiscard]] Raster draw_raster(std::span<const Piece> pieces, Bytes cell);
 
 /// At the finest scale that fits a screen. `lettered` lists the files that get A, B and so on.
 [[nodiscard]] DiskMap draw_map(std::span<const Piece> pieces, std::span<const std::uint32_t> lettered,

@@ -18,9 +18,13 @@ inline std::atomic<int> stop_signal{0};
 /// From here on, a signal that would end the process only asks it to stop. Ignored ones stay ignored.
 void catch_stop_signals();
 
+inline bool stop_was_asked() {
+    return detail::stop_signal.load(std::memory_order_relaxed) != 0;
+}
+
 /// Cheap enough for a timed loop.
 inline void stop_if_asked() {
-    if (detail::stop_signal.load(std::memory_order_relaxed) != 0) throw Stopped();
+    if (stop_was_asked()) throw Stopped();
 }
 
 [[noreturn]] void die_of(int signal);

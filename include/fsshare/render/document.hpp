@@ -4,6 +4,7 @@
 #include <string>
 #include <variant>
 #include <vector>
+#include "fsshare/render/figures.hpp"
 
 // What a report shows, apart from how. All text is raw: each writer escapes it for its own format.
 
@@ -50,7 +51,10 @@ struct List {
     std::vector<Text> items;
 };
 
-using Block = std::variant<Heading, Paragraph, Table, List>;
+using Block = std::variant<Heading, Paragraph, Table, List, Plots, HeatMap, DiskPicture>;
 using Document = std::vector<Block>;
+
+/// Where a document will be read. A terminal shows its end, and a page its start; the web also has pictures.
+enum class Medium : std::uint8_t { terminal, page, web };
 
 }  // namespace fsshare::doc

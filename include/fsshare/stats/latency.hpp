@@ -31,6 +31,7 @@ public:
     void add(const StoredLatencies& stored);
     [[nodiscard]] StoredLatencies stored() const;
 
+    [[nodiscard]] std::uint64_t count() const;
     /// The time within which that share of the calls returned. Nothing if there were none.
     [[nodiscard]] std::optional<Seconds> percentile(double share) const;
     [[nodiscard]] Seconds longest() const { return longest_; }

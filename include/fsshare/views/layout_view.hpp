@@ -5,12 +5,18 @@
 
 #include "fsshare/analysis/layout_diff.hpp"
 #include "fsshare/render/document.hpp"
+#include "fsshare/render/records.hpp"
 
 namespace fsshare {
 
-/// Without the extents.
-[[nodiscard]] doc::Document document_of(const LayoutReport& report);
-[[nodiscard]] doc::Document document_of(const LayoutDiff& diff);
+/// Only the web's has extents: the first few, as it is one page.
+[[nodiscard]] doc::Document document_of(const LayoutReport& report,
+                                        doc::Medium medium = doc::Medium::terminal);
+[[nodiscard]] doc::Document document_of(const LayoutDiff& diff, doc::Medium medium = doc::Medium::terminal);
+
+/// A row for each file, or for each extent if the options ask for those. They refer to their argument.
+[[nodiscard]] doc::Records records_of(const LayoutReport& report);
+[[nodiscard]] doc::Records records_of(const LayoutDiff& diff);
 
 /// The extents of every file, in parts that follow the report, so that they are never all in memory as text.
 void list_extents(const LayoutReport& report, const std::function<void(const doc::Document&)>& take);

@@ -5,6 +5,7 @@
 
 #include "fsshare/host/host.hpp"
 #include "fsshare/render/document.hpp"
+#include "fsshare/render/records.hpp"
 #include "fsshare/runner/plan.hpp"
 
 namespace fsshare {
@@ -19,9 +20,21 @@ struct PlanPreview {
     std::vector<Note> warnings;
 };
 
-[[nodiscard]] doc::Document document_of(const PlanPreview& preview);
+/// One for each directory.
+struct PlanPreviews {
+    std::vector<PlanPreview> plans;
+    /// Of all.
+    std::vector<Note> warnings;
 
-/// `fsshare-plan`.
-[[nodiscard]] std::string json_text_of(const PlanPreview& preview);
+    void add(PlanPreview plan);
+};
+
+[[nodiscard]] doc::Document document_of(const PlanPreviews& previews, doc::Medium medium);
+
+/// A row for each cell in each directory.
+[[nodiscard]] doc::Records records_of(const PlanPreviews& previews);
+
+/// `fsshare-plan` of the first directory, with the others' in `other_directories`.
+[[nodiscard]] std::string json_text_of(const PlanPreviews& previews);
 
 }  // namespace fsshare

@@ -1,0 +1,22 @@
+#include "output.hpp"
+
+namespace fsshare::cli {
+
+doc::Medium medium_of(Format format) {
+    if (format == Format::html) return doc::Medium::web;
+    return format == Format::markdown ? doc::Medium::page : doc::Medium::terminal;
+}
+
+void print_document(const doc::Document& document, Format format) {
+    if (format == Format::html) {
+        print(write_html(document));
+    } else {
+        print(format == Format::markdown ? write_markdown(document) : write_text(document, output_style()));
+    }
+}
+
+void repeat_warnings(const std::vector<Note>& warnings) {
+    for (const Note& warning : warnings) say("warning: " + warning.message);
+}
+
+}  // namespace fsshare::cli
