@@ -96,6 +96,20 @@ TEST_CASE("with several executions, the interval rests on their means") {
     CHECK_THAT(analyse(result).findings.back(), has("more executions would settle") && has("--append"));
 }
 
+TEST_CASE("executions that drift apart are flagged, however steady each one is") {
+    Result result = result_with({2});
+    result.trials.clear();
+    for (ExecutionId execution = 0; execution < 8; ++execution) {
+        result.executions[execution] = {.beginning = {.rounds = 3, .precision = 0.05}, .ending = Ending{}};
+        for (TrialRecord trial : result_with({std::pow(1.2, execution)}).trials) {
+            trial.execution = execution;
+            result.trials.push_back(trial);
+        }
+    }
+    CHECK(flags_of(result) == Words{"drift", "imprecise"});
+    CHECK_THAT(analyse(result).warnings.back().message, has("more executions"));
+}
+
 TEST_CASE("a JSON report reads back whole, and a damaged one is refused") {
     const Report report = analyse(result_with({2, 1.04}, {"block_size=32k,1m"}));
     const Report read = parse_report(json_text_of(report), "r");

@@ -62,7 +62,7 @@ std::vector<std::string> findings_of(const Advice& advice) {
 
 /// The rounds were fitted to the time on purpose, and the intervals show what that cost.
 bool is_expected(const std::string& code) {
-    return code == "time_limit" || code == "imprecise";
+    return code == "time_limit" || code == "imprecise" || code == "over_time";
 }
 
 void add_warnings_of(Advice& advice, std::span<const Report> reports) {

@@ -19,8 +19,7 @@ struct Stretch {
     std::span<const double> baseline;
     std::span<const double> variant;
     const Execution& execution;
-    /// Over all executions.
-    const std::optional<RatioEstimate>& overall;
+    const CellReport& cell;
 };
 
 /// How bad it is, so that a warning can name the worst, and what it is.
@@ -31,27 +30,42 @@ struct Sign {
 
 using Signs = std::vector<Sign>;
 
+/// Each arm's rounds; and along with the first execution, each arm's means of all executions.
+std::vector<std::vector<double>> rows_to_search(const Stretch& rounds) {
+    std::vector<std::vector<double>> rows{{rounds.baseline.begin(), rounds.baseline.end()},
+                                          {rounds.variant.begin(), rounds.variant.end()}};
+    const CellReport& cell = rounds.cell;
+    if (rounds.baseline.data() != cell.baseline.values.data()) return rows;
+    for (const ArmReport* arm : {&cell.baseline, &cell.variant}) {
+        std::vector<double>& means = rows.emplace_back();
+        for (const auto execution : groups_of(arm->values, cell.rounds)) {
+            means.push_back(geometric_mean(execution));
+        }
+    }
+    return rows;
+}
+
 Signs drift(const Stretch& rounds) {
     Signs signs;
-    for (const auto times : {rounds.baseline, rounds.variant}) {
+    for (const std::vector<double>& times : rows_to_search(rounds)) {
         const std::optional<double> factor = drift_in(times);
         if (!factor) continue;
         signs.push_back(
             {.weight = std::abs(std::log(*factor)),
-             .message = fmt::format(
-                 "Times drifted: one arm's last round took {}× as long as its first. Pairing cancels most of "
-                 "that; a longer warm-up, or a device that stays cool, may end it.",
-                 format_ratio(*factor))});
+             .message = fmt::format("Times drifted: at the end, one arm took {}× as long as at the start. "
+                                    "Pairing cancels most of "
+                                    "that; a longer warm-up, or a device that stays cool, may end it.",
+                                    format_ratio(*factor))});
     }
     return signs;
 }
 
 Signs outliers(const Stretch& rounds) {
     Signs signs;
-    for (const auto times : {rounds.baseline, rounds.variant}) {
+    for (const std::vector<double>& times : rows_to_search(rounds)) {
         for (const double factor : outliers_in(times)) {
             signs.push_back({.weight = std::abs(std::log(factor)),
-                             .message = fmt::format("Some rounds stand out, one at {}× its arm's median "
+                             .message = fmt::format("Some times stand out, one at {}× its arm's median "
                                                     "time. None is dropped, so they widen the interval.",
                                                     format_ratio(factor))});
         }
@@ -74,18 +88,17 @@ double half_width(const std::optional<RatioEstimate>& estimate) {
     return estimate && estimate->interval ? estimate->interval->high / estimate->ratio - 1 : 0;
 }
 
-/// Several executions may reach together what none did alone.
 Signs imprecise(const Stretch& rounds) {
     const std::optional<double>& asked = rounds.execution.beginning.precision;
-    if (!asked || !rounds.execution.finished()) return {};
-    const double reached = half_width(rounds.overall);
-    if (std::min(reached, half_width(paired_ratio(rounds.baseline, rounds.variant))) <= *asked * (1 + 1e-6)) {
-        return {};
-    }
+    const double reached = half_width(rounds.cell.estimate);
+    const auto misses = [&asked](double width) { return width > asked.value_or(width) * (1 + 1e-6); };
+    if (!rounds.execution.finished() || !misses(reached)) return {};
+    const char* remedy = rounds.cell.rounds.size() > 1
+                             ? "It rests on the executions' means, so more executions narrow it."
+                             : "Raise time_limit for a narrower one.";
     return {{.weight = reached,
-             .message = fmt::format("Time ran out before a precision of {} was reached; the widest interval "
-                                    "is ±{}. Raise time_limit for a narrower one.",
-                                    format_percent(*asked), format_percent(reached))}};
+             .message = fmt::format("A precision of {} was not reached; the widest interval is ±{}. {}",
+                                    format_percent(asked.value_or(0)), format_percent(reached), remedy)}};
 }
 
 /// Flags the cells for which `signs_of` finds any, and warns of the worst.
@@ -124,7 +137,7 @@ void flag_by_execution(Report& report, const Result& result, const char* code,
             const Signs found = rule({.baseline = baselines[place],
                                       .variant = variants[place],
                                       .execution = result.executions.at(cell.executions[place]),
-                                      .overall = cell.estimate});
+                                      .cell = cell});
             signs.insert(signs.end(), found.begin(), found.end());
         }
         return signs;

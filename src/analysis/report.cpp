@@ -129,8 +129,17 @@ void add_notes_of_executions(const Result& result, Report& report) {
     std::set<std::string> said;
     for (const Note& note : report.warnings) said.insert(note.message);
     for (const auto& [number, execution] : result.executions) {
-        for (const Note& note : execution.beginning.notes) {
+        std::vector<Note> notes = execution.beginning.notes;
+        if (execution.ending) {
+            notes.insert(notes.end(), execution.ending->notes.begin(), execution.ending->notes.end());
+        }
+        for (const Note& note : notes) {
             if (said.insert(note.message).second) report.warnings.push_back(note);
+        }
+        // What disturbed any execution has disturbed the result.
+        for (const Check& check : execution.beginning.checks) {
+            const auto known = std::ranges::find(report.run.checks, check.id, &Check::id);
+            if (known != report.run.checks.end() && check.status == Check::Status::warn) *known = check;
         }
     }
 }

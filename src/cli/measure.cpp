@@ -1,5 +1,7 @@
 #include "measure.hpp"
 
+#include <fmt/format.h>
+#include "fsshare/base/units.hpp"
 #include "fsshare/os/clock.hpp"
 #include "fsshare/runner/result_format.hpp"
 
@@ -17,6 +19,17 @@ Progress whole_progress(const Progress& one, Seconds elapsed, std::uint64_t earl
     return whole;
 }
 
+std::vector<Note> overrun(const Scenario& scenario, std::int64_t executions, Seconds took) {
+    if (!scenario.time_limit) return {};
+    const Seconds limit =
+        *scenario.time_limit * static_cast<double>(executions) / static_cast<double>(scenario.executions);
+    if (took <= limit * 1.1 + Seconds(1)) return {};
+    return {{.code = "over_time",
+             .message = fmt::format("The run took {}, past its limit of {}, as no cell gets fewer than three "
+                                    "rounds in an execution. Use smaller files or fewer cells.",
+                                    format_duration(took), format_duration(limit))}};
+}
+
 }  // namespace
 
 Kept measure(const Bench& bench, const ResultHeader& header, ResultWriter& writer,
@@ -27,10 +40,12 @@ Kept measure(const Bench& bench, const ResultHeader& header, ResultWriter& write
     const Stopwatch watch;
     Kept kept;
     for (std::int64_t done = 0; done < count; ++done) {
-        const Beginning beginning = writer.begin({.started = timestamp(),
-                                                  .rounds = scenario.rounds,
-                                                  .precision = scenario.precision,
-                                                  .notes = done == 0 ? options.notes : std::vector<Note>()});
+        const Beginning beginning =
+            writer.begin({.started = timestamp(),
+                          .rounds = scenario.rounds,
+                          .precision = scenario.precision,
+                          .notes = done == 0 ? options.notes : std::vector<Note>(),
+                          .checks = options.append ? header.checks : std::vector<Check>()});
         ExecutionOrder order{.execution = beginning.execution,
                              .seed = beginning.seed,
                              .time_limit = {},
@@ -54,7 +69,9 @@ Kept measure(const Bench& bench, const ResultHeader& header, ResultWriter& write
             writer.add(line_of(Ending{.cause = error.what(), .execution = order.execution}));
             throw;
         }
-        writer.add(line_of(Ending{.execution = order.execution}));
+        writer.add(line_of(Ending{
+            .execution = order.execution,
+            .notes = done + 1 == count ? overrun(scenario, count, watch.elapsed()) : std::vector<Note>()}));
     }
     return kept;
 }

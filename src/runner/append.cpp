@@ -57,6 +57,7 @@ void require_same_cells(const ResultHeader& stored, const ResultHeader& next, st
 Fields target_of(const ResultHeader& header) {
     Fields facts = storage_facts(header.host);
     facts.set("the directory", header.host.directory);
+    facts.set("caching by a loop device", header.host.device && header.host.device->cached_loop);
     facts.set("the machine", header.host.machine.name);
     facts.set("the kind", header.scenario.kind);
     facts.set("the number of tables", static_cast<std::int64_t>(header.scenario.tables.size()));

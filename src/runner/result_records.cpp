@@ -1,6 +1,7 @@
 #include "fsshare/base/encoding.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/json.hpp"
+#include "fsshare/doctor/check_json.hpp"
 #include "fsshare/runner/result_format.hpp"
 
 namespace fsshare {
@@ -13,6 +14,7 @@ Beginning beginning_of(const Json& json, ExecutionId execution) {
             .rounds = json.at("rounds"),
             .precision = optional_member<double>(json, "precision"),
             .notes = json.at("notes"),
+            .checks = json.value("checks", std::vector<Check>()),
             .after_torn_line = json.value("after_torn_line", false)};
 }
 
@@ -43,6 +45,7 @@ std::string line_of(const Beginning& beginning) {
               {"seed", beginning.seed},     {"started", beginning.started},
               {"rounds", beginning.rounds}, {"precision", or_null(beginning.precision)},
               {"notes", beginning.notes}};
+    if (!beginning.checks.empty()) json["checks"] = beginning.checks;
     if (beginning.after_torn_line) json["after_torn_line"] = true;
     return json_line(json);
 }
@@ -76,7 +79,8 @@ std::string line_of(const Inspection& inspection) {
 std::string line_of(const Ending& ending) {
     return json_line({{"record", "end"},
                       {"execution", ending.execution},
-                      {"cause", ending.cause ? Json(readable(*ending.cause)) : Json()}});
+                      {"cause", ending.cause ? Json(readable(*ending.cause)) : Json()},
+                      {"notes", ending.notes}});
 }
 
 void add_record(Result& result, std::string_view line) {
@@ -95,7 +99,9 @@ void add_record(Result& result, std::string_view line) {
                                           .readings = fields_of(json.at("readings")),
                                           .execution = execution});
         } else if (record == "end") {
-            Ending ending{.cause = optional_member<std::string>(json, "cause"), .execution = execution};
+            Ending ending{.cause = optional_member<std::string>(json, "cause"),
+                          .execution = execution,
+                          .notes = json.value("notes", std::vector<Note>())};
             result.executions[execution].ending = std::move(ending);
         } else {
             throw InputError("unknown record");

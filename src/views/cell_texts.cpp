@@ -93,10 +93,10 @@ Text remark_text(const CellReport& cell) {
                 .tone = Tone::faint};
     }
     if (!cell.samples_to_settle) return {};
-    return {
-        .text = fmt::format("needs ~{} more {}", format_count(static_cast<double>(*cell.samples_to_settle)),
-                            cell.rounds.size() > 1 ? "executions" : "rounds"),
-        .tone = Tone::faint};
+    return {.text = fmt::format(
+                "needs ~{} more {}{}", format_count(static_cast<double>(*cell.samples_to_settle)),
+                cell.rounds.size() > 1 ? "execution" : "round", cell.samples_to_settle == 1U ? "" : "s"),
+            .tone = Tone::faint};
 }
 
 Text flags_text(const CellReport& cell) {

@@ -37,6 +37,8 @@ struct Beginning {
     std::int64_t rounds = 0;
     std::optional<double> precision = {};
     std::vector<Note> notes = {};
+    /// Of one that was appended, as the header has those of the others.
+    std::vector<Check> checks = {};
     /// The line before this one was found cut short.
     bool after_torn_line = false;
 };
@@ -64,6 +66,7 @@ struct Ending {
     /// Why the execution ended early, if it did.
     std::optional<std::string> cause = {};
     ExecutionId execution = 0;
+    std::vector<Note> notes = {};
 };
 
 struct Execution {
