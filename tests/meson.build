@@ -4,15 +4,18 @@ if not catch2.found()
 endif
 
 test_sources = files(
+  'advice_test.cpp',
   'base_test.cpp',
   'budget_test.cpp',
   'call_order_test.cpp',
+  'compare_test.cpp',
   'coverage_test.cpp',
   'doctor_test.cpp',
   'engine_test.cpp',
   'executions_test.cpp',
   'file_systems_test.cpp',
   'fio_export_test.cpp',
+  'formats_test.cpp',
   'image_test.cpp',
   'layout_measures_test.cpp',
   'layout_mounted_test.cpp',

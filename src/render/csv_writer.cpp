@@ -26,7 +26,7 @@ std::string field_of(const Value& value) {
     if (const auto* text = std::get_if<std::string>(&value)) return text_field(*text);
     if (const auto* size = std::get_if<Bytes>(&value)) return fmt::to_string(size->count);
     if (const auto* real = std::get_if<double>(&value)) {
-        return std::isfinite(*real) ? fmt::to_string(*real) : "";
+        return std::isfinite(*real) ? fmt::format("{:.12g}", *real) : "";
     }
     return std::holds_alternative<std::monostate>(value) ? "" : to_text(value);
 }

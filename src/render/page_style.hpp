@@ -31,7 +31,8 @@ th, td { padding: .1rem 1.3rem .1rem 0; text-align: left; vertical-align: baseli
 td.long { white-space: pre-wrap; min-width: 14rem }
 th { color: var(--faint); font-weight: 500 } .right { text-align: right }
 tr.first td { border-top: 1px solid var(--line); padding-top: .25rem }
-figure, details { margin: 1rem 0 } summary { cursor: pointer }
+details { margin: 1rem 0 } figure { display: inline-block; vertical-align: top; max-width: 100%; margin: .7rem 2rem .3rem 0 }
+ summary { cursor: pointer }
 figcaption, summary { color: var(--faint); font-size: .92rem; margin-bottom: .3rem }
 .plots { display: flex; flex-wrap: wrap; gap: .3rem .8rem }
 .legend { display: flex; flex-wrap: wrap; gap: 0 1.1rem; font-size: .88rem; margin: .2rem 0 }

@@ -194,6 +194,7 @@ doc::Document document_of(const Comparison& comparison, doc::Medium medium) {
     add_findings(summary, comparison.findings);
     add_ranking(summary, comparison);
     add_differences(summary, comparison);
+    add_warnings(summary, comparison.warnings);
     doc::Document tables;
     std::vector<std::string> partial;
     for (const ComparedTable& table : comparison.tables) {
@@ -202,7 +203,6 @@ doc::Document document_of(const Comparison& comparison, doc::Medium medium) {
     }
     add_findings(tables, partial, "Cells that only some have");
     add_in_reading_order(document, std::move(summary), std::move(tables), medium);
-    add_warnings(document, comparison.warnings);
     return document;
 }
 

@@ -79,10 +79,8 @@ doc::HeatMap::Cell heat_of(const ShownCell& shown) {
 
 doc::HeatMap heat_map(const std::vector<ShownCell>& cells, const std::vector<std::string>& disks,
                       std::string across) {
-    doc::HeatMap map{
-        .caption =
-            "Slowdown. Orange is slower and blue faster; grey is the same or unsure, and ! has a warning.",
-        .columns = disks};
+    doc::HeatMap map{.caption = "Orange: slower · blue: faster · grey: same or unsure · !: see warnings",
+                     .columns = disks};
     Places columns;
     for (const std::string& disk : disks) columns.of(disk);
     Places values;

@@ -65,11 +65,11 @@ doc::Document document_of(const Report& report, ReportDetails details, doc::Medi
     document.emplace_back(doc::Paragraph{.text = join(where, " · "), .attached = true});
     document.emplace_back(doc::Paragraph{.text = join(how, " · "), .attached = true});
     if (medium != doc::Medium::terminal) {
-        document.emplace_back(doc::Paragraph{
-            .text = fmt::format("{} · {} · Linux {} · {} · fsshare {}", run.label, run.host.machine.name,
-                                run.host.machine.kernel, run.started, run.tool_version),
-            .tone = doc::Tone::faint,
-            .attached = true});
+        document.emplace_back(
+            doc::Paragraph{.text = fmt::format("{} · Linux {} · {} · fsshare {}", run.host.machine.name,
+                                               run.host.machine.kernel, run.started, run.tool_version),
+                           .tone = doc::Tone::faint,
+                           .attached = true});
     }
     doc::Document tables;
     for (std::size_t index = 0; index < report.tables.size(); ++index) {
