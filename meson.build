@@ -2,6 +2,7 @@ project(
   'fsshare',
   'cpp',
   version: '0.1.0',
+  license: 'MIT',
   meson_version: '>= 0.61',
   default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=3'],
 )
@@ -31,7 +32,24 @@ headers = include_directories('include')
 subdir('scenarios')
 subdir('src')
 
-fsshare = executable('fsshare', cli_sources, dependencies: [core, cli_dependencies])
+fsshare = executable('fsshare', cli_sources, dependencies: [core, cli_dependencies], install: true)
+
+data = get_option('datadir')
+install_subdir('scenarios', install_dir: data / 'fsshare', exclude_files: ['meson.build'])
+install_subdir('docs', install_dir: data / 'doc/fsshare')
+install_data('README.md', 'CONTRIBUTING.md', 'LICENSE', install_dir: data / 'doc/fsshare')
+
+# The program describes itself, and must be able to run here for that.
+if meson.can_run_host_binaries()
+  foreach made : [
+    ['fsshare.1', ['--manual'], get_option('mandir') / 'man1'],
+    ['fsshare.bash', ['--completions', 'bash'], data / 'bash-completion/completions'],
+    ['_fsshare', ['--completions', 'zsh'], data / 'zsh/site-functions'],
+    ['fsshare.fish', ['--completions', 'fish'], data / 'fish/vendor_completions.d'],
+  ]
+    custom_target(output: made[0], command: [fsshare, made[1]], capture: true, install: true, install_dir: made[2])
+  endforeach
+endif
 
 subdir('tools')
 subdir('tests')

@@ -1,3 +1,5 @@
+subdir('fuzz')
+
 catch2 = dependency('catch2', required: get_option('tests'), include_type: 'system')
 if not catch2.found()
   subdir_done()
@@ -13,6 +15,7 @@ test_sources = files(
   'doctor_test.cpp',
   'engine_test.cpp',
   'executions_test.cpp',
+  'faults_test.cpp',
   'file_systems_test.cpp',
   'fio_export_test.cpp',
   'formats_test.cpp',
@@ -20,6 +23,7 @@ test_sources = files(
   'layout_measures_test.cpp',
   'layout_mounted_test.cpp',
   'layout_test.cpp',
+  'manual_test.cpp',
   'methods_test.cpp',
   'noise_test.cpp',
   'report_test.cpp',
@@ -29,6 +33,7 @@ test_sources = files(
   'safety_test.cpp',
   'scenario_test.cpp',
   'stats_test.cpp',
+  'stored_files_test.cpp',
   'support/disk.cpp',
   'support/main.cpp',
   'support/sandbox.cpp',
@@ -44,6 +49,7 @@ fitful = executable('fitful', 'programs/fitful_fs.cpp', dependencies: fuse)
 tests = executable(
   'fsshare-tests',
   test_sources,
+  fuzz_targets,
   dependencies: [core, catch2],
   cpp_args: [
     '-DFSSHARE_PROGRAM="@0@"'.format(fsshare.full_path()),

@@ -16,6 +16,19 @@ namespace {
 
 constexpr double poor_fit = 0.15;
 
+double seconds_added(const CellReport& cell) {
+    return geometric_mean(cell.variant.values, cell.rounds) -
+           geometric_mean(cell.baseline.values, cell.rounds);
+}
+
+std::string price_of(const Remedy& remedy, const CellReport& price) {
+    const std::string ratio = format_ratio(price.estimate.value_or(RatioEstimate{}).ratio);
+    if (remedy.measure != "read") return fmt::format(", but later reading takes {}× as long", ratio);
+    const double reads = std::ceil(seconds_added(price) / -seconds_added(remedy.cell));
+    return fmt::format(", but writing takes {}× as long, which {} back", ratio,
+                       reads > 1 ? fmt::format("{:.0f} reads pay", reads) : "one read pays");
+}
+
 std::string what_to_do(const Remedy& remedy) {
     const RatioEstimate estimate = remedy.cell.estimate.value_or(RatioEstimate{});
     const Interval interval = estimate.interval.value_or(Interval{});
@@ -24,10 +37,7 @@ std::string what_to_do(const Remedy& remedy) {
     std::string text = fmt::format("{}: {} is {}× as fast ({}–{})", remedy.action, reads ? read : "writing",
                                    format_ratio(1 / estimate.ratio), format_bound(1 / interval.high),
                                    format_bound(1 / interval.low));
-    if (remedy.price) {
-        text += fmt::format(", but {} takes {}× as long", reads ? "writing" : "later reading",
-                            format_ratio(*remedy.price));
-    }
+    if (remedy.price) text += price_of(remedy, *remedy.price);
     if (!remedy.cell.flags.empty()) text += fmt::format(" (mind {})", listed(remedy.cell.flags, "and"));
     return fmt::format("{}. How: {}.", text, remedy.how);
 }
@@ -36,7 +46,10 @@ std::vector<std::string> findings_of(const Advice& advice) {
     std::vector<std::string> findings;
     std::set<std::string> named;
     std::size_t unsure = 0;
-    for (const Remedy& remedy : advice.remedies) {
+    std::vector<Remedy> remedies = advice.remedies;
+    // A gain that costs nothing comes before a larger one that does.
+    std::ranges::stable_partition(remedies, [](const Remedy& remedy) { return !remedy.price; });
+    for (const Remedy& remedy : remedies) {
         if (remedy.cell.verdict == Verdict::faster && named.insert(remedy.name).second) {
             findings.push_back(what_to_do(remedy));
         }
@@ -92,9 +105,10 @@ Advice advise(std::span<const Report> sweeps, std::span<const Report> remedies) 
     if (advice.model && advice.model->largest_error > poor_fit) {
         advice.warnings.push_back(
             {.code = "poor_fit",
-             .message = fmt::format("The model is up to {} from what was measured, so this disk is more than "
-                                    "one head and a platter. Trust the measured figures.",
-                                    format_percent(advice.model->largest_error))});
+             .message =
+                 fmt::format("The model is up to {} from what was measured: the disk is noisy, or more than "
+                             "one head and a platter. Trust the measured figures and their intervals.",
+                             format_percent(advice.model->largest_error))});
     }
     return advice;
 }

@@ -27,8 +27,8 @@ bool in_memory(const Measurement& /*trial*/, const Host& host) {
 }
 
 std::string explain_in_memory(const Measurement& /*trial*/, const Host& /*host*/) {
-    return "The file system lives in memory, so these figures say nothing about a disk. Choose one with "
-           "--dir.";
+    return "The file system lives in memory, so these figures say nothing about a disk. Choose a directory "
+           "on one.";
 }
 
 bool not_cold(const Measurement& trial, const Host& /*host*/) {

@@ -68,8 +68,8 @@ std::vector<Remedy> remedies_in(std::span<const Report> reports) {
     for (Remedy& remedy : remedies) {
         for (const Remedy& other : remedies) {
             if (other.name == remedy.name && other.measure != remedy.measure &&
-                other.cell.verdict == Verdict::slower && other.cell.estimate) {
-                remedy.price = other.cell.estimate->ratio;
+                other.cell.verdict == Verdict::slower) {
+                remedy.price = other.cell;
             }
         }
     }

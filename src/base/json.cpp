@@ -10,9 +10,11 @@ namespace fsshare {
 namespace {
 
 constexpr int max_nesting = 64;
+constexpr int max_members = 1000;
 
-void check_nesting(std::string_view text) {
-    int depth = 0;
+void check_shape(std::string_view text) {
+    // For each open object or list.
+    std::vector<int> members;
     bool in_string = false;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const char letter = text[at];
@@ -21,9 +23,14 @@ void check_nesting(std::string_view text) {
         } else if (in_string) {
             if (letter == '\\') ++at;
         } else if (letter == '[' || letter == '{') {
-            check_depth(++depth);
+            members.push_back(0);
+            check_depth(static_cast<int>(members.size()));
+        } else if (members.empty()) {
+            continue;
         } else if (letter == ']' || letter == '}') {
-            --depth;
+            members.pop_back();
+        } else if (letter == ':') {
+            check_members(++members.back());
         }
     }
 }
@@ -106,6 +113,12 @@ void check_depth(int depth) {
     }
 }
 
+void check_members(int members) {
+    if (members > max_members) {
+        throw InputError(fmt::format("it has an object past the limit of {} members", max_members));
+    }
+}
+
 std::string cause_of(const Json::exception& error) {
     const std::string_view message = error.what();
     return std::string(trimmed(message.substr(message.find(']') + 1)));
@@ -120,7 +133,7 @@ std::string indented_json(const Json& json) {
 }
 
 Json parse_json(std::string_view text) {
-    check_nesting(text);
+    check_shape(text);
     Json json = Json::parse(text, nullptr, false);
     if (json.is_discarded()) throw InputError("it is not valid JSON");
     return json;

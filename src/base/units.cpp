@@ -136,6 +136,7 @@ std::string format_duration(Seconds duration) {
     if (seconds < 0.9995e-6) return three_digits(seconds * 1e9) + " ns";
     if (seconds < 0.9995e-3) return three_digits(seconds * 1e6) + " µs";
     if (seconds < 0.9995) return three_digits(seconds * 1e3) + " ms";
+    if (seconds < 9.995) return three_digits(seconds) + " s";
     if (seconds < 59.5) return fmt::format("{:.2g} s", seconds);
     const double whole = std::round(seconds);
     if (whole < 3600) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "claims.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
@@ -36,6 +37,12 @@ std::string set_sizes(const char* key, const std::vector<Bytes>& sizes) {
     Words items;
     for (const Bytes size : sizes) items.push_back(fmt::format("{}B", size.count));
     return fmt::format("{}={}", key, join(items, ","));
+}
+
+void set_in_variants(Scenario& scenario, std::string_view tables, const char* key, Bytes value) {
+    for (Table& table : scenario.tables) {
+        if (table.name.starts_with(tables)) table.cells.front().variant.set(key, value);
+    }
 }
 
 void refuse_own_keys(const Words& overrides) {
@@ -91,37 +98,48 @@ public:
                 run(scenario("blocks", {file_size, set_sizes("read_block", more)}), share_of_refining));
         }
 
+        const Bytes block = first_arm(scenario("reading", {})).get<Bytes>("block_size");
+        // With a single block to a file, nothing would be interleaved.
+        const auto larger = [block](Bytes wished, Bytes file) {
+            return std::max(block, std::min(std::max(wished, block * 4), file / 2));
+        };
+
         Scenario reading = scenario("reading", {file_size});
-        // The remedy of larger blocks is tried at the size that the sweep has found.
-        const Bytes good = smallest_good_block(sweeps).value_or(blocks_to_try(swept_size).back());
-        for (Table& table : reading.tables) {
-            Cell& cell = table.cells.front();
-            if (table.name == "larger-blocks" && good > cell.baseline.get<Bytes>("read_block")) {
-                cell.variant.set("read_block", good);
-            }
-        }
+        const Bytes good = smallest_good_block(sweeps).value_or(swept_size);
+        set_in_variants(reading, "larger-blocks", "read_block",
+                        larger(good > block ? good : 4_MiB, swept_size));
         std::vector<Report> remedies{run(std::move(reading), share_of_reading)};
+
         // Interleaved O_DIRECT writes may seek for every call, so their files are smaller.
-        const Words small{set_sizes("file_size", {std::max(size / 8, 2_MiB)})};
-        remedies.push_back(run(scenario("writing", supports_direct_writes(small)
-                                                       ? small
-                                                       : Words{small.front(), "direct=none", "sync=o_dsync"}),
-                               1));
+        const Bytes written =
+            std::min(swept_size, round_up(std::max({swept_size / 8, 2_MiB, block * 8}), 1_MiB));
+        Scenario writing = scenario("writing", {}, {set_sizes("file_size", {written})});
+        if (!can_write(first_arm(writing))) {
+            writing =
+                scenario("writing", {"direct=none", "sync=o_dsync"}, {set_sizes("file_size", {written})});
+        }
+        set_in_variants(writing, "larger-blocks", "write_block", larger(1_MiB, written));
+        set_in_variants(writing, "extent-hint", "extent_hint", round_up(written, 1_MiB));
+        remedies.push_back(run(std::move(writing), 1));
         bar_.clear();
-        return fsshare::advise(sweeps, remedies);
+
+        Advice advice = fsshare::advise(sweeps, remedies);
+        if (time_limit_) {
+            std::ranges::move(overrun(*time_limit_, watch_.elapsed()), std::back_inserter(advice.warnings));
+        }
+        return advice;
     }
 
 private:
-    /// The user's keys come last, and win.
-    [[nodiscard]] Scenario scenario(const std::string& name, Words ours) const {
+    /// The user's keys win over `ours`, but not over `fixed`.
+    [[nodiscard]] Scenario scenario(const std::string& name, Words ours, const Words& fixed = {}) const {
         ours.insert(ours.end(), command_.overrides.begin(), command_.overrides.end());
+        ours.insert(ours.end(), fixed.begin(), fixed.end());
         return load(find_shipped_scenario("advise/" + name), ours);
     }
 
-    [[nodiscard]] bool supports_direct_writes(const Words& sizes) const {
-        const Scenario writing = scenario("writing", sizes);
-        const Bench bench(scenario("blocks", sizes), command_.directory);
-        return !bench.experiment().obstacle(first_arm(writing), "write");
+    [[nodiscard]] bool can_write(const Workload& workload) const {
+        return !Bench(scenario("blocks", {}), command_.directory).experiment().obstacle(workload, "write");
     }
 
     /// By one small read, and within the free space.
@@ -142,7 +160,7 @@ private:
         if (time_limit_) stage.time_limit = left * share;
         Bench bench(std::move(stage), command_.directory);
         const ResultHeader header = bench.begin_result({});
-        ResultWriter writer(std::nullopt, header);
+        ResultWriter writer(header);
         static_cast<void>(measure(bench, header, writer, {}, [&](const Progress& progress) {
             Progress whole{.elapsed = watch_.elapsed(),
                            .left = {},
@@ -168,7 +186,8 @@ private:
 }  // namespace
 
 Status execute(const AdviseCommand& command) {
-    static_cast<void>(open_target(command.directory, "give a directory on the file system to measure"));
+    Claims claims;
+    claims.claim(open_target(command.directory, "give a directory on the file system to measure").name());
     show(Adviser(command).advise(), command.format);
     return Status::done;
 }

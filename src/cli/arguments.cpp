@@ -8,6 +8,7 @@
 #include "commands.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
+#include "self_description.hpp"
 #include "terminal.hpp"
 #include "version.hpp"
 
@@ -243,6 +244,24 @@ void check_command_name(CLI::App& app, const std::string& written) {
     throw InputError("unknown command " + in_quotes(written) + "; " + advice);
 }
 
+std::vector<CommandHelp> help_of(CLI::App& app) {
+    std::vector<CommandHelp> commands;
+    for (const CLI::App* declared : app.get_subcommands([](CLI::App*) { return true; })) {
+        CommandHelp& command = commands.emplace_back(
+            CommandHelp{.name = declared->get_name(), .help = declared->get_description(), .arguments = {}});
+        for (const CLI::Option* option : declared->get_options()) {
+            if (option == declared->get_help_ptr()) continue;
+            const bool has_value = !option->get_positional() && option->get_items_expected_max() > 0;
+            command.arguments.push_back({.name = option->get_name(),
+                                         .value = has_value ? option->get_type_name() : "",
+                                         .help = option->get_description(),
+                                         .required = option->get_required(),
+                                         .repeats = option->get_expected_max() > 1});
+        }
+    }
+    return commands;
+}
+
 Command printing(std::string text) {
     return [text = std::move(text)] {
         print(text);
@@ -258,6 +277,10 @@ Command parse_arguments(int count, const char* const* arguments) {
                  "fsshare");
     app.set_version_flag("--version", "fsshare " FSSHARE_VERSION);
     app.require_subcommand(0, 1);
+    bool manual = false;
+    std::string shell;
+    app.add_flag("--manual", manual, "Print the manual page, in roff");
+    app.add_option("--completions", shell, "Print the completions for bash, zsh or fish")->type_name("SHELL");
     Command chosen;
     declare_run(app, chosen);
     declare_layout(app, chosen);
@@ -288,6 +311,8 @@ Command parse_arguments(int count, const char* const* arguments) {
         const std::string command = named.empty() ? "" : named.front()->get_name() + " ";
         throw InputError(std::string(error.what()) + "; see `fsshare " + command + "--help`");
     }
+    if (manual) return printing(manual_page(help_of(app)));
+    if (!shell.empty()) return printing(completions(shell, help_of(app)));
     if (chosen) return chosen;
     return [help = app.help()] {
         print_aside(help);

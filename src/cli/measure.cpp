@@ -19,18 +19,15 @@ Progress whole_progress(const Progress& one, Seconds elapsed, std::uint64_t earl
     return whole;
 }
 
-std::vector<Note> overrun(const Scenario& scenario, std::int64_t executions, Seconds took) {
-    if (!scenario.time_limit) return {};
-    const Seconds limit =
-        *scenario.time_limit * static_cast<double>(executions) / static_cast<double>(scenario.executions);
+}  // namespace
+
+std::vector<Note> overrun(Seconds limit, Seconds took) {
     if (took <= limit * 1.1 + Seconds(1)) return {};
     return {{.code = "over_time",
              .message = fmt::format("The run took {}, past its limit of {}, as no cell gets fewer than three "
-                                    "rounds in an execution. Use smaller files or fewer cells.",
+                                    "rounds in an execution. Smaller files are quicker.",
                                     format_duration(took), format_duration(limit))}};
 }
-
-}  // namespace
 
 Kept measure(const Bench& bench, const ResultHeader& header, ResultWriter& writer,
              const MeasureOptions& options, const std::function<void(const Progress&)>& on_progress) {
@@ -69,9 +66,13 @@ Kept measure(const Bench& bench, const ResultHeader& header, ResultWriter& write
             writer.add(line_of(Ending{.cause = error.what(), .execution = order.execution}));
             throw;
         }
-        writer.add(line_of(Ending{
-            .execution = order.execution,
-            .notes = done + 1 == count ? overrun(scenario, count, watch.elapsed()) : std::vector<Note>()}));
+        Ending ending{.execution = order.execution};
+        if (scenario.time_limit && done + 1 == count) {
+            ending.notes = overrun(
+                *scenario.time_limit * static_cast<double>(count) / static_cast<double>(scenario.executions),
+                watch.elapsed());
+        }
+        writer.add(line_of(ending));
     }
     return kept;
 }

@@ -13,6 +13,9 @@ struct MeasureOptions {
     std::vector<Note> notes = {};
 };
 
+/// A warning, if a run took well over its time limit.
+[[nodiscard]] std::vector<Note> overrun(Seconds limit, Seconds took);
+
 /// Runs the executions of `header` into `writer`. Whatever ends one early is stored there, and thrown on.
 /// `on_progress` is told of the run as a whole.
 [[nodiscard]] Kept measure(const Bench& bench, const ResultHeader& header, ResultWriter& writer,

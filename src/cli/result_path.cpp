@@ -133,10 +133,12 @@ ResultWriter start_result(const ResultPlace& place, ResultHeader header) {
         }
         File file = place.path ? create(*place.path) : create_in(place.folder.value_or("."), header);
         created = file.name();
-        return {std::optional(std::move(file)), header};
+        return {std::move(file), header};
     } catch (const SystemError& error) {
         if (!created.empty()) ::unlink(created.c_str());
-        throw InputError(fmt::format("{}; choose another place for the result with --out", error.what()));
+        const std::string cause = fmt::format("{}; choose another place with --out", error.what());
+        if (error.number() == EEXIST) throw InputError(cause);
+        return ResultWriter(header, cause);
     }
 }
 

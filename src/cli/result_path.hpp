@@ -28,6 +28,7 @@ struct ResultPlace {
 /// Throws InputError if no result could be started there. Changes nothing.
 void check_place(const ResultPlace& place);
 
+/// Where no file can be made, the result is held in memory, so that its figures can be printed.
 /// Never replaces a file; throws InputError.
 [[nodiscard]] ResultWriter start_result(const ResultPlace& place, ResultHeader header);
 

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "claims.hpp"
 #include "commands.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
@@ -68,6 +69,9 @@ public:
     std::optional<Report> run() {
         header_.started = timestamp();
         ResultWriter& writer = writer_ ? *writer_ : writer_.emplace(start_result(place_, header_));
+        if (const auto& failure = writer.failure()) {
+            say("warning: the result will not be stored: " + *failure);
+        }
         repeat_warnings(how_.notes.empty() ? header_.notes : how_.notes);
         announce();
         try {
@@ -92,8 +96,9 @@ public:
         if (!finished_ || !writer_) return false;
         if (options_.keep) say(kept_.message);
         if (const std::optional<std::string>& failure = writer_->failure()) {
-            say(fmt::format("the result file has only {}: {}", counted(writer_->stored_trials(), "trial"),
-                            *failure));
+            say(writer_->path().empty() ? "the result was not stored: " + *failure
+                                        : fmt::format("the result file has only {}: {}",
+                                                      counted(writer_->stored_trials(), "trial"), *failure));
             return false;
         }
         say("the result is stored in " + writer_->path());
@@ -169,6 +174,8 @@ Status execute(const RunCommand& options) {
         return Status::done;
     }
     apply_scheduling(scenario);
+    Claims claims;
+    for (const Host& host : hosts) claims.claim(host.directory);
     for (std::size_t index = 0; index < runs.size(); ++index) runs[index].prepare(places[index]);
     return run_all(runs, options);
 }

@@ -4,9 +4,9 @@
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
-#include "fsshare/experiments/files/workload.hpp"
 #include "fsshare/os/file.hpp"
 #include "fsshare/scenario/shipped.hpp"
+#include "kinds.hpp"
 
 namespace fsshare::cli {
 namespace {
@@ -65,7 +65,7 @@ Scenario load(const ScenarioText& text, const std::vector<std::string>& override
         throw InputError(
             fmt::format("{0} is JSON, not a scenario; did you mean `fsshare report {0}`?", text.origin));
     }
-    return load_scenario(text, overrides, std::span(&files::schema(), 1));
+    return load_scenario(text, overrides, all_schemas());
 }
 
 }  // namespace fsshare::cli

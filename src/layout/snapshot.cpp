@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <istream>
 
+#include <map>
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/json.hpp"
 #include "fsshare/base/text.hpp"
@@ -113,6 +114,8 @@ public:
 private:
     bool keep(int depth, Json::parse_event_t event, Json& parsed) {
         check_depth(depth);
+        if (event == Json::parse_event_t::object_start) members_[depth + 1] = 0;
+        if (event == Json::parse_event_t::key) check_members(++members_[depth]);
         if (event == Json::parse_event_t::key && depth == 1) section_ = parsed;
         if (event == Json::parse_event_t::key && depth == 3) member_ = parsed;
         // A newer or foreign document should be refused as that, not for the shape of its files.
@@ -153,6 +156,8 @@ private:
 
     Layout layout_;
     Json head_ = Json::object();
+    /// Of the object that is open at each depth.
+    std::map<int, int> members_;
     std::string section_;
     std::string member_;
     std::vector<Extent> extents_;

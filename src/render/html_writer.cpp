@@ -43,14 +43,14 @@ std::string coloured_letters(std::string_view text) {
     return out;
 }
 
-/// The backticks stay, as they may be part of a user's text.
+/// The backticks stay, faintly, as they may be part of a user's text.
 std::string prose(std::string_view text) {
     std::string out;
     for (std::size_t open = text.find('`'); open != std::string_view::npos; open = text.find('`')) {
         const std::size_t close = text.find('`', open + 1);
         if (close == std::string_view::npos) break;
-        out += escaped(text.substr(0, open)) + "<code>" + escaped(text.substr(open, close + 1 - open)) +
-               "</code>";
+        out += escaped(text.substr(0, open)) + "<i>`</i><code>" +
+               escaped(text.substr(open + 1, close - open - 1)) + "</code><i>`</i>";
         text.remove_prefix(close + 1);
     }
     return out + escaped(text);

@@ -22,7 +22,7 @@ h2 { font-size: 1.15rem; margin: 2rem 0 .4rem; padding-top: 1rem; border-top: 1p
 p { margin: .9rem 0 .3rem } p.attached { margin: .1rem 0 }
 ul { margin: .4rem 0; padding-left: 1.2rem; max-width: 58rem } li { margin: .3rem 0 }
 code, .letters { font: .87em ui-monospace, monospace } code { background: var(--panel); border-radius: 3px }
-.letters { font-weight: 600 } .letters span { color: var(--c) }
+i { color: var(--grey); font-style: normal } .letters { font-weight: 600 } .letters span { color: var(--c) }
 .strong { font-weight: 600 } .faint { color: var(--faint) } .caution { color: var(--caution) }
 .bad { color: var(--slower); font-weight: 600 } .good { color: var(--faster); font-weight: 600 }
 .scroll { overflow-x: auto; margin: .6rem 0 }

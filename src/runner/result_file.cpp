@@ -36,12 +36,15 @@ ResultHeader read_header(Input& input) {
 
 }  // namespace
 
-ResultWriter::ResultWriter(std::optional<File> file, const ResultHeader& header) : file_(std::move(file)) {
-    const std::string line = line_of(header);
-    result_.header = parse_header(line);
-    if (!file_) return;
-    file_->write(line);
-    file_->sync();
+ResultWriter::ResultWriter(const ResultHeader& header, std::optional<std::string> failure)
+    : failure_(std::move(failure)) {
+    result_.header = parse_header(line_of(header));
+}
+
+ResultWriter::ResultWriter(File file, const ResultHeader& header) : ResultWriter(header) {
+    file.write(line_of(header));
+    file.sync();
+    file_ = std::move(file);
 }
 
 ResultWriter::ResultWriter(File file, Result earlier)

@@ -113,6 +113,9 @@ doc::Records records_of(const Comparison& comparison) {
                 Fields& record = rows.emplace_back(
                     record_of(comparison.reports[file], table, names, cell.parameters, *result.cell));
                 record.set("label", comparison.names[file]);
+                record.set("measure",
+                           std::ranges::find(comparison.reports[file].tables, table.name, &TableReport::name)
+                               ->measure);
                 record.set("change", result.change ? std::string(name_of_change(*result.change)) : Value());
                 add_estimate(record, "change_", result.over_reference);
             }

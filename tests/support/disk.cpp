@@ -20,7 +20,11 @@ Mounted::~Mounted() {
 }
 
 Disk::Disk(const DiskOptions& options) {
-    must_run({"truncate", "-s", std::to_string(options.mebibytes) + "M", image()});
+    if (options.modelled) {
+        model_.emplace(Words{MODEL_DISK_PROGRAM, std::to_string(options.mebibytes), "0", "2e9", "/dev/null"});
+    } else {
+        must_run({"truncate", "-s", std::to_string(options.mebibytes) + "M", image()});
+    }
     // Left to itself, ext4 writes its inode tables while the test runs.
     const Words quiet =
         options.type.starts_with("ext")

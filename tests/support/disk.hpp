@@ -31,6 +31,8 @@ struct DiskOptions {
     Words mkfs = {};
     std::string mount = "defaults";
     bool direct_io = true;
+    /// On a fast modelled disk instead of an image, so that it can be made to fail.
+    bool modelled = false;
 };
 
 /// A fresh file system in an image file, mounted through a loop device.
@@ -43,13 +45,16 @@ public:
 
     [[nodiscard]] const std::string& path() const { return mounted_->path(); }
     [[nodiscard]] const std::string& device() const { return device_; }
-    [[nodiscard]] std::string image() const { return home_ / "image"; }
+    [[nodiscard]] std::string image() const { return model_ ? model_->path() + "/disk" : home_ / "image"; }
+    /// Of a modelled disk: large requests to `read` or to `write` fail from now on, or `none`.
+    void fail(const std::string& requests) const { write_file(model_->path() + "/fault", requests); }
     void unmount() { mounted_.reset(); }
 
 private:
     void detach() noexcept;
 
     TempDir home_;
+    std::optional<Mounted> model_;
     std::string device_;
     std::optional<Mounted> mounted_;
 };

@@ -36,8 +36,8 @@ struct Remedy {
     bool for_writers = false;
     /// The variant has the remedy.
     CellReport cell;
-    /// The same remedy's ratio in the other measure, if it surely costs there.
-    std::optional<double> price = {};
+    /// The same remedy in the other measure, if it surely costs there.
+    std::optional<CellReport> price = {};
 };
 
 /// What `fsshare advise` shows.

@@ -48,6 +48,8 @@ void check_format(const Json& document, std::string_view format, int version);
 
 /// Throws InputError past the limit on nesting, as copying or printing a value recurses.
 void check_depth(int depth);
+/// Throws InputError past the limit on the members of an object, as each is looked for among all.
+void check_members(int members);
 
 /// The library's message without its code.
 [[nodiscard]] std::string cause_of(const Json::exception& error);

@@ -8,9 +8,10 @@ namespace fsshare {
 /// Stores a result line by line, each on stable storage before the next trial starts.
 class ResultWriter {
 public:
-    /// Takes a new, empty file, or none to hold the result in memory only.
-    /// Throws SystemError if the header cannot be stored.
-    ResultWriter(std::optional<File> file, const ResultHeader& header);
+    /// Holds the result in memory only, for want of a file if there is a `failure`.
+    explicit ResultWriter(const ResultHeader& header, std::optional<std::string> failure = {});
+    /// Takes a new, empty file. Throws SystemError if the header cannot be stored.
+    ResultWriter(File file, const ResultHeader& header);
     /// Takes a file that holds `earlier`, open for reading and appending.
     ResultWriter(File file, Result earlier);
 

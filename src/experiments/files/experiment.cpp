@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include <sys/stat.h>
 #include "abilities.hpp"
 #include "file_set.hpp"
+#include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/os/page_cache.hpp"
 
@@ -87,7 +89,13 @@ public:
     }
 
     [[nodiscard]] std::unique_ptr<Fixture> new_fixture(const Workload& workload, Seed seed) override {
-        return std::make_unique<FileSet>(target_, write_phase(workload), seed);
+        try {
+            return std::make_unique<FileSet>(target_, write_phase(workload), seed);
+        } catch (const SystemError&) {
+            // Creating a file in a removed directory fails as if it were not permitted.
+            if (target_.directory.status().st_nlink > 0) throw;
+            throw SystemError(ENOENT, target_.directory.name() + " was removed during the run");
+        }
     }
 
 private:
