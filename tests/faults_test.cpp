@@ -16,7 +16,7 @@ using namespace fsshare::test;
 
 namespace {
 
-const Words endless{"--set", "rounds=1000000", "--out", "r", "--format", "json"};
+const Words endless{"--set", "rounds=1000000", "--set", "time_limit=1min", "--out", "r", "--format", "json"};
 
 class FaultBench : public Workbench {
 public:

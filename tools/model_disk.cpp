@@ -3,7 +3,7 @@
 // usage: model-disk MEBIBYTES SEEK_MICROSECONDS BYTES_PER_SECOND LOG MOUNTPOINT
 //
 // LOG gets a line for each request: the Unix time of its end, and the seconds that it was charged.
-// Writing `read` or `write` to the file `fault` makes large requests of that kind fail; `none` ends that.
+// Writing `read` or `write` to the file `fault` makes reads, or large writes, fail; `none` ends that.
 
 #define FUSE_USE_VERSION 31
 #include <fmt/format.h>
@@ -55,9 +55,9 @@ struct Disk {
                    Seconds(std::chrono::system_clock::now().time_since_epoch()).count(), cost.count());
     }
 
-    /// Metadata comes in small requests, and is spared so that the file system stays usable.
+    /// Metadata is written in small requests, and is spared so that the file system stays usable.
     [[nodiscard]] bool fails(std::string_view kind, std::size_t size) const {
-        return fault.starts_with(kind) && size >= 128U * 1024;
+        return fault.starts_with(kind) && (kind == "read" || size >= 128UL * 1024);
     }
 
     [[nodiscard]] std::span<char> part(off_t offset, std::size_t size) const {

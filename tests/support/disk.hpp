@@ -46,7 +46,7 @@ public:
     [[nodiscard]] const std::string& path() const { return mounted_->path(); }
     [[nodiscard]] const std::string& device() const { return device_; }
     [[nodiscard]] std::string image() const { return model_ ? model_->path() + "/disk" : home_ / "image"; }
-    /// Of a modelled disk: large requests to `read` or to `write` fail from now on, or `none`.
+    /// Of a modelled disk: requests to `read`, or large ones to `write`, fail from now on, or `none`.
     void fail(const std::string& requests) const { write_file(model_->path() + "/fault", requests); }
     void unmount() { mounted_.reset(); }
 

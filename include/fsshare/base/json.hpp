@@ -7,8 +7,36 @@
 #include <string>
 #include <string_view>
 
+#include "fsshare/base/error.hpp"
 #include "fsshare/base/fields.hpp"
 #include "fsshare/base/note.hpp"
+
+#include <concepts>
+#include <utility>
+
+/// The library would cast any number to a count, which wraps or is undefined.
+template <typename Count>
+    requires std::same_as<Count, int> || std::same_as<Count, unsigned> || std::same_as<Count, std::int64_t> ||
+             std::same_as<Count, std::uint64_t>
+struct nlohmann::adl_serializer<Count> {
+    template <typename Document>
+    static void to_json(Document& json, Count count) {
+        nlohmann::to_json(json, count);
+    }
+
+    template <typename Document>
+    static void from_json(const Document& json, Count& count) {
+        const auto take = [&count](const auto* number) {
+            if (number != nullptr && std::in_range<Count>(*number)) count = static_cast<Count>(*number);
+            return number != nullptr && std::in_range<Count>(*number);
+        };
+        if (json.is_number_unsigned() ? take(json.template get_ptr<const std::uint64_t*>())
+                                      : take(json.template get_ptr<const std::int64_t*>())) {
+            return;
+        }
+        throw fsshare::InputError("a count is not a whole number, or is out of range");
+    }
+};
 
 namespace fsshare {
 
