@@ -12,6 +12,8 @@ test_sources = files(
   'call_order_test.cpp',
   'compare_test.cpp',
   'coverage_test.cpp',
+  'cpu_cache_test.cpp',
+  'cpu_tasks_test.cpp',
   'doctor_test.cpp',
   'engine_test.cpp',
   'executions_test.cpp',

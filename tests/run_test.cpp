@@ -124,8 +124,13 @@ TEST_CASE_METHOD(Workbench, "every shipped scenario is listed, printed and runs"
         const std::string name(shipped);
         CHECK_THAT(list, has(name));
         CHECK(expect(0, {"scenarios", name}).out == std::string(toml));
-        const Json report = json({"run", name, "--dir", target, "--set", "files=2", "--set", "file_size=128k",
-                                  "--set", "rounds=1", "--set", "warmup=0", "--set", "cache=evict"});
+        if (name.starts_with("cpu/")) {
+            CHECK(json({"run", name, "--dry-run"})["trials"] > 0);
+            continue;
+        }
+        const Json report =
+            json({"run", name, "--dir", target, "--set", "files=2", "--set", "file_size=128k", "--set",
+                  "rounds=1", "--set", "warmup=0", "--set", "cache=evict", "--set", "precision=off"});
         for (const Json& table : report["tables"]) {
             const Json& cell = table["cells"][0];
             CHECK((cell["ratio"] > 0 || (cell["verdict"] == "unsupported" &&

@@ -148,6 +148,8 @@ TEST_CASE("a wrong workload line gets its place, cause and a suggestion") {
         {"read = interleaved", "text needs quotes: \"interleaved\""},
         {"read = \"interleaved", "not closed"},
         {"sync = True", "lower case"},
+        {"files = 2\rsync = true", "lone CR"},
+        {"```toml", "Markdown fence"},
         {"files: 2", "equals sign"},
         {"# caf\xE9", "UTF-8"},
     }));
@@ -196,8 +198,9 @@ TEST_CASE("every file under scenarios/ is compiled in, byte for byte, and loads"
 }
 
 TEST_CASE("the reference has a row for every key, with its words and default") {
-    const std::string reference = read_file(FSSHARE_SOURCE "/docs/scenarios.md");
-    for (const auto* keys : {&run_keys(), &files::schema().keys}) {
+    const std::string reference = read_file(FSSHARE_SOURCE "/docs/scenarios.md") +
+                                  read_file(FSSHARE_SOURCE "/docs/processor-caches.md");
+    for (const auto* keys : {&run_keys(), &files::schema().keys, &cpu_cache::schema().keys}) {
         for (const Key& key : *keys) {
             const std::size_t start = reference.find("\n| `" + std::string(key.name) + "` |");
             INFO(key.name);

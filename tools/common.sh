@@ -28,6 +28,13 @@ build_needs=(
 # shellcheck disable=SC2034
 test_build_needs=('libcatch2-dev|catch2:library:catch2' libfuse3-dev:library:fuse3)
 
+# FFTW is under the GPL, so only a strict build, which is never shipped, links it.
+fftw=disabled
+if [[ ${FSSHARE_STRICT:-} == true ]]; then
+  fftw=enabled
+  build_needs+=(libfftw3-dev:library:fftw3)
+fi
+
 say() {
   echo "${0##*/}: $*" >&2
 }
@@ -76,7 +83,7 @@ install_missing() {
 
 # Configures the build directory with the given Meson options, unless it has them already.
 configure() {
-  local options=("-Dwerror=${FSSHARE_STRICT:-false}" "$@") stamp=$build/tools-options again=() log
+  local options=("-Dwerror=${FSSHARE_STRICT:-false}" "-Dfftw=${FSSHARE_FFTW:-$fftw}" "$@") stamp=$build/tools-options again=() log
   if [[ -f $stamp && -f $build/build.ninja && $(<"$stamp") == "${options[*]}" ]]; then return 0; fi
   if [[ -f $build/build.ninja ]]; then again=(--reconfigure); fi
   if ! log=$(meson setup "${again[@]}" "${options[@]}" "$build" "$root" 2>&1); then

@@ -95,15 +95,29 @@ std::string explain_foreign_io(const Measurement& trial, const Host& host) {
         rounded_size(foreign_bytes(trial, host).value_or(Bytes{0})));
 }
 
+Seconds shortest_for(const Measurement& trial) {
+    return Seconds(trial.readings.number(reading::shortest).value_or(shortest_trial.count()));
+}
+
 bool too_short(const Measurement& trial, const Host& /*host*/) {
-    return trial.time < shortest_trial;
+    return trial.time < shortest_for(trial);
 }
 
 std::string explain_too_short(const Measurement& trial, const Host& /*host*/) {
-    return fmt::format(
-        "Trials are too short to time well: one took {}, and below {} a single interruption decides the "
-        "figure. Use larger files.",
-        format_duration(trial.time), format_duration(shortest_trial));
+    return fmt::format("Trials are too short to time well: one took {}, and below {} {}.",
+                       format_duration(trial.time), format_duration(shortest_for(trial)),
+                       trial.readings.number(reading::shortest)
+                           ? "the timer's own cost has a large part in the figure"
+                           : "a single interruption decides the figure. Use larger files");
+}
+
+bool not_placed(const Measurement& trial, const Host& /*host*/) {
+    return trial.readings.known<bool>(reading::placed) == false;
+}
+
+std::string explain_not_placed(const Measurement& /*trial*/, const Host& /*host*/) {
+    return "Not all of a task's memory lay as `pages` asked: the kernel had no huge page free, or moved a "
+           "page.";
 }
 
 bool reordered(const Measurement& trial, const Host& /*host*/) {
@@ -174,6 +188,7 @@ std::span<const Doubt> doubts() {
         Doubt{.code = "not_quiet", .applies = not_quiet, .explain = explain_not_quiet},
         Doubt{.code = "foreign_io", .applies = foreign_io, .explain = explain_foreign_io},
         Doubt{.code = "too_short", .applies = too_short, .explain = explain_too_short},
+        Doubt{.code = "not_placed", .applies = not_placed, .explain = explain_not_placed},
         Doubt{.code = "reordered", .applies = reordered, .explain = explain_reordered},
         Doubt{.code = "shallow", .applies = shallow, .explain = explain_shallow},
         Doubt{.code = "verify", .applies = verified, .explain = explain_verified},

@@ -7,6 +7,7 @@
 #include <map>
 
 #include <functional>
+#include "curve_findings.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "residue_findings.hpp"
@@ -242,8 +243,8 @@ std::vector<std::string> findings_of(const Report& report) {
             text += fmt::format(" That leaves out {} whose arms issue the same calls.",
                                 counted(cells.size() - compared.size(), "cell"));
         }
-        findings.push_back(
-            fmt::format("{}: {}{}{}", table.heading(), text, unfairness(cells), caveat(cells)));
+        findings.push_back(fmt::format("{}: {}{}{}{}", table.heading(), text, steps_in(table),
+                                       unfairness(cells), caveat(cells)));
         std::ranges::copy(with_verdict(compared, Verdict::inconclusive), std::back_inserter(unsettled));
     }
     for (std::string& finding : residue_findings(report)) findings.push_back(std::move(finding));

@@ -3,6 +3,7 @@ sources += files(
   'block_sweep.cpp',
   'comparison.cpp',
   'comparison_findings.cpp',
+  'curve_findings.cpp',
   'doubts.cpp',
   'findings.cpp',
   'foreign_io.cpp',

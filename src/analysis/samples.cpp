@@ -123,6 +123,13 @@ ArmReport summarise_arm(const Workload& workload, const Samples& samples, GroupS
         if (!sample->streams.empty()) arm.streams.push_back(sample->streams);
     }
     if (!samples.empty()) arm.spread = spread_of(arm.values, rounds, seed);
+    for (const Field& field : samples.empty() ? Fields() : samples.back()->readings) {
+        constexpr std::string_view prefix = reading::counter_prefix;
+        if (field.name.starts_with(prefix)) {
+            arm.counters.set(field.name.substr(prefix.size()),
+                             value_or_null(median_of(samples, field.name.c_str())));
+        }
+    }
     for (const char* name : reading::usage) arm.usage.set(name, value_or_null(median_of(samples, name)));
     if (const auto distinct = sum_of(samples, reading::distinct)) {
         arm.cache = {.distinct_bytes = *distinct,

@@ -62,6 +62,9 @@ ArmReport arm_of(const Json& json, const StoredScenario& settings) {
     arm.streams = json.value("streams", std::vector<std::vector<double>>());
     if (const Json& latency = member(json, "latency"); !latency.is_null()) arm.latency = latency_of(latency);
     if (const Json& usage = member(json, "usage"); !usage.is_null()) arm.usage = fields_of(usage);
+    if (const Json& counters = member(json, "counters"); !counters.is_null()) {
+        arm.counters = fields_of(counters);
+    }
     if (const Json& cache = member(json, "cache"); !cache.is_null()) {
         arm.cache = {.distinct_bytes = cache.at(reading::distinct),
                      .resident_bytes = number(cache, reading::resident),

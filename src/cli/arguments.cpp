@@ -27,7 +27,7 @@ template <typename Options>
 std::vector<std::string> formats_of() {
     constexpr bool plain = std::is_same_v<Options, DoctorCommand> ||
                            std::is_same_v<Options, ScenariosCommand> ||
-                           std::is_same_v<Options, ExportCommand>;
+                           std::is_same_v<Options, ExportCommand> || std::is_same_v<Options, PagesCommand>;
     return {all_formats().begin(), plain ? all_formats().begin() + 2 : all_formats().end()};
 }
 
@@ -225,6 +225,16 @@ void declare_advise(CLI::App& app, Command& chosen) {
         ->allow_extra_args(false);
 }
 
+void declare_pages(CLI::App& app, Command& chosen) {
+    Subcommand<PagesCommand> pages(app, chosen, "pages",
+                                   "Show how a buffer's pages lie against a processor cache; needs root");
+    pages.option("SIZE", &PagesCommand::size, "", "The buffer's size, such as 1MiB or L2")->required();
+    pages.option("--level", &PagesCommand::level, "N", "The cache's level (default: 2)");
+    pages.option("--pages", &PagesCommand::pages, "KIND", "default, huge, coloured or bin_hopping");
+    pages.flag("--penalty", &PagesCommand::penalty,
+               "Time several placements, and estimate what a miss costs");
+}
+
 void declare_doctor(CLI::App& app, Command& chosen) {
     Subcommand<DoctorCommand> doctor(app, chosen, "doctor",
                                      "Look for what would disturb a measurement; changes nothing");
@@ -295,6 +305,7 @@ Command parse_arguments(int count, const char* const* arguments) {
     declare_doctor(app, chosen);
     declare_scenarios(app, chosen);
     declare_export(app, chosen);
+    declare_pages(app, chosen);
     // Set last, or every subcommand would inherit it.
     app.footer("Start with: fsshare run interleave-32k --dir DIRECTORY");
 

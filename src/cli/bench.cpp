@@ -4,10 +4,11 @@
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/doctor/doctor.hpp"
-#include "fsshare/experiments/files/experiment.hpp"
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/scheduling.hpp"
 #include "fsshare/os/signals.hpp"
+#include "fsshare/runner/counter_readings.hpp"
+#include "kinds.hpp"
 #include "version.hpp"
 
 namespace fsshare::cli {
@@ -24,9 +25,11 @@ void apply_scheduling(const Scenario& scenario) {
 
 Bench::Bench(Scenario scenario, const std::string& directory)
     : scenario_(std::move(scenario)),
-      directory_(open_target(directory)),
-      host_(describe_host(directory_)),
-      experiment_(files::make_experiment(directory_, host_)) {
+      directory_(open_target(uses_storage(scenario_) ? directory : "/")),
+      host_(uses_storage(scenario_)
+                ? describe_host(directory_)
+                : Host{.directory = {}, .machine = describe_machine(), .mount = {}, .device = {}}),
+      experiment_(make_experiment(scenario_, directory_, host_)) {
     catch_stop_signals();  // planning may try things on a scratch file
     plan_ = make_plan(scenario_, *experiment_);
 }
@@ -42,9 +45,11 @@ std::vector<Note> Bench::begin() {
 }
 
 ResultHeader Bench::begin_result(const std::optional<std::string>& label) {
-    std::vector<Check> checks = check_storage(directory_, host_, Seconds(0.05));
+    std::vector<Check> checks;
+    if (uses_storage(scenario_)) checks = check_storage(directory_, host_, Seconds(0.05));
     for (Check& check : check_machine()) checks.push_back(std::move(check));
     std::vector<Note> notes = begin();
+    for (Note& note : check_counters(scenario_.counters)) notes.push_back(std::move(note));
     check_room(plan_, *experiment_);
     return {.tool_version = FSSHARE_VERSION,
             .label = label.value_or(default_label(host_)),

@@ -78,6 +78,14 @@ struct AdviseCommand {
     Format format = Format::text;
 };
 
+struct PagesCommand {
+    std::string size;
+    std::string level = "2";
+    std::string pages = "default";
+    bool penalty = false;
+    Format format = Format::text;
+};
+
 struct DoctorCommand {
     std::string directory = ".";
     Format format = Format::text;
@@ -96,6 +104,7 @@ Status execute(const WatchCommand& command);
 Status execute(const ExportCommand& command);
 Status execute(const ScenariosCommand& options);
 Status execute(const AdviseCommand& command);
+Status execute(const PagesCommand& command);
 Status execute(const DoctorCommand& command);
 
 /// The argument that makes this program run one execution for its parent.

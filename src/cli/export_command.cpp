@@ -6,6 +6,7 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/experiments/files/fio_export.hpp"
 #include "fsshare/views/export_view.hpp"
+#include "kinds.hpp"
 #include "output.hpp"
 #include "result_path.hpp"
 #include "scenario_source.hpp"
@@ -13,8 +14,9 @@
 namespace fsshare::cli {
 
 Status execute(const ExportCommand& command) {
-    const files::FioExport exported =
-        files::export_to_fio(load(find_scenario(command.scenario), command.overrides));
+    const Scenario scenario = load(find_scenario(command.scenario), command.overrides);
+    if (!uses_storage(scenario)) throw InputError("fio can run only scenarios of the kind files");
+    const files::FioExport exported = files::export_to_fio(scenario);
     if (exported.jobs.empty()) throw InputError("no trial is possible: " + join(exported.left_out, "; "));
 
     const File folder = blaming_input(

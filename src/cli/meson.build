@@ -15,6 +15,7 @@ cli_sources = files(
   'manual_page.cpp',
   'measure.cpp',
   'output.cpp',
+  'pages_command.cpp',
   'progress_bar.cpp',
   'report_command.cpp',
   'result_path.cpp',

@@ -13,6 +13,7 @@
 #include "fsshare/views/comparison_view.hpp"
 #include "fsshare/views/plan_view.hpp"
 #include "fsshare/views/report_view.hpp"
+#include "kinds.hpp"
 #include "measure.hpp"
 #include "output.hpp"
 #include "progress_bar.hpp"
@@ -47,7 +48,9 @@ public:
                     {.code = code, .message = fmt::format("A run would be refused: {}", error.what())});
             }
         };
-        foresee("not_writable", [&] { blaming_input([&] { bench_.directory().check_writable(); }); });
+        if (uses_storage(bench_.scenario())) {
+            foresee("not_writable", [&] { blaming_input([&] { bench_.directory().check_writable(); }); });
+        }
         foresee("no_room", [&] { check_room(bench_.plan(), bench_.experiment()); });
         foresee("not_allowed", [&] { apply_scheduling(bench_.scenario()); });
         foresee("bad_out", [&] { check_place(place); });
@@ -108,9 +111,11 @@ public:
 private:
     void announce() const {
         const Scenario& scenario = bench_.scenario();
-        std::string text =
-            fmt::format("{} will write {} and read {} in {}", counted(totals_.trials, "trial"),
-                        rounded_size(totals_.written), rounded_size(totals_.read), host().directory);
+        std::string text = counted(totals_.trials, "trial");
+        text += uses_storage(scenario)
+                    ? fmt::format(" will write {} and read {} in {}", rounded_size(totals_.written),
+                                  rounded_size(totals_.read), host().directory)
+                    : " will run";
         if (scenario.time_limit) {
             const Seconds limit =
                 *scenario.time_limit / static_cast<double>(options_.append ? scenario.executions : 1);
@@ -158,6 +163,9 @@ Status execute(const RunCommand& options) {
         throw InputError("--append needs --out, to name the result that it adds to");
     }
     const Scenario scenario = load(find_scenario(options.scenario), options.overrides);
+    if (options.directories.size() > 1 && !uses_storage(scenario)) {
+        throw InputError("this scenario uses no disk, so there are none to compare; leave --dir out");
+    }
     std::deque<DiskRun> runs;
     std::vector<Host> hosts;
     for (const std::string& directory :
@@ -175,7 +183,9 @@ Status execute(const RunCommand& options) {
     }
     apply_scheduling(scenario);
     Claims claims;
-    for (const Host& host : hosts) claims.claim(host.directory);
+    for (const Host& host : hosts) {
+        if (uses_storage(scenario)) claims.claim(host.directory);
+    }
     for (std::size_t index = 0; index < runs.size(); ++index) runs[index].prepare(places[index]);
     return run_all(runs, options);
 }

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "fsshare/base/cpu_list.hpp"
-#include "fsshare/base/error.hpp"
+
 #include "fsshare/base/units.hpp"
 #include "fsshare/doctor/doctor.hpp"
 #include "fsshare/os/sysfs.hpp"
@@ -22,8 +22,8 @@ public:
     explicit MachineDoctor(std::string root)
         : root_(std::move(root)),
           cpu_(root_ + cpu_folder),
-          online_(cpus_in(cpu_ + "/online")),
-          isolated_(cpus_in(cpu_ + "/isolated")) {}
+          online_(read_cpu_list(cpu_ + "/online")),
+          isolated_(read_cpu_list(cpu_ + "/isolated")) {}
 
     [[nodiscard]] Check governor() const {
         std::set<std::string> governors;
@@ -76,7 +76,7 @@ public:
 
     [[nodiscard]] Check tickless_cores() const {
         if (!read_attribute(cpu_ + "/nohz_full")) return unknown("this kernel does not show any");
-        if (const CpuList tickless = cpus_in(cpu_ + "/nohz_full"); !tickless.empty()) {
+        if (const CpuList tickless = read_cpu_list(cpu_ + "/nohz_full"); !tickless.empty()) {
             return ok(format_cpu_list(tickless));
         }
         if (online_.size() < 2) return ok("none, with one CPU");
@@ -90,7 +90,7 @@ public:
         std::size_t seen = 0;
         std::size_t reaching = 0;
         for (const std::string& interrupt : linked_entries(root_ + "/proc/irq")) {
-            const CpuList targets = cpus_in(interrupt + "/smp_affinity_list");
+            const CpuList targets = read_cpu_list(interrupt + "/smp_affinity_list");
             if (!targets.empty()) ++seen;
             if (std::ranges::find_first_of(targets, quiet) != targets.end()) ++reaching;
         }
@@ -178,15 +178,6 @@ public:
     }
 
 private:
-    /// Empty for a list that is empty, hidden or "(null)".
-    static CpuList cpus_in(const std::string& path) {
-        try {
-            return parse_cpu_list(read_attribute(path).value_or(""));
-        } catch (const InputError&) {
-            return {};
-        }
-    }
-
     [[nodiscard]] std::string quiet_cpus() const {
         return format_cpu_list(isolated_.empty() ? CpuList{online_.back()} : isolated_);
     }

@@ -45,6 +45,7 @@ Fields storage_facts(const Host& host) {
 }
 
 std::string default_label(const Host& host) {
+    if (host.directory.empty()) return host.machine.name;
     const std::string type = host.mount ? host.mount->type : "unknown";
     return host.device ? host.device->name + "-" + type : type;
 }

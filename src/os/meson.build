@@ -6,6 +6,7 @@ sources += files(
   'limits.cpp',
   'mapping.cpp',
   'page_cache.cpp',
+  'perf_counters.cpp',
   'scheduling.cpp',
   'signals.cpp',
   'sysfs.cpp',

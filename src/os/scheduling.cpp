@@ -7,6 +7,7 @@
 #include <array>
 #include <cerrno>
 
+#include <numeric>
 #include "fsshare/base/error.hpp"
 
 namespace fsshare {
@@ -15,13 +16,13 @@ namespace {
 /// One `cpu_set_t` holds 1,024 CPUs, and a kernel may have eight times as many.
 using Mask = std::array<cpu_set_t, 8>;
 
-bool set_affinity(const CpuList& cpus) {
+}  // namespace
+
+bool try_to_pin_to(const CpuList& cpus) noexcept {
     Mask mask{};
     for (const std::uint32_t cpu : cpus) CPU_SET_S(cpu, sizeof mask, mask.data());
     return ::sched_setaffinity(0, sizeof mask, mask.data()) == 0;
 }
-
-}  // namespace
 
 CpuList allowed_cpus() {
     Mask mask{};
@@ -33,12 +34,22 @@ CpuList allowed_cpus() {
     return cpus;
 }
 
+CpuList reachable_cpus() {
+    const CpuList before = allowed_cpus();
+    CpuList all(sizeof(Mask) * 8);
+    std::iota(all.begin(), all.end(), 0U);
+    try_to_pin_to(all);
+    all = allowed_cpus();
+    try_to_pin_to(before);
+    return all;
+}
+
 void pin_to(const CpuList& cpus) {
     const CpuList before = allowed_cpus();
-    const int error = set_affinity(cpus) ? 0 : errno;
+    const int error = try_to_pin_to(cpus) ? 0 : errno;
     // The kernel silently leaves out CPUs that are offline or outside the cpuset.
     if (error == 0 && allowed_cpus() == cpus) return;
-    set_affinity(before);
+    try_to_pin_to(before);
     if (error != 0 && error != EINVAL) {
         throw InputError(
             fmt::format("cpu: pinning is not allowed here ({}); leave the key out", error_text(error)));

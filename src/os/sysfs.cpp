@@ -37,6 +37,14 @@ std::optional<std::string> read_choice(const std::string& path) {
     return all->substr(start, all->find(']') - start);
 }
 
+CpuList read_cpu_list(const std::string& path) {
+    try {
+        return parse_cpu_list(read_attribute(path).value_or(""));
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
 std::vector<std::uint64_t> read_numbers(const std::string& path) {
     const std::string row = read_attribute(path).value_or("");
     std::vector<std::uint64_t> numbers;

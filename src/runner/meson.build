@@ -1,5 +1,6 @@
 sources += files(
   'append.cpp',
+  'counter_readings.cpp',
   'demand.cpp',
   'forecast.cpp',
   'plan.cpp',

@@ -107,7 +107,8 @@ Assignment read_assignment(const Key& key, const Node& node) {
 }
 
 Value read_single(const Key& key, const Node& node) {
-    if (key.type == KeyType::cpus && node.shape == Node::Shape::list) {
+    if ((key.type == KeyType::cpus || key.type == KeyType::names) && node.shape == Node::Shape::list) {
+        if (node.children.empty()) return default_value(key);
         std::vector<std::string> items;
         for (const Node& item : node.children) items.push_back(to_text(read_single(key, item)));
         return read_single(key, {.scalar = join(items, ","), .place = node.place});

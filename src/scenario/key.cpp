@@ -10,6 +10,7 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/os/perf_counters.hpp"
 #include "fsshare/scenario/scenario.hpp"
 
 namespace fsshare {
@@ -61,8 +62,12 @@ std::optional<std::string> word_of(const Key& key, const Value& written) {
 Value quantity_value(const Key& key, const Value& written) {
     if (key.type == KeyType::size) {
         const auto* text = std::get_if<std::string>(&written);
-        const std::int64_t count =
-            text != nullptr ? static_cast<std::int64_t>(parse_size(*text).count) : whole_number(written);
+        const auto size_of = [&key](const std::string& spelled) {
+            const std::optional<Bytes> named =
+                key.named_size != nullptr ? key.named_size(spelled) : std::nullopt;
+            return static_cast<std::int64_t>((named ? *named : parse_size(spelled)).count);
+        };
+        const std::int64_t count = text != nullptr ? size_of(*text) : whole_number(written);
         return Bytes{static_cast<std::uint64_t>(within_bounds(key, count, written))};
     }
     const std::string text = to_text(written);
@@ -87,6 +92,18 @@ std::string word_value(const Key& key, const Value& written) {
     if (auto word = word_of(key, written)) return std::move(*word);
     throw InputError(
         fmt::format("{} is not a choice; {}", as_written(written), suggestion(to_text(written), key.words)));
+}
+
+/// Joined by commas, each once and as it was spelled.
+std::string names_value(const Key& key, const Value& written) {
+    const std::string text = to_text(written);
+    if (normal_word(text) == key.initial) return std::string(key.initial);
+    std::vector<std::string> names;
+    for (const std::string_view item : split(text, ',')) {
+        const std::string word = word_value(key, std::string(trimmed(item)));
+        if (std::ranges::count(names, word, normal_word) == 0) names.emplace_back(trimmed(item));
+    }
+    return join(names, ",");
 }
 
 bool flag_value(const Value& written) {
@@ -148,6 +165,11 @@ const std::vector<Key>& run_keys() {
          .help = "The scheduling class",
          .initial = "normal",
          .words = {"normal", "realtime"}},
+        {.name = "counters",
+         .type = KeyType::names,
+         .help = "Performance counters to record",
+         .initial = "none",
+         .words = counter_names()},
     };
     return keys;
 }
@@ -171,6 +193,7 @@ Value parse_value(const Key& key, const Value& written) {
             case KeyType::percent:
             case KeyType::duration: return quantity_or_word(key, written);
             case KeyType::word: return word_value(key, written);
+            case KeyType::names: return names_value(key, written);
             case KeyType::flag: return flag_value(written);
             case KeyType::cpus:
                 return word_of(key, written).value_or("").empty()

@@ -209,6 +209,9 @@ Scenario load_scenario(const ScenarioText& text, const std::vector<std::string>&
         .realtime = run.get<std::string>("priority") == "realtime"};
     if (const auto limit = run.known<double>("time_limit")) scenario.time_limit = Seconds(*limit);
     if (const auto& cpus = run.get<std::string>("cpu"); cpus != "any") scenario.cpus = parse_cpu_list(cpus);
+    if (const auto& names = run.get<std::string>("counters"); names != "none") {
+        for (const std::string_view name : split(names, ',')) scenario.counters.emplace_back(name);
+    }
     if (scenario.precision && !scenario.time_limit) {
         source_of(set.member("time_limit") != nullptr ? "time_limit" : "precision", root, set)
             .refuse(

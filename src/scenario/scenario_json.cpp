@@ -37,6 +37,7 @@ Json settings_json(const Scenario& scenario) {
             {"threshold", scenario.threshold},
             {"cpu", scenario.cpus},
             {"priority", scenario.realtime ? "realtime" : "normal"},
+            {"counters", scenario.counters},
             {"sizes", size_names(scenario)},
             {"defaults", json_of(scenario.defaults)}};
 }
@@ -57,6 +58,7 @@ StoredScenario::StoredScenario(const Json& settings) {
     }
     scenario_.cpus = settings.value("cpu", CpuList());
     scenario_.realtime = optional_member<std::string>(settings, "priority") == "realtime";
+    scenario_.counters = settings.value("counters", std::vector<std::string>());
     scenario_.defaults = fields(settings.at("defaults"));
 }
 

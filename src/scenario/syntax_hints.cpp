@@ -30,6 +30,8 @@ constexpr std::array slips{
     Slip{"“|”|‘|’|„|«|»", R"(this line has curly quotes; TOML needs straight quotes: "like this")"},
     Slip{"\xC2\xA0|\xE2\x80\xAF|\xE2\x80\x8B",
          "this line has a no-break or invisible space; type a plain one"},
+    Slip{"\r.", "the lines end in a lone CR, as on old Macs; save the scenario with LF or CRLF"},
+    Slip{"^```", "this is a Markdown fence; remove it, and the one at the end"},
     Slip{R"(^\s*\[table\]\s*$)", "a table starts with [[table]], in double brackets"},
     Slip{R"(^[^[{]*=\s*(\d+,\d+)\s*[A-Za-z%]+)",
          R"($1 has a comma; write decimals with a point, and a size in quotes, like "1.5MiB")"},

@@ -3,6 +3,7 @@
 #include <boost/math/distributions/students_t.hpp>
 
 #include <algorithm>
+#include <boost/math/distributions/binomial.hpp>
 #include <cmath>
 #include <numeric>
 
@@ -49,6 +50,11 @@ double standard_deviation(std::span<const double> values) {
 
 double student_t(double degrees_of_freedom, double confidence) {
     return boost::math::quantile(boost::math::students_t(degrees_of_freedom), (1 + confidence) / 2);
+}
+
+double binomial_chance(std::uint64_t successes, std::uint64_t trials, double chance) {
+    return boost::math::pdf(boost::math::binomial(static_cast<double>(trials), chance),
+                            static_cast<double>(successes));
 }
 
 Line fit_line(std::span<const double> x, std::span<const double> y) {

@@ -27,6 +27,16 @@ std::string rate_text(const ArmReport& arm) {
 
 }  // namespace
 
+std::string time_of(const ArmReport& arm, const CellReport& cell) {
+    return cell.estimate && !arm.values.empty()
+               ? format_duration(Seconds(geometric_mean(arm.values, cell.rounds)))
+               : unknown;
+}
+
+Text times_text(const CellReport& cell) {
+    return {.text = time_of(cell.baseline, cell) + " → " + time_of(cell.variant, cell)};
+}
+
 std::string bare_rate(const ArmReport& arm) {
     const std::string rate = rate_text(arm);
     return rate.substr(0, rate.find(' '));

@@ -7,6 +7,8 @@
 
 namespace fsshare {
 
+/// The geometric mean of its values.
+[[nodiscard]] std::string time_of(const ArmReport& arm, const CellReport& cell);
 /// MiB/s, without the unit.
 [[nodiscard]] std::string bare_rate(const ArmReport& arm);
 [[nodiscard]] std::string requests_of(const ArmReport& arm);
@@ -24,6 +26,7 @@ namespace fsshare {
 [[nodiscard]] doc::Text strip_text(const CellReport& cell);
 
 // Baseline → variant.
+[[nodiscard]] doc::Text times_text(const CellReport& cell);
 [[nodiscard]] doc::Text rates_text(const CellReport& cell);
 [[nodiscard]] doc::Text requests_text(const CellReport& cell);
 [[nodiscard]] doc::Text p99_text(const CellReport& cell);

@@ -37,8 +37,11 @@ std::vector<Text> lines_of(const ComparedResult& result, const Report& report) {
                 {.text = "published", .tone = Tone::faint}};
     }
     if (!cell.estimate) return {ratio_and_verdict(cell)};
-    std::vector<Text> lines{
-        ratio_and_verdict(cell), interval_text(cell), change_text(result), rates_text(cell), {}};
+    std::vector<Text> lines{ratio_and_verdict(cell),
+                            interval_text(cell),
+                            change_text(result),
+                            cell.variant.bytes_per_second ? rates_text(cell) : times_text(cell),
+                            {}};
     if (cell.variant.layout.fragments_per_file) lines.back().text = fragments_text(cell).text + " frag/file";
     for (const std::string& flag : cell.flags) lines.push_back({.text = "! " + flag, .tone = Tone::caution});
     return lines;
@@ -184,7 +187,7 @@ doc::Document document_of(const Comparison& comparison, doc::Medium medium) {
     for (std::size_t file = 0; file < comparison.reports.size(); ++file) {
         const Report& report = comparison.reports[file];
         const std::string what = report.published.value_or(fmt::format(
-            "{} on {} · {}", report.run.scenario.name, report.run.host.directory, rounds_done(report)));
+            "{} on {} · {}", report.run.scenario.name, place_of(report.run.host), rounds_done(report)));
         document.emplace_back(doc::Paragraph{
             .text = fmt::format("{}{}: {}", comparison.names[file], file == 0 ? ", the reference" : "", what),
             .attached = true});

@@ -37,7 +37,8 @@ Fields constant_in(std::span<const Table> tables, const Workload& defaults) {
             return workload->find(field.name) != nullptr && workload->at(field.name) == field.value;
         };
         const auto follows = [&field](const Workload* arm) { return follows_block_size(*arm, field); };
-        const bool always = field.name == "files" || field.name == "file_size" || field.name == "block_size";
+        const bool always = field.name == "files" || field.name == "file_size" ||
+                            field.name == "block_size" || field.name == "task";
         const bool usual =
             field.name.ends_with("_block") ? std::ranges::all_of(arms, follows) : has_it(&defaults);
         if ((always || !usual) && std::ranges::all_of(arms, has_it)) settings.set(field.name, field.value);
@@ -112,9 +113,14 @@ std::string describe_arms(const Workload& baseline, const Workload& variant, con
     return parts.empty() ? "the same work twice" : join(parts, ", ");
 }
 
+std::string place_of(const Host& host) {
+    return host.directory.empty() ? host.machine.name : host.directory;
+}
+
 std::vector<std::string> describe_storage(const Host& host) {
     std::vector<std::string> parts;
     if (host.mount) parts.push_back(host.mount->type);
+    if (host.directory.empty() && host.machine.processor) parts.push_back(*host.machine.processor);
     if (host.device) parts.push_back(host.device->name);
     if (host.device && host.device->readahead) {
         parts.push_back("readahead " + exact_size(*host.device->readahead));

@@ -33,6 +33,9 @@ namespace fsshare {
 [[nodiscard]] std::string describe_arms(const Workload& baseline, const Workload& variant,
                                         const Fields& parameters);
 
+/// The directory, or the machine for a run that uses no storage.
+[[nodiscard]] std::string place_of(const Host& host);
+
 /// `ext4 · sdb1 · readahead 128 KiB`, in parts.
 [[nodiscard]] std::vector<std::string> describe_storage(const Host& host);
 

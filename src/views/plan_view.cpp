@@ -32,7 +32,7 @@ doc::Table cells_of(const Table& table, const std::vector<Pairing>& pairings) {
 doc::Document document_of(const PlanPreview& preview) {
     const Scenario& scenario = preview.scenario;
     std::vector<std::string> where = describe_storage(preview.host);
-    where.insert(where.begin(), fmt::format("Plan of {} on {}", scenario.name, preview.host.directory));
+    where.insert(where.begin(), fmt::format("Plan of {} on {}", scenario.name, place_of(preview.host)));
     const Fields settings = settings_of(scenario);
     doc::Document document{doc::Heading{join(where, " · ")}};
     if (!settings.empty()) document.emplace_back(doc::Paragraph{.text = to_text(settings), .attached = true});
@@ -64,6 +64,7 @@ doc::Document document_of(const PlanPreview& preview) {
         {.text = rounded_size(totals.read) + " to be read"},
         {.text = rounded_size(totals.space) + " of space needed" + free},
     }});
+    if (preview.host.directory.empty()) std::get<doc::List>(document.back()).items.resize(1);
     if (scenario.executions > 1) {
         document.emplace_back(doc::Paragraph{
             .text = fmt::format("The rounds are those of each of {} executions.", scenario.executions)});

@@ -45,7 +45,7 @@ doc::Document document_of(const Report& report, ReportDetails details, doc::Medi
     if (report.published) return published_document(report, *report.published, medium);
     const ResultHeader& run = report.run;
     std::vector<std::string> where = describe_storage(run.host);
-    where.insert(where.begin(), run.scenario.name + " on " + run.host.directory);
+    where.insert(where.begin(), run.scenario.name + " on " + place_of(run.host));
     if (run.label != default_label(run.host)) where.push_back(run.label);
     const Fields settings = settings_of(run.scenario);
     std::vector<std::string> how{to_text(settings), rounds_done(report)};

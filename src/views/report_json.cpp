@@ -46,6 +46,7 @@ Json json_of(const ArmReport& arm, bool several_executions) {
               {"strip", or_null(arm.layout.strip)}};
     put_spread(json, arm.spread, several_executions);
     json["usage"] = json_of(arm.usage);
+    if (!arm.counters.empty()) json["counters"] = json_of(arm.counters);
     json["latency"] = arm.latency ? json_of(*arm.latency) : Json();
     json["depth"] = or_null(arm.depth);
     json["file_switches"] = {{"submitted", count_or_null(arm.submitted_switches)},

@@ -8,6 +8,7 @@
 #include "calls_table.hpp"
 #include "cell_figures.hpp"
 #include "cell_texts.hpp"
+#include "counters_table.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "phrases.hpp"
@@ -54,6 +55,29 @@ doc::Table rows_of(const TableReport& table) {
         add_arm(add_line({}, interval_text(cell)), variant, cell.variant);
         add_line({}, remark_text(cell));
         for (const std::string& flag : cell.flags) add_line({}, {.text = "! " + flag, .tone = Tone::caution});
+    }
+    return rows;
+}
+
+/// A cell takes one line.
+doc::Table timed_rows_of(const TableReport& table) {
+    doc::Table rows{.columns = parameter_columns(table.cells.front().parameters), .rows = {}};
+    const std::size_t parameters = rows.columns.size();
+    rows.columns.insert(rows.columns.end(), {{.title = "baseline"},
+                                             {.title = "variant"},
+                                             {.title = "slowdown", .align = Align::left},
+                                             {.title = "95%", .align = Align::left},
+                                             {.title = "", .align = Align::left, .fit = doc::Fit::drop},
+                                             {.title = "", .align = Align::left}});
+    for (const CellReport& cell : table.cells) {
+        std::vector<Text>& row = rows.rows.emplace_back(parameter_texts(cell.parameters));
+        row.resize(parameters);
+        row.insert(row.end(), {{.text = time_of(cell.baseline, cell)},
+                               {.text = time_of(cell.variant, cell)},
+                               ratio_and_verdict(cell),
+                               interval_text(cell),
+                               remark_text(cell),
+                               flags_text(cell)});
     }
     return rows;
 }
@@ -181,7 +205,9 @@ void add_slowdown_table(doc::Document& document, const TableReport& table, const
     };
     add_title(document, table, settings);
     if (medium == doc::Medium::web) add_overview(document, shown_cells(table));
-    if (const std::optional<Grid> grid = grid_of(table)) {
+    if (!table.moves_data()) {
+        document.emplace_back(timed_rows_of(table));
+    } else if (const std::optional<Grid> grid = grid_of(table)) {
         caption("Slowdown and 95% interval, by " + column_title(grid->across_key));
         document.emplace_back(draw(*grid, {ratio_and_verdict, interval_text, remark_text, flags_text}));
         caption("Throughput, p99 of a call and device requests, by " + column_title(grid->across_key));
@@ -197,7 +223,11 @@ void add_slowdown_table(doc::Document& document, const TableReport& table, const
         caption("The spread of the times, with 95% bootstrap intervals");
         document.emplace_back(spread_table(table));
     }
-    if (details.latency || has_concurrent_calls(table)) {
+    if (doc::Table counters = counters_table(table); !counters.rows.empty()) {
+        caption("Counters, for the work that a time stands for");
+        document.emplace_back(std::move(counters));
+    }
+    if (table.moves_data() && (details.latency || has_concurrent_calls(table))) {
         caption("The calls");
         document.emplace_back(calls_table(table));
     }

@@ -8,6 +8,7 @@
 #include "fsshare/base/cpu_list.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/cpu_cache/experiment.hpp"
 #include "fsshare/experiments/files/workload.hpp"
 #include "fsshare/layout/scan.hpp"
 #include "fsshare/render/text_writer.hpp"
@@ -75,7 +76,7 @@ void sizes(std::string_view input) {
 /// What follows a form feed is an argument of `--set`.
 void scenario(std::string_view input) {
     const std::size_t feed = input.find('\f');
-    const std::vector<Schema> schemas{files::schema()};
+    const std::vector<Schema> schemas{files::schema(), cpu_cache::schema()};
     const Scenario loaded =
         load_scenario({.name = "s", .origin = "s", .toml = std::string(input.substr(0, feed))},
                       feed == std::string_view::npos ? std::vector<std::string>()

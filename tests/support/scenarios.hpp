@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fsshare/experiments/cpu_cache/experiment.hpp"
 #include "fsshare/experiments/files/workload.hpp"
 #include "fsshare/scenario/load.hpp"
 
@@ -7,7 +8,7 @@ namespace fsshare::test {
 
 inline Scenario load_files_scenario(const std::string& toml, const std::vector<std::string>& overrides = {}) {
     return load_scenario({.name = "my", .origin = "my.toml", .toml = toml}, overrides,
-                         std::span(&files::schema(), 1));
+                         std::vector{files::schema(), cpu_cache::schema()});
 }
 
 }  // namespace fsshare::test

@@ -58,6 +58,8 @@ struct ArmReport {
     std::optional<Spread> spread = {};
     /// The medians of what the process used in a trial.
     Fields usage = {};
+    /// The medians of the performance counters; null for one that was unavailable in any trial.
+    Fields counters = {};
 };
 
 /// The medians of the first thread to end and of the last. Which file wins changes from round to round, so a
@@ -93,6 +95,8 @@ struct TableReport {
     std::vector<CellReport> cells;
 
     [[nodiscard]] const std::string& heading() const { return title.empty() ? name : title; }
+    /// If not, its arms have times alone: no throughput, requests or layout.
+    [[nodiscard]] bool moves_data() const { return measure != "time"; }
 };
 
 struct Report {

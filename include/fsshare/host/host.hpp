@@ -46,6 +46,7 @@ struct Device {
 
 /// Where a run takes place.
 struct Host {
+    /// Empty for a run that uses no storage, which then has no mount and no device.
     std::string directory;
     Machine machine;
     std::optional<Mount> mount;

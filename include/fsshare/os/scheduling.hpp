@@ -7,6 +7,10 @@ namespace fsshare {
 // All are about the calling thread. Threads and processes that it starts later inherit the setting.
 
 [[nodiscard]] CpuList allowed_cpus();
+/// Those that it could be pinned to, wherever it is pinned now.
+[[nodiscard]] CpuList reachable_cpus();
+/// False if none of them can be used.
+bool try_to_pin_to(const CpuList& cpus) noexcept;
 /// Throws InputError, and changes nothing, unless every one of them can be used.
 void pin_to(const CpuList& cpus);
 /// The lowest real-time priority: above all ordinary work, below the kernel's own threads.

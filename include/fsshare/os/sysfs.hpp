@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "fsshare/base/cpu_list.hpp"
 
 // Small text files under /sys and /proc. Containers hide many, so whatever cannot be read is unknown.
 
@@ -15,6 +16,9 @@ namespace fsshare {
 
 /// From a list of choices with the active one in brackets.
 [[nodiscard]] std::optional<std::string> read_choice(const std::string& path);
+
+/// Empty for a list that is empty, hidden or "(null)".
+[[nodiscard]] CpuList read_cpu_list(const std::string& path);
 
 /// The numbers of a file that is one row of them.
 [[nodiscard]] std::vector<std::uint64_t> read_numbers(const std::string& path);

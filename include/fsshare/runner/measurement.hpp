@@ -71,6 +71,13 @@ constexpr const char* distinct = "distinct_bytes";
 /// What storage delivered to this process.
 constexpr const char* storage = "storage_bytes";
 
+/// Below this many seconds, the trial's time cannot be trusted, if it knows better than the report.
+constexpr const char* shortest = "shortest_seconds";
+/// Whether memory lay where it was asked to.
+constexpr const char* placed = "placed";
+/// Before the name of a performance counter.
+constexpr const char* counter_prefix = "counter:";
+
 /// Of an inspection. Without fragments, `unavailable` says why.
 constexpr const char* fragments_per_file = "fragments_per_file";
 constexpr const char* switches = "switches";

@@ -10,7 +10,7 @@
 
 namespace fsshare {
 
-enum class KeyType : std::uint8_t { count, size, word, flag, percent, duration, cpus, text };
+enum class KeyType : std::uint8_t { count, size, word, flag, percent, duration, cpus, names, text };
 
 /// The one declaration of a scenario key. Parsing, `--set`, validation and the reference follow from it.
 struct Key {
@@ -24,10 +24,12 @@ struct Key {
     /// Bounds of a count or a size. For a percentage or a duration, a `least` of 1 means above zero.
     std::int64_t least = 0;
     std::int64_t most = 0;
-    /// The choices of a word; or the words that may stand instead of a quantity.
+    /// The choices of a word or of names; or the words that may stand instead of a quantity.
     std::vector<std::string> words = {};
     /// The word that `true` stands for; `false` then stands for the default.
     std::string_view word_for_true = {};
+    /// For a size that may be written in terms of this machine; it returns nothing for any other text.
+    std::optional<Bytes> (*named_size)(std::string_view) = nullptr;
 };
 
 /// What one kind of experiment accepts.

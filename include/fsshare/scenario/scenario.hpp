@@ -49,6 +49,8 @@ struct Scenario {
     /// Empty for any.
     CpuList cpus = {};
     bool realtime = false;
+    /// Performance counters, as the user spelled them.
+    std::vector<std::string> counters = {};
 };
 
 }  // namespace fsshare

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -27,6 +28,9 @@ using GroupSizes = std::span<const std::size_t>;
 
 /// What a standard error is multiplied by for a two-sided interval.
 [[nodiscard]] double student_t(double degrees_of_freedom, double confidence = 0.95);
+
+/// That exactly so many of the trials succeed.
+[[nodiscard]] double binomial_chance(std::uint64_t successes, std::uint64_t trials, double chance);
 
 /// The least-squares line through some points.
 struct Line {

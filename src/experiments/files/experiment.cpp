@@ -21,13 +21,14 @@ Bytes prefetch_part_on(const Host& host) {
 
 class FilesExperiment final : public Experiment {
 public:
-    FilesExperiment(const File& directory, const Host& host)
+    FilesExperiment(const File& directory, const Host& host, const std::vector<std::string>& counters)
         : target_{.directory = directory,
                   .monitor = DeviceMonitor(host.device),
                   .type = host.mount ? host.mount->type : "this file system",
                   .prefetch_part = prefetch_part_on(host),
                   .in_memory = host.mount && host.mount->in_memory,
-                  .may_drop_caches = may_drop_caches()} {}
+                  .may_drop_caches = may_drop_caches(),
+                  .counters = counters} {}
 
     [[nodiscard]] Work work_of(const Workload& workload, std::string_view measured) const override {
         return files::work_of(workload, measured);
@@ -105,8 +106,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Experiment> make_experiment(const File& directory, const Host& host) {
-    return std::make_unique<FilesExperiment>(directory, host);
+std::unique_ptr<Experiment> make_experiment(const File& directory, const Host& host,
+                                            const std::vector<std::string>& counters) {
+    return std::make_unique<FilesExperiment>(directory, host, counters);
 }
 
 }  // namespace fsshare::files

@@ -11,6 +11,7 @@
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/page_cache.hpp"
 #include "fsshare/os/signals.hpp"
+#include "fsshare/runner/counter_readings.hpp"
 #include "fsshare/runner/usage_readings.hpp"
 
 namespace fsshare::files {
@@ -74,6 +75,8 @@ std::vector<Measurement> FileSet::build(bool timed, Seed seed) {
     // Commits the removal of the last set, so that every set finds the same free space.
     target_.directory.sync_file_system();
     wait_for_space(target_, phase_);
+    // Before the threads, which inherit it.
+    const CounterGroup group(target_.counters, true);
     Transfer transfer({.files = scratch_.files(),
                        .direction = Direction::write,
                        .pattern = phase_.pattern,
@@ -85,17 +88,20 @@ std::vector<Measurement> FileSet::build(bool timed, Seed seed) {
 
     const MigrationCount migrations;
     const Counters at_start = counters_before(target_.monitor);
+    group.start();
     const Stopwatch watch;
     transfer.run();
     const Seconds calls_time = watch.elapsed();
     // Only what is quick to read, as the other clock runs on.
     const Usage usage_of_calls = process_usage();
+    const auto counts_of_calls = group.counts();
     const auto after_calls = target_.monitor.activity();
     for (const File& file : scratch_.files()) {
         stop_if_asked();
         file.sync();
     }
     const Seconds whole_time = watch.elapsed();
+    group.stop();
     const Counters at_end = counters_after(target_.monitor);
     stirred_ = true;
 
@@ -105,6 +111,8 @@ std::vector<Measurement> FileSet::build(bool timed, Seed seed) {
     add_usage(whole, at_start.usage, at_end.usage, migrations.so_far());
     add_device_activity(calls, at_start.device, after_calls, &DeviceActivity::writes);
     add_usage(calls, at_start.usage, usage_of_calls, std::nullopt);
+    add_counts(whole, target_.counters, group.counts());
+    add_counts(calls, target_.counters, counts_of_calls);
     const TransferOutcome outcome = transfer.outcome();
     return {measurement_of(measure::write, whole_time, whole, outcome),
             measurement_of(measure::write_calls, calls_time, calls, outcome)};
@@ -119,6 +127,7 @@ std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
     if (phase.advice != POSIX_FADV_NORMAL) {
         for (const File& file : scratch_.files()) file.advise(phase.advice);
     }
+    const CounterGroup group(target_.counters, true);
     Transfer transfer({.files = scratch_.files(),
                        .pattern = phase.pattern,
                        .seed = seed,
@@ -129,9 +138,11 @@ std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
 
     const MigrationCount migrations;
     const Counters before = counters_before(target_.monitor);
+    group.start();
     const Stopwatch watch;
     transfer.run();
     const Seconds time = watch.elapsed();
+    group.stop();
     const Counters after = counters_after(target_.monitor);
 
     readings.set(reading::distinct, distinct);
@@ -139,6 +150,7 @@ std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
     add_disk_traffic(readings, before, after);
     add_device_activity(readings, before.device, after.device, &DeviceActivity::reads);
     add_usage(readings, before.usage, after.usage, migrations.so_far());
+    add_counts(readings, target_.counters, group.counts());
     return {measurement_of(measure::read, time, readings, transfer.outcome())};
 }
 

@@ -8,6 +8,7 @@
 namespace fsshare::files {
 
 /// Writes and reads sets of files in `directory`, which must outlive the experiment.
-[[nodiscard]] std::unique_ptr<Experiment> make_experiment(const File& directory, const Host& host);
+[[nodiscard]] std::unique_ptr<Experiment> make_experiment(const File& directory, const Host& host,
+                                                          const std::vector<std::string>& counters);
 
 }  // namespace fsshare::files

@@ -20,6 +20,8 @@ struct Target {
     bool in_memory = false;
     Naming naming = Naming::unnamed;
     bool may_drop_caches = false;
+    /// The performance counters to record.
+    std::vector<std::string> counters = {};
 };
 
 /// With an allowance for extent trees, checksums and the like.

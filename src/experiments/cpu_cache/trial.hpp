@@ -1,0 +1,34 @@
+#pragma once
+
+#include "fsshare/runner/measurement.hpp"
+#include "task.hpp"
+#include "trash.hpp"
+
+namespace fsshare::cpu_cache {
+
+struct TrialPlan {
+    /// Empty for none.
+    Trash trash = {};
+    /// Before every so many parts of the task.
+    std::size_t trash_every = 1;
+    /// Only the empty task keeps the timer's own cost, which it is there to show.
+    bool with_timers_cost = false;
+    std::vector<std::string> counters = {};
+};
+
+/// Warms the task up, and invokes it until the time is steady. That time is for one of the task's units.
+[[nodiscard]] Measurement run_trial(Task& task, const TrialPlan& plan);
+
+/// Keeps the calling thread on one CPU, and so with its caches, for as long as this lives.
+class Pinned {
+public:
+    explicit Pinned(std::uint32_t cpu);
+    Pinned(const Pinned&) = delete;
+    Pinned& operator=(const Pinned&) = delete;
+    ~Pinned();
+
+private:
+    CpuList before_;
+};
+
+}  // namespace fsshare::cpu_cache

@@ -1,0 +1,146 @@
+#include <unistd.h>
+
+#include "fsshare/experiments/cpu_cache/caches.hpp"
+#include "fsshare/experiments/cpu_cache/experiment.hpp"
+#include "fsshare/experiments/cpu_cache/memory.hpp"
+#include "fsshare/os/mapping.hpp"
+#include "fsshare/os/perf_counters.hpp"
+#include "fsshare/os/scheduling.hpp"
+#include "support/results.hpp"
+#include "support/workbench.hpp"
+
+using namespace fsshare;
+using namespace fsshare::test;
+using namespace fsshare::cpu_cache;
+
+namespace {
+
+class CacheBench : public Workbench {
+public:
+    [[nodiscard]] Json run(const std::string& workload, const std::string& variant,
+                           const Words& more = {}) const {
+        write_file(home / "c.toml",
+                   "kind = 'cpu_cache'\nrounds = 2\nwarmup = 0\nworkload = { " + workload +
+                       " }\n[[table]]\nname = 't'\nmeasure = 'time'\nbaseline = {}\nvariant = { " + variant +
+                       " }");
+        return json(Words{"run", "c.toml"} + more);
+    }
+};
+
+constexpr const char* frames_reason = "seeing frames needs root";
+
+bool sees_frames() {
+    return !obstacle_to(Placement::coloured, 4_KiB, 2);
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(CacheBench,
+                 "every task runs with every kind of trash, and no page is writable and executable") {
+    trace({"-e", "trace=mmap,mprotect"});
+    const Json report =
+        run("task = ['chase', 'jumps', 'fft', 'lzw', 'syscall', 'empty'], working_set = '16k', trash_size = "
+            "'64k'",
+            "trash = ['data', 'code', 'file']", {"--out", "r"});
+    REQUIRE(report["tables"][0]["cells"].size() == 18);
+    for (const Json& cell : report["tables"][0]["cells"]) CHECK(cell["ratio"] > 0);
+    CHECK(report["mount"].is_null());
+    CHECK_THAT(read_file(home / "trace"), has("PROT_READ|PROT_EXEC) = 0") && !has("PROT_WRITE|PROT_EXEC"));
+    prefix.clear();
+    CHECK_THAT(expect(0, {"report", "r"}).out, has(" ns") && !has("MiB/s") && !has("frag/file"));
+    CHECK_THAT(expect(0, {"compare", "r", "r", "--format", "html"}).out, has("The time of every round"));
+    CHECK_THAT(expect(2, {"export-fio", "c.toml", "--out", "jobs"}).err, has("files"));
+}
+
+TEST_CASE_METHOD(CacheBench, "neighbours run on other cores, as far as there are any", "[threads]") {
+    SKIP_UNLESS(reachable_cpus().size() > 1, "there is one CPU")
+    const Json cells = run("working_set = '16k', trash_size = '64k'", "neighbours = [1, 1000]",
+                           {"--set", "cpu=" + std::to_string(allowed_cpus().front())})["tables"][0]["cells"];
+    // Two CPUs may be one core.
+    CHECK((cells[0]["ratio"] > 0 || cells[0]["reason"].get<std::string>().ends_with("0 other cores")));
+    CHECK_THAT(cells[1]["reason"].get<std::string>(), has("a core of its own"));
+}
+
+TEST_CASE_METHOD(CacheBench, "what cannot be is unsupported, with the reason") {
+    write_file(home / "text", "some text, some text");
+    const auto [workload, variant, reason] = GENERATE(table<std::string, std::string, std::string>({
+        {"", "stride = [64, 12]", "multiple of 8"},
+        {"task = 'lzw'", "input = ['text', 'missing']", "missing"},
+        {"task = 'lzw', trash_size = '4k'", "trash = 'data', trash_every = [32, 33]", "raise working_set"},
+        {"trash_size = '4k'", "trash = 'code', trash_size = ['4k', '1g']", "at most 128 MiB"},
+        {"", "pages = ['default', 'coloured']", "run as root"},
+    }));
+    drop_privileges();
+    const Json cells = run(workload, variant)["tables"][0]["cells"];
+    CHECK(cells[0]["verdict"] != "unsupported");
+    CHECK_THAT(cells[1]["reason"].get<std::string>(), has(reason));
+}
+
+TEST_CASE("sizes can be named after this machine's caches") {
+    SKIP_UNLESS(data_cache(2), "sysfs shows no caches")
+    const Bytes second = data_cache(2)->size;
+    CHECK(size_from_caches("l2") == second);
+    CHECK(size_from_caches("3 * L2 / 4") == second * 3 / 4);
+    CHECK(size_from_caches("LL") >= second);
+    CHECK_FALSE(size_from_caches("0*L2"));
+    CHECK_FALSE(size_from_caches("32KiB"));
+}
+
+TEST_CASE("picked frames have the colours of their addresses, or take turns across buffers") {
+    SKIP_UNLESS(sees_frames(), frames_reason)
+    const Memory coloured(page_size() * 100, Placement::coloured, 12);
+    std::uint64_t page = reinterpret_cast<std::uintptr_t>(coloured.bytes().data()) / page_size().count;
+    const auto frames = frames_of(coloured.bytes());
+    for (const std::uint64_t frame : *frames) REQUIRE(frame % 12 == page++ % 12);
+
+    const Memory first(page_size() * 5, Placement::bin_hopping, 16);
+    const Memory second(page_size() * 5, Placement::bin_hopping, 16);
+    CHECK(frames_of(second.bytes())->front() % 16 == (frames_of(first.bytes())->back() + 1) % 16);
+    CHECK(second.is_placed_as_asked());
+}
+
+TEST_CASE_METHOD(Workbench, "pages shows a buffer against a cache, and huge pages are confirmed") {
+    SKIP_UNLESS(sees_frames() && data_cache(2), frames_reason)
+    const Json coloured = json({"pages", "2*L2", "--pages", "coloured"});
+    CHECK(coloured["conflicts"]["found"] == coloured["conflicts"]["minimum"]);
+    CHECK(coloured["histogram"] ==
+          Json::array({{{"pages", 2 * data_cache(2)->ways}, {"colours", coloured["cache"]["colours"]}}}));
+    CHECK(coloured["predicted_miss_rate"] == 0.5);
+    CHECK(coloured["stack_distances"]["physical"].back().get<double>() == Approx(0.5).margin(0.01));
+    if (!obstacle_to(Placement::huge, 1_MiB, 1)) {
+        const Json huge = json({"pages", "1MiB", "--pages", "huge"});
+        CHECK((huge["contiguity"] == 1 || warned(huge, "not_placed")));
+    }
+    const Json usual = json({"pages", "L2", "--penalty"});
+    CHECK(usual["penalty"]["placements"].size() >= 6);
+    CHECK(usual["penalty"]["placements"][0]["conflicts"] == 0);
+    CHECK_THAT(expect(0, {"pages", "64k", "--level", "1"}).out, has("least possible"));
+    CHECK_THAT(expect(2, {"pages", "1m", "--level", "9"}).err, has("no level 9"));
+    drop_privileges();
+    CHECK_THAT(expect(2, {"pages", "1m"}).err, has("run as root"));
+}
+
+TEST_CASE_METHOD(CacheBench, "a counter is counted or unavailable, and never zero for want of it") {
+    const bool counts = !CounterGroup({"task-clock"}, false).obstacle(0);
+    const bool has_cycles = !CounterGroup({"cycles"}, false).obstacle(0);
+    const Words set{"--set", "counters=cycles,task-clock"};
+    for (const Json& report :
+         {run("", "trash = 'data'", set), json(run_arguments(set + Words{"--set", "engine=io_uring"}))}) {
+        const Json& counters = report["tables"][0]["cells"][0]["variant"]["counters"];
+        CHECK((counts ? counters.at("task-clock") > 0 : counters.at("task-clock").is_null()));
+        CHECK(counters.at("cycles") != 0);
+        CHECK(warned(report, "counter_unavailable") != (has_cycles && counts));
+    }
+    CHECK_THAT(expect(2, run_arguments({"--set", "counters=cycle"})).err, has("did you mean \"cycles\""));
+}
+
+TEST_CASE("a curve's steps are named") {
+    const Result result = result_with({1, 1, 3, 3.1, 3.2, 6, 12, 12}, {"file_size=1m,2m,3m,4m,5m,6m,7m,8m"});
+    Result curve = result;
+    for (Cell& cell : curve.header.scenario.tables[0].cells) {
+        cell.baseline = result.header.scenario.tables[0].cells[0].baseline;
+    }
+    CHECK_THAT(analyse(curve).findings.at(0),
+               has("steps up 3.00× from 2 MiB to 3 MiB and 3.75× from 5 MiB to 7 MiB"));
+    CHECK_THAT(analyse(result).findings.at(0), !has("steps up"));
+}
