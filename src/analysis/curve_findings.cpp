@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <cmath>
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 
@@ -11,7 +12,8 @@ namespace fsshare {
 namespace {
 
 constexpr std::size_t fewest_points = 6;
-constexpr double least_rise = 1.15;
+/// Of the logarithms: a step is where doubling the size adds more than about a quarter.
+constexpr double least_slope = 0.3;
 constexpr double least_step = 1.5;
 
 /// Sizes and slowdowns, by size.
@@ -35,7 +37,12 @@ std::string steps_in(const TableReport& table) {
     std::vector<std::string> steps;
     for (std::size_t foot = 0; foot + 1 < curve.size();) {
         std::size_t top = foot;
-        while (top + 1 < curve.size() && curve[top + 1].second > curve[top].second * least_rise) ++top;
+        while (top + 1 < curve.size() &&
+               curve[top + 1].second >
+                   curve[top].second *
+                       std::pow(curve[top + 1].first.real() / curve[top].first.real(), least_slope)) {
+            ++top;
+        }
         if (const double step = curve[top].second / curve[foot].second; step >= least_step) {
             steps.push_back(fmt::format("{}× from {} to {}", format_ratio(step),
                                         rounded_size(curve[foot].first), rounded_size(curve[top].first)));
