@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "fsshare/analysis/report.hpp"
 #include "fsshare/experiments/cpu_cache/caches.hpp"
 #include "fsshare/experiments/cpu_cache/experiment.hpp"
 #include "fsshare/experiments/cpu_cache/memory.hpp"
@@ -74,6 +75,15 @@ TEST_CASE_METHOD(CacheBench, "what cannot be is unsupported, with the reason") {
     const Json cells = run(workload, variant)["tables"][0]["cells"];
     CHECK(cells[0]["verdict"] != "unsupported");
     CHECK_THAT(cells[1]["reason"].get<std::string>(), has(reason));
+}
+
+TEST_CASE_METHOD(CacheBench, "an execution is appended only for the same input") {
+    write_file(home / "text", "some text, some text");
+    const Words append{"--out", "r", "--append"};
+    CHECK(warned(run("task = 'lzw', input = 'text'", "", append), "input"));
+    expect(0, Words{"run", "c.toml"} + append);
+    write_file(home / "text", "some text, some test");
+    CHECK_THAT(expect(2, Words{"run", "c.toml"} + append).err, has("input file has changed"));
 }
 
 TEST_CASE("sizes can be named after this machine's caches") {

@@ -121,6 +121,17 @@ TEST_CASE_METHOD(Workbench, "where no result can be stored, the figures are stil
     CHECK_FALSE(std::filesystem::exists(home / "r"));
 }
 
+TEST_CASE_METHOD(Workbench, "a result file that is removed midway is not said to be stored") {
+    Process run(command(run_arguments({"--set", "rounds=1000000", "--set", "time_limit=4s", "--out", "r"})),
+                home.path());
+    wait_for_trials("r", 1);
+    std::filesystem::remove(home / "r");
+    const Outcome outcome = run.wait();
+    CHECK(outcome.status == 1);
+    CHECK_THAT(outcome.err, has("was removed during the run"));
+    CHECK_THAT(outcome.out, has("slowdown"));
+}
+
 TEST_CASE_METHOD(Workbench, "a closed pipe ends the program as it does any other, and the result is whole") {
     prefix = {"bash", "-c", R"(exec 3> >(:); wait $!; exec env --default-signal=PIPE "$@" >&3)", "-"};
     CHECK_THAT(expect(-SIGPIPE, run_arguments({"--out", "r"})).err, has("the result is stored"));

@@ -122,7 +122,8 @@ TEST_CASE_METHOD(Workbench, "every command has every format, in which a user's t
                 command[0] == "watch" ? Words{"--", "sh", "-c", "echo a >>\"$0/a\"", folder} : Words{};
             const std::string out = expect(0, command + Words{"--format", format} + last).out;
             CAPTURE(format, command[0]);
-            CHECK_THAT(out, has("img src=x") && !has("\x1b") && !has("\n="));
+            CHECK_THAT(out, has("img src=x") && !has("\x1b"));
+            if (format == "csv") CHECK_THAT(out, !has("\n=") && !has("\"="));
             if (format == "html") CHECK_THAT(out, !has("<img"));
             if (format == "markdown") CHECK(times_in(out, "<img") == times_in(out, "\\<img"));
         }

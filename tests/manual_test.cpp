@@ -35,7 +35,7 @@ set -eu
 fsshare() {
   local small=(--set rounds=2 --set warmup=0 --set precision=off)
   case "$*" in
-    run\ cpu/*) small+=(--set executions=1) ;;
+    run\ cpu/*|*--dry-run) ;;
     run*|advise*) small+=(--set file_size=256KiB) ;;
     *) small=() ;;
   esac
@@ -78,7 +78,8 @@ TEST_CASE("every link in the manual leads somewhere") {
             REQUIRE(std::filesystem::exists(file));
             if (match->str(2).empty()) continue;
             std::string anchors = lower_case(read_file(file));
-            std::erase_if(anchors, [](char letter) { return letter == '\'' || letter == ','; });
+            std::erase_if(anchors,
+                          [](char letter) { return letter == '\'' || letter == ',' || letter == '/'; });
             std::ranges::replace(anchors, ' ', '-');
             CHECK(anchors.find("#-" + match->str(2) + "\n") != std::string::npos);
         }

@@ -127,7 +127,7 @@ std::vector<Note> warnings_of(const Comparison& comparison) {
     if (!workload.empty()) {
         warnings.push_back(
             {.code = "other_workload",
-             .message = fmt::format("The files differ in {}, so a change need not be the disk's.",
+             .message = fmt::format("The files differ in {}, so a change need not be the hardware's.",
                                     listed(workload, "and"))});
     }
     return warnings;

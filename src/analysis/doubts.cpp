@@ -111,6 +111,15 @@ std::string explain_too_short(const Measurement& trial, const Host& /*host*/) {
                            : "a single interruption decides the figure. Use larger files");
 }
 
+bool rough_counters(const Measurement& trial, const Host& /*host*/) {
+    return trial.readings.known<bool>(reading::rough_counters) == true;
+}
+
+std::string explain_rough_counters(const Measurement& /*trial*/, const Host& /*host*/) {
+    return "A task is shorter than starting and stopping the counters. Their own counts are subtracted, but "
+           "what is left is rough. The times are not affected.";
+}
+
 bool not_placed(const Measurement& trial, const Host& /*host*/) {
     return trial.readings.known<bool>(reading::placed) == false;
 }
@@ -189,6 +198,7 @@ std::span<const Doubt> doubts() {
         Doubt{.code = "foreign_io", .applies = foreign_io, .explain = explain_foreign_io},
         Doubt{.code = "too_short", .applies = too_short, .explain = explain_too_short},
         Doubt{.code = "not_placed", .applies = not_placed, .explain = explain_not_placed},
+        Doubt{.code = "rough_counters", .applies = rough_counters, .explain = explain_rough_counters},
         Doubt{.code = "reordered", .applies = reordered, .explain = explain_reordered},
         Doubt{.code = "shallow", .applies = shallow, .explain = explain_shallow},
         Doubt{.code = "verify", .applies = verified, .explain = explain_verified},

@@ -56,6 +56,12 @@ std::string three_digits(double value) {
 Bytes parse_size(std::string_view text) {
     refuse_comma(text);
     const std::string_view bare = trimmed(text);
+    if (bare.find("\u00a0") != std::string_view::npos || bare.find("\u202f") != std::string_view::npos) {
+        throw InputError(in_quotes(text) + " has a no-break space; type a plain one");
+    }
+    if (bare.starts_with("“") || bare.starts_with("‘") || bare.starts_with("„")) {
+        throw InputError(in_quotes(text) + " has curly quotes; leave them out");
+    }
     const std::string_view number = bare.substr(0, bare.find_first_not_of("0123456789."));
     const std::optional<unsigned> shift = suffix_shift(bare.substr(number.size()));
     if (!shift || number.empty() || number.back() == '.' || number.find('.') != number.rfind('.')) {

@@ -4,6 +4,7 @@
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
+#include "fsshare/experiments/cpu_cache/memory.hpp"
 #include "fsshare/scenario/shipped.hpp"
 #include "kinds.hpp"
 #include "self_description.hpp"
@@ -16,7 +17,9 @@ using Words = std::vector<std::string>;
 /// What an argument can be, besides a file.
 Words choices_for(const CommandHelp& command, const ArgumentHelp& argument) {
     Words words;
-    if (argument.name == "--format") {
+    if (argument.name == "--pages") {
+        words = cpu_cache::placement_names();
+    } else if (argument.name == "--format") {
         words = {"text", "json", "csv", "markdown", "html"};
         std::erase_if(words, [&argument](const std::string& word) {
             return argument.help.find(word) == std::string::npos;
@@ -53,15 +56,19 @@ std::string for_bash(const std::vector<CommandHelp>& commands) {
                                      join(choices, " "));
             }
         }
-        cases += fmt::format("    {0}:*:-*) words='{1}' ;;\n    {0}:*) words='{2}' ;;\n", command.name,
-                             join(options, " "), join(places, " "));
+        cases += fmt::format("    {0}:*:-*) words='{1}' ;;\n    {0}:*) words='{2}' files=yes ;;\n",
+                             command.name, join(options, " "), join(places, " "));
     }
     return fmt::format(R"(_fsshare() {{
-  local words=
+  local words= files=
   case ${{COMP_WORDS[1]}}:$3:$2 in
 {}  esac
-  if ((COMP_CWORD == 1)); then words='{}'; fi
+  if ((COMP_CWORD == 1)); then words='{} --help --version'; fi
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
+  if [[ $files == yes ]]; then
+    compopt -o filenames 2>/dev/null
+    mapfile -t -O ${{#COMPREPLY[@]}} COMPREPLY < <(compgen -f -- "$2")
+  fi
   if [[ ${{COMPREPLY[0]:-}} == *= ]]; then compopt -o nospace 2>/dev/null; fi
   return 0
 }}

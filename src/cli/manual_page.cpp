@@ -30,7 +30,8 @@ std::string describe(const CommandHelp& command) {
         const std::string place = argument.name + (argument.repeats ? "..." : "");
         if (!argument.is_option()) usage += argument.required ? " " + place : " [" + place + "]";
     }
-    return fmt::format(".SS fsshare {} [OPTIONS]\n{}.\n{}", roff(usage), roff(command.help), entries);
+    usage += command.name == "watch" ? " [OPTIONS] -- COMMAND..." : " [OPTIONS]";
+    return fmt::format(".SS fsshare {}\n{}\n{}", roff(usage), roff(command.help), entries);
 }
 
 std::string describe(const std::vector<Key>& keys) {

@@ -87,6 +87,8 @@ public:
                 say(fmt::format("{} stored; see `fsshare report {}`",
                                 counted(writer.stored_trials(), "finished trial"),
                                 shell_word(writer.path())));
+            } else if (!writer.failure()) {
+                say("no trial was finished; " + writer.path() + " has only the set-up and the cause");
             }
             return std::nullopt;
         }

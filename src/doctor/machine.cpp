@@ -167,8 +167,8 @@ public:
 
     [[nodiscard]] Check virtualisation() const {
         constexpr const char* advice =
-            "The host's cache and its other guests cannot be seen from here. Use `--set executions=5`, and "
-            "have the host attach the disk uncached.";
+            "The host's caches and its other guests cannot be seen from here. Use `--set executions=5`; for "
+            "a disk, have the host attach it uncached.";
         if (const auto type = read_attribute(root_ + "/sys/hypervisor/type")) {
             return warn("a guest of " + *type, advice);
         }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "fsshare/base/encoding.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
@@ -78,6 +79,13 @@ std::vector<Note> check_appendable(const ResultHeader& stored, const ResultHeade
     require_equal(target_of(stored), target_of(next));
     for (std::size_t index = 0; index < next.scenario.tables.size(); ++index) {
         require_same_cells(stored, next, index);
+    }
+
+    for (const Note& note : next.notes) {
+        if (note.code == "input" &&
+            std::ranges::count(stored.notes, readable(note.message), &Note::message) == 0) {
+            throw InputError("its input file has changed");
+        }
     }
 
     std::vector<Note> notes;

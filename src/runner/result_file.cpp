@@ -79,6 +79,9 @@ void ResultWriter::store(std::string_view bytes) {
     try {
         file_->write(bytes);
         file_->sync_data();
+        if (file_->status().st_nlink > 0) return;
+        stored_trials_ = 0;
+        failure_ = file_->name() + " was removed during the run";
     } catch (const SystemError& error) {
         failure_ = error.what();
     }

@@ -21,7 +21,7 @@ void refuse_decimal_comma(const Key& key, const Node& list) {
         const std::string after = to_text(list.children[index].scalar);
         if (!is_bare(before) || !is_bare(after.substr(0, 1))) continue;
         const bool small = std::get<Bytes>(read_single(key, list.children[index - 1])) < sector;
-        if ((small && !is_bare(after)) || (is_bare(after) && after.starts_with('0'))) {
+        if ((small && (!is_bare(after) || after.size() == 3)) || (is_bare(after) && after.starts_with('0'))) {
             list.refuse(fmt::format(
                 "\"{0},{1}\" could be one size or two; write decimals with a point and thousands without a "
                 "separator, or give each size its unit, as in {0}B,{1}",

@@ -96,7 +96,7 @@ void add_table(doc::Document& document, const ComparedTable& table, const Compar
 void add_ranking(doc::Document& document, const Comparison& comparison) {
     if (comparison.ranking.empty()) return;
     doc::Table table{.columns = {{.title = ""},
-                                 {.title = "disk", .align = Align::left},
+                                 {.title = "label", .align = Align::left},
                                  {.title = "slowdown"},
                                  {.title = "variants' throughput"}},
                      .rows = {}};

@@ -2,14 +2,17 @@
 
 #include <fmt/format.h>
 
+#include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "phrases.hpp"
 
 namespace fsshare {
 namespace {
 
-std::string count_text(const std::optional<double>& count) {
+std::string count_text(const ArmReport& arm, const std::string& name) {
+    const std::optional<double> count = arm.counters.number(name);
     if (!count) return "unavailable";
+    if (normal_word(name).ends_with("_clock")) return format_duration(Seconds(*count / 1e9));
     return *count < 100 ? fmt::format("{:.3g}", *count) : format_count(*count);
 }
 
@@ -25,8 +28,8 @@ doc::Table counters_table(const TableReport& table) {
         for (const Field& counter : cell.baseline.counters) {
             row.resize(parameters);
             row.insert(row.end(), {{.text = counter.name},
-                                   {.text = count_text(cell.baseline.counters.number(counter.name))},
-                                   {.text = count_text(cell.variant.counters.number(counter.name))}});
+                                   {.text = count_text(cell.baseline, counter.name)},
+                                   {.text = count_text(cell.variant, counter.name)}});
             counters.rows.push_back(std::exchange(row, {}));
         }
     }

@@ -75,6 +75,8 @@ constexpr const char* storage = "storage_bytes";
 constexpr const char* shortest = "shortest_seconds";
 /// Whether memory lay where it was asked to.
 constexpr const char* placed = "placed";
+/// Starting the counters takes longer than the work that they count.
+constexpr const char* rough_counters = "rough_counters";
 /// Before the name of a performance counter.
 constexpr const char* counter_prefix = "counter:";
 

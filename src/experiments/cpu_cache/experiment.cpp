@@ -131,9 +131,14 @@ public:
         }
     }
 
-    std::vector<Note> begin(const std::vector<const Workload*>& /*setups*/,
+    std::vector<Note> begin(const std::vector<const Workload*>& setups,
                             const std::vector<const Workload*>& /*actions*/) override {
-        return {};
+        std::vector<Note> notes;
+        for (const Workload* setup : setups) {
+            const std::optional<Note> note = describe_input(*setup);
+            if (note && std::ranges::count(notes, note->message, &Note::message) == 0) notes.push_back(*note);
+        }
+        return notes;
     }
 
     [[nodiscard]] std::unique_ptr<Fixture> new_fixture(const Workload& workload, Seed /*seed*/) override {

@@ -76,7 +76,7 @@ std::optional<std::string> obstacle_to(Placement placement, Bytes size, std::uin
     }
     static const bool visible = frames_of(Memory(Bytes{1}).bytes()).has_value();
     if (!visible) return "picking frames needs the privilege to see them in /proc/self/pagemap; run as root";
-    if (colours < 2) return "this machine shows no cache whose pages have colours";
+    if (colours < 2) return "the cache has only one colour, or does not show its ways";
     if (size > page_size() * most_picked_pages) {
         return fmt::format("frames are picked for at most {}", exact_size(page_size() * most_picked_pages));
     }

@@ -173,6 +173,21 @@ Bytes text_length(const Workload& workload) {
     return std::min(most, Bytes{static_cast<std::uint64_t>(status.st_size)});
 }
 
+std::optional<Note> describe_input(const Workload& workload) {
+    const auto path = workload.known<std::string>("input");
+    if (!path || task_of(workload) != "lzw") return std::nullopt;
+    const Bytes length = text_length(workload);
+    const std::string text = File::open(*path, O_RDONLY).read_all(length);
+    Seed digest(0);
+    for (const char letter : std::string_view(text).substr(0, length.count)) {
+        digest = digest / static_cast<unsigned char>(letter);
+    }
+    return Note{.code = "input",
+                .message = fmt::format("LZW compresses the first {} of {}, with the digest {:016x}; "
+                                       "working_set is the most that it takes.",
+                                       exact_size(length), *path, digest.bits())};
+}
+
 Bytes memory_of_task(const Workload& workload) {
     if (is_chain(workload)) return workload.get<Bytes>("working_set");
     if (task_of(workload) == "lzw") {

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "fsshare/base/note.hpp"
 #include "fsshare/base/random.hpp"
 #include "fsshare/experiments/cpu_cache/memory.hpp"
 #include "fsshare/scenario/scenario.hpp"
@@ -35,6 +36,8 @@ constexpr Bytes lzw_part = 8_KiB;
 [[nodiscard]] std::optional<std::string> obstacle_to_task(const Workload& workload, std::uint64_t colours);
 /// Of LZW's text.
 [[nodiscard]] Bytes text_length(const Workload& workload);
+/// Says which bytes LZW takes from its file, if it has one. Throws SystemError.
+[[nodiscard]] std::optional<Note> describe_input(const Workload& workload);
 /// Why no chain of jumps of that size can be run here, if none can.
 [[nodiscard]] std::optional<std::string> obstacle_to_code(Bytes size);
 

@@ -48,19 +48,36 @@ double ticks_of_timer(const Timer& timer) {
     return mean_of_middle_half(ticks);
 }
 
-/// In invocations of their own, as starting and stopping the counters disturbs the caches.
-void count(Task& task, const TrialPlan& plan, std::size_t timed, Fields& readings) {
+/// In invocations of their own, as starting and stopping the counters disturbs the caches. What that alone
+/// counts, after the same trashing, is subtracted.
+void count(Task& task, const TrialPlan& plan, std::size_t timed, Seconds invocation, Fields& readings) {
     if (plan.counters.empty()) return;
-    const CounterGroup group(plan.counters, false);
     const std::size_t invocations = std::clamp<std::size_t>(timed / 2, 1, 200);
-    for (std::size_t done = 0; done < invocations; ++done) {
-        invoke(task, plan, [&group](const auto& part) {
-            group.start();
-            part();
-            group.stop();
-        });
+    Seconds idle_time{};
+    const auto counts_of = [&](bool with_task) {
+        const CounterGroup group(plan.counters, false);
+        for (std::size_t done = 0; done < invocations; ++done) {
+            invoke(task, plan, [&](const auto& part) {
+                const Stopwatch watch;
+                group.start();
+                if (with_task) part();
+                group.stop();
+                if (!with_task) idle_time += watch.elapsed();
+            });
+        }
+        return group.counts();
+    };
+    std::vector<std::optional<double>> counts = counts_of(true);
+    const std::vector<std::optional<double>> idle = counts_of(false);
+    for (std::size_t index = 0; index < counts.size(); ++index) {
+        if (std::optional<double>& count = counts[index]) {
+            count = std::max(0.0, *count - idle[index].value_or(0));
+        }
     }
-    add_counts(readings, plan.counters, group.counts(), static_cast<double>(invocations) * task.units());
+    add_counts(readings, plan.counters, counts, static_cast<double>(invocations) * task.units());
+    if (invocation < idle_time / static_cast<double>(invocations)) {
+        readings.set(reading::rough_counters, true);
+    }
 }
 
 }  // namespace
@@ -106,7 +123,7 @@ Measurement run_trial(Task& task, const TrialPlan& plan) {
         plan.with_timers_cost ? 0 : timer.tick().count() * std::max(timers_cost * 2, 2.0) / task.units());
     if (task.memory() != nullptr) readings.set(reading::placed, task.memory()->is_placed_as_asked());
     add_usage(readings, before, after, migrations.so_far());
-    count(task, plan, ticks.size(), readings);
+    count(task, plan, ticks.size(), timer.tick() * own_ticks, readings);
     return measurement;
 }
 
