@@ -4,7 +4,15 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 0.61',
-  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=3'],
+  default_options: [
+    'cpp_std=c++20',
+    'optimization=2',
+    'debug=false',
+    'warning_level=3',
+    # Most of a source's compile time goes to the libraries' headers, which a unit reads only once.
+    'unity=on',
+    'unity_size=100',
+  ],
 )
 
 compiler = meson.get_compiler('cpp')

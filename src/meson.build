@@ -1,26 +1,27 @@
-# Each folder adds its sources, and the libraries that it alone uses.
-sources = []
-libraries = [fmt, json, dependency('threads')]
+# Each folder lists its sources, and the libraries that it alone uses. It is compiled as one unit.
+parts = []
+foreach folder : [
+  'base',
+  'os',
+  'stats',
+  'scenario',
+  'host',
+  'layout',
+  'io',
+  'doctor',
+  'runner',
+  'experiments/files',
+  'experiments/cpu_cache',
+  'analysis',
+  'render',
+  'views',
+]
+  sources = []
+  libraries = [fmt, json, dependency('threads')]
+  subdir(folder)
+  parts += static_library(folder.underscorify(), sources, include_directories: headers, dependencies: libraries)
+endforeach
 
-subdir('base')
-subdir('os')
-subdir('stats')
-subdir('scenario')
-subdir('host')
-subdir('layout')
-subdir('io')
-subdir('doctor')
-subdir('runner')
-subdir('experiments/files')
-subdir('experiments/cpu_cache')
-subdir('analysis')
-subdir('render')
-subdir('views')
-
-core = declare_dependency(
-  link_with: static_library('core', sources, include_directories: headers, dependencies: libraries),
-  include_directories: headers,
-  dependencies: [fmt, json],
-)
+core = declare_dependency(link_with: parts, include_directories: headers, dependencies: [fmt, json])
 
 subdir('cli')

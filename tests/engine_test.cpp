@@ -55,7 +55,7 @@ Method any_method() {
     return method;
 }
 
-std::uint64_t calls_in(const TransferOutcome& outcome) {
+std::uint64_t timed_calls(const TransferOutcome& outcome) {
     std::uint64_t calls = 0;
     for (const auto& [bucket, count] : outcome.latencies.buckets) calls += count;
     return calls;
@@ -74,7 +74,7 @@ TEST_CASE("every engine writes each byte once, and reads it back cold", "[thread
 
     const TransferOutcome written = pair.run(Direction::write);
     CHECK(written.moved == Bytes{2'000'002});
-    CHECK(calls_in(written) == 82);
+    CHECK(timed_calls(written) == 82);
     CHECK((written.depth > 0 && written.depth <= method.depth));
     CHECK(written.stream_seconds.size() == (sharing == Sharing::parallel ? 2 : 0));
     CHECK(written.submitted_switches == std::array{1U, 41U, 0U}.at(static_cast<std::size_t>(sharing)));
@@ -96,10 +96,10 @@ TEST_CASE("every engine goes on after short transfers and EINTR", "[threads]") {
     const Sharing sharing = GENERATE(Sharing::interleaved, Sharing::parallel);
     const Mounted fitful({FITFUL_PROGRAM});
     Pair pair(fitful.path(), method, sharing, {100'001});
-    CHECK(calls_in(pair.run(Direction::write)) == 10);
+    CHECK(timed_calls(pair.run(Direction::write)) == 10);
     CHECK((pair.holds_its_data(0) && pair.holds_its_data(1)));
-    // The kernel retries an io_uring read of such a file by itself, and at the wrong offset; see the next
-    // test.
+    // The kernel retries an io_uring read of such a file by itself, and at the wrong offset.
+    // The next test shows that.
     if (method.engine == EngineKind::sync) CHECK(pair.run(Direction::read).moved == Bytes{200'002});
 }
 
@@ -124,7 +124,7 @@ TEST_CASE("io_uring goes on after short reads") {
                        .data = &data});
     transfer.run();
     CHECK(transfer.outcome().moved == Bytes{10'000});
-    CHECK(calls_in(transfer.outcome()) == 2);
+    CHECK(timed_calls(transfer.outcome()) == 2);
 }
 
 TEST_CASE("a wrong byte or an early end is named with its file and offset", "[threads]") {

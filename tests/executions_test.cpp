@@ -27,7 +27,7 @@ std::string child_of(const Process& process) {
     return std::string(trimmed(read_file("/proc/" + id + "/task/" + id + "/children")));
 }
 
-const Words endless{"--set", "executions=2", "--set", "rounds=100000", "--out", "r"};
+const Words endless_executions{"--set", "executions=2", "--set", "rounds=100000", "--out", "r"};
 
 }  // namespace
 
@@ -89,7 +89,7 @@ TEST_CASE_METHOD(Workbench, "an execution can be appended after a torn line") {
 }
 
 TEST_CASE_METHOD(Workbench, "no worker outlives its run") {
-    Process run(command(run_arguments(endless)), home.path());
+    Process run(command(run_arguments(endless_executions)), home.path());
     wait_for_trials("r", 2);
     const std::string worker = child_of(run);
     const int signal = GENERATE(SIGTERM, SIGKILL);
@@ -101,7 +101,7 @@ TEST_CASE_METHOD(Workbench, "no worker outlives its run") {
 }
 
 TEST_CASE_METHOD(Workbench, "the death of a worker is a clear error") {
-    Process run(command(run_arguments(endless)), home.path());
+    Process run(command(run_arguments(endless_executions)), home.path());
     wait_for_trials("r", 2);
     ::kill(std::stoi(child_of(run)), SIGKILL);
     const Outcome outcome = run.wait();

@@ -16,14 +16,15 @@ using namespace fsshare::test;
 
 namespace {
 
-const Words endless{"--set", "rounds=1000000", "--set", "time_limit=1min", "--out", "r", "--format", "json"};
+const Words endless_with_report{"--set", "rounds=1000000", "--set", "time_limit=1min", "--out",
+                                "r",     "--format",       "json"};
 
 class FaultBench : public Workbench {
 public:
     /// Lets a run get going, causes the fault, and checks how the run ends.
     void expect_failure(const std::function<void()>& fault, const std::string& cause,
                         const Words& more = {}) const {
-        Process run(command(run_arguments(endless + more)), home.path());
+        Process run(command(run_arguments(endless_with_report + more)), home.path());
         wait_for_trials("r", 2);
         fault();
         const Outcome outcome = run.wait();
@@ -95,7 +96,7 @@ TEST_CASE_METHOD(FaultBench, "a target that vanishes ends the run") {
 }
 
 TEST_CASE_METHOD(Workbench, "a second run in one directory is refused, until the first is gone") {
-    Process first(command(run_arguments(endless)), home.path());
+    Process first(command(run_arguments(endless_with_report)), home.path());
     wait_for_trials("r", 1);
     CHECK_THAT(expect(2, run_arguments({"--out", "second"})).err, has("another fsshare run is using"));
     CHECK_THAT(expect(2, {"advise", target}).err, has("another fsshare run is using"));

@@ -37,7 +37,6 @@ test_sources = files(
   'stats_test.cpp',
   'stored_files_test.cpp',
   'support/disk.cpp',
-  'support/main.cpp',
   'support/sandbox.cpp',
   'support/traces.cpp',
   'test_data_test.cpp',
@@ -48,18 +47,22 @@ if not fuse.found()
 endif
 fitful = executable('fitful', 'programs/fitful_fs.cpp', dependencies: fuse)
 
+# Apart, as Catch2 2 must be configured before its first inclusion.
+test_main = static_library('main', 'support/main.cpp', dependencies: [core, catch2], override_options: ['optimization=0'])
+
 tests = executable(
   'fsshare-tests',
   test_sources,
   fuzz_targets,
   dependencies: [core, catch2],
+  link_whole: test_main,
   cpp_args: [
     '-DFSSHARE_PROGRAM="@0@"'.format(fsshare.full_path()),
     '-DFITFUL_PROGRAM="@0@"'.format(fitful.full_path()),
     '-DMODEL_DISK_PROGRAM="@0@"'.format(model_disk.full_path()),
     '-DFSSHARE_SOURCE="@0@"'.format(meson.project_source_root()),
   ],
-  override_options: ['optimization=0'],
+  override_options: ['optimization=0', 'unity_size=20'],
 )
 
 test('all', tests, depends: [fsshare, fitful, model_disk], timeout: 1800)

@@ -16,7 +16,7 @@ Words set(const Words& assignments) {
     return arguments;
 }
 
-std::string comparing(const std::string& measure, const std::string& variant) {
+std::string table_varying(const std::string& measure, const std::string& variant) {
     return "[[table]]\nname = 't'\nmeasure = '" + measure + "'\nbaseline = {}\nvariant = { " + variant +
            " }\n";
 }
@@ -35,7 +35,7 @@ const Words uring = set({"engine=io_uring", "depth=8"});
 
 TEST_CASE_METHOD(Workbench, "threads report each stream, on both engines and with O_DIRECT", "[threads]") {
     NEED_IO_URING()
-    use_tables(comparing("read", "read = 'parallel'"));
+    use_tables(table_varying("read", "read = 'parallel'"));
     const Words engine = GENERATE(Words{}, uring);
     const Json cell =
         first_cell(engine + set({"files=3", "write=parallel", "write_access=shuffled", "read_access=random",
@@ -51,7 +51,7 @@ TEST_CASE_METHOD(Workbench, "threads report each stream, on both engines and wit
 
 TEST_CASE_METHOD(Workbench, "a signal stops threads and rings, and leaves nothing", "[threads]") {
     NEED_IO_URING()
-    use_tables(comparing("write", "directories = 'per_file'"));
+    use_tables(table_varying("write", "directories = 'per_file'"));
     const int number = GENERATE(SIGTERM, SIGINT);
     Process process(
         command(run_arguments(uring + set({"write=parallel", "sync=true", "file_size=4m", "rounds=100000"}) +
@@ -112,7 +112,7 @@ TEST_CASE_METHOD(Workbench, "impossible combinations are refused with the cause"
 }
 
 TEST_CASE_METHOD(Workbench, "both arms of a shuffled write take the blocks in the same order") {
-    use_tables(comparing("write", "sync = true"));
+    use_tables(table_varying("write", "sync = true"));
     trace({"-e", "trace=pwrite64"});
     expect(0, run_arguments(set({"write_access=shuffled", "files=1", "rounds=1"})));
     std::string offsets = calls_in(home / "trace", "pwrite64");
@@ -164,8 +164,8 @@ TEST_CASE_METHOD(Workbench, "each remedy removes the fragments of O_DIRECT write
     SKIP_UNLESS(can_mount(), mount_reason)
     const Disk disk({.type = "xfs"});
     target = disk.path();
-    use_tables(comparing("write", GENERATE("preallocate = 'all'", "preallocate = '1m'", "extent_hint = '1m'",
-                                           "directories = 'per_file'")));
+    use_tables(table_varying("write", GENERATE("preallocate = 'all'", "preallocate = '1m'",
+                                               "extent_hint = '1m'", "directories = 'per_file'")));
     const Json cell = first_cell(set({"write=interleaved", "direct=write", "file_size=4m"}));
     CHECK(cell["baseline"]["fragments_per_file"] > 64);
     CHECK(cell["variant"]["fragments_per_file"] <= 5);

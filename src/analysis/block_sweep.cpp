@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <ranges>
 #include <set>
 
 namespace fsshare {
@@ -57,9 +58,9 @@ std::vector<BlockCost> block_costs(std::span<const Report> sweeps) {
 std::optional<Bytes> smallest_good_block(std::span<const Report> sweeps) {
     const std::vector<BlockCost> costs = block_costs(sweeps);
     std::optional<Bytes> smallest;
-    for (auto cost = costs.rbegin(); cost != costs.rend(); ++cost) {
-        const RatioEstimate estimate = cost->cell.estimate.value_or(RatioEstimate{});
-        if (estimate.ratio <= 1 + bearable_cost) smallest = cost->block;
+    for (const BlockCost& cost : std::views::reverse(costs)) {
+        const RatioEstimate estimate = cost.cell.estimate.value_or(RatioEstimate{});
+        if (estimate.ratio <= 1 + bearable_cost) smallest = cost.block;
         if (estimate.interval && estimate.interval->low > 1 + bearable_cost) break;
     }
     return smallest;

@@ -37,7 +37,7 @@ struct Tally {
         widest = distance;
         widest_text = fmt::format(" The widest gap is {} against {}, in {}{}.", ratio_text(*result.cell),
                                   ratio_text(*cell.results.front().cell), in_quotes(table.heading),
-                                  cell.parameters.empty() ? "" : " with " + to_text(cell.parameters));
+                                  with_parameters(cell.parameters));
     }
 };
 

@@ -47,8 +47,8 @@ std::string explain_not_cold(const Measurement& trial, const Host& /*host*/) {
                                    ? percent(reading::resident) + " of the data was cached beforehand, and "
                                    : "";
     return fmt::format(
-        "Reads were not proven cold: in one, {}storage delivered {}. Such a figure may describe a "
-        "cache and not the disk.",
+        "Reads were not proven cold: in one, {}storage delivered {}. Such a figure may describe a cache and "
+        "not the disk.",
         before, percent(reading::storage));
 }
 
@@ -58,8 +58,8 @@ bool not_warm(const Measurement& trial, const Host& /*host*/) {
 
 std::string explain_not_warm(const Measurement& trial, const Host& /*host*/) {
     return fmt::format(
-        "Reads were meant to be warm, but in one, storage delivered {} of the data. Use files that "
-        "fit in memory.",
+        "Reads were meant to be warm, but in one, storage delivered {} of the data. Use files that fit in "
+        "memory.",
         format_percent(share_of_read(trial, reading::storage)));
 }
 
@@ -69,8 +69,7 @@ bool cached_loop(const Measurement& trial, const Host& host) {
 
 std::string explain_cached_loop(const Measurement& /*trial*/, const Host& /*host*/) {
     return "A loop device without direct I/O is under this file system, so reads can come from the cache of "
-           "its "
-           "backing file while they look cold. Mend it with `losetup --direct-io=on DEVICE`.";
+           "its backing file while they look cold. Mend it with `losetup --direct-io=on DEVICE`.";
 }
 
 bool not_quiet(const Measurement& trial, const Host& /*host*/) {
@@ -139,8 +138,7 @@ bool reordered(const Measurement& trial, const Host& /*host*/) {
 std::string explain_reordered(const Measurement& trial, const Host& /*host*/) {
     return fmt::format(
         "The kernel regrouped the queued calls by file: in one trial, {:.0f} of {:.0f} switches between "
-        "files were "
-        "left. That is less interleaved than asked for; depth = 1 keeps the order.",
+        "files were left. That is less interleaved than asked for; depth = 1 keeps the order.",
         trial.readings.number(reading::completed_switches).value_or(0),
         trial.readings.number(reading::submitted_switches).value_or(0));
 }
@@ -153,8 +151,7 @@ bool shallow(const Measurement& trial, const Host& /*host*/) {
 std::string explain_shallow(const Measurement& trial, const Host& /*host*/) {
     return fmt::format(
         "The queue did not fill: one trial reached a depth of {:.1f} of {:.0f}. A flush after each block "
-        "drains it, "
-        "and so do small files.",
+        "drains it, and so do small files.",
         trial.readings.number(reading::depth).value_or(1),
         trial.readings.number(reading::asked_depth).value_or(1));
 }

@@ -58,7 +58,7 @@ std::string figure(const CellReport& cell) {
         text += fmt::format(" ({}–{})", format_bound(estimate.interval->low),
                             format_bound(estimate.interval->high));
     }
-    return cell.parameters.empty() ? text : text + " with " + to_text(cell.parameters);
+    return text + with_parameters(cell.parameters);
 }
 
 std::string share_of(const Cells& part, const Cells& all) {

@@ -52,10 +52,10 @@ Signs drift(const Stretch& rounds) {
         if (!factor) continue;
         signs.push_back(
             {.weight = std::abs(std::log(*factor)),
-             .message = fmt::format("Times drifted: at the end, one arm took {}× as long as at the start. "
-                                    "Pairing cancels most of "
-                                    "that; a longer warm-up, or a device that stays cool, may end it.",
-                                    format_ratio(*factor))});
+             .message = fmt::format(
+                 "Times drifted: at the end, one arm took {}× as long as at the start. Pairing cancels most "
+                 "of that; a longer warm-up, or a device that stays cool, may end it.",
+                 format_ratio(*factor))});
     }
     return signs;
 }
@@ -65,8 +65,8 @@ Signs outliers(const Stretch& rounds) {
     for (const std::vector<double>& times : rows_to_search(rounds)) {
         for (const double factor : outliers_in(times)) {
             signs.push_back({.weight = std::abs(std::log(factor)),
-                             .message = fmt::format("Some times stand out, one at {}× its arm's median "
-                                                    "time. None is dropped, so they widen the interval.",
+                             .message = fmt::format("Some times stand out, one at {}× its arm's median time. "
+                                                    "None is dropped, so they widen the interval.",
                                                     format_ratio(factor))});
         }
     }

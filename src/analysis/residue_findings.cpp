@@ -75,9 +75,8 @@ std::vector<std::string> residue_findings(const Report& report) {
     const auto worst = std::ranges::max_element(
         residues, {}, [](const Residue& residue) { return residue.after - residue.before; });
     if (worst != residues.end() && worst->is_notable()) {
-        const Fields& parameters = worst->cell->parameters;
         findings.push_back(fmt::format("Writing files at once left {}{}.", worst->text(),
-                                       parameters.empty() ? "" : " with " + to_text(parameters)));
+                                       with_parameters(worst->cell->parameters)));
     }
     const auto hidden = std::ranges::find_if(residues, was_hidden);
     if (hidden != residues.end() && delays_allocation(report.run.host)) {

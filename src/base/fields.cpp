@@ -53,4 +53,8 @@ std::string to_text(const Fields& fields) {
     return join(parts, ", ");
 }
 
+std::string with_parameters(const Fields& parameters) {
+    return parameters.empty() ? "" : " with " + to_text(parameters);
+}
+
 }  // namespace fsshare

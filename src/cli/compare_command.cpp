@@ -65,8 +65,7 @@ private:
         ++above_;
         if (low <= highest_) return;
         highest_ = low;
-        worst_ = fmt::format("{} on {}{}, by at least {}", table.name, name,
-                             cell.parameters.empty() ? "" : " with " + to_text(cell.parameters),
+        worst_ = fmt::format("{} on {}{}, by at least {}", table.name, name, with_parameters(cell.parameters),
                              format_percent(low - 1));
     }
 

@@ -1,10 +1,10 @@
 #include <unistd.h>
 
+#include "flag_values.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/layout/scan.hpp"
 #include "fsshare/os/file.hpp"
 #include "fsshare/os/signals.hpp"
-#include "fsshare/scenario/key.hpp"
 #include "fsshare/views/layout_view.hpp"
 #include "layout_output.hpp"
 #include "result_path.hpp"
@@ -45,8 +45,7 @@ Layout scan(const ScanCommand& command) {
     }
     std::optional<int> partition;
     if (command.partition) {
-        const Key key{.name = "--partition", .type = KeyType::count, .help = {}, .least = 1, .most = 65'535};
-        partition = static_cast<int>(std::get<std::int64_t>(parse_value(key, *command.partition)));
+        partition = static_cast<int>(count_of("--partition", *command.partition, 1, 65'535));
     }
     return scan_image(command.paths.front(), partition);
 }

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <limits>
-
+#include "flag_values.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
@@ -13,12 +12,6 @@
 
 namespace fsshare::cli {
 namespace {
-
-std::uint64_t count_of(std::string_view flag, const std::string& written) {
-    const Key key{
-        .name = flag, .type = KeyType::count, .help = {}, .most = std::numeric_limits<std::int64_t>::max()};
-    return static_cast<std::uint64_t>(std::get<std::int64_t>(parse_value(key, written)));
-}
 
 Bytes speed_of(std::string written) {
     if (lower_case(written).ends_with("/s")) written.resize(written.size() - 2);

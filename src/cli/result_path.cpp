@@ -67,13 +67,12 @@ File create_in(const std::string& folder, const ResultHeader& header) {
 
 }  // namespace
 
-void check_new_file(const std::string& path) {
+void check_new_file(const std::string& path, bool could_append) {
     if (path == "-") throw InputError("--out takes a file name; for standard output, use --format json");
     struct stat status{};
     if (::lstat(path.c_str(), &status) == 0) {
-        throw InputError(path +
-                         " exists, and fsshare never replaces anything; choose a new name with --out, or add "
-                         "to a result with --append");
+        throw InputError(path + " exists, and fsshare never replaces anything; choose a new name with --out" +
+                         (could_append ? ", or add to a result with --append" : ""));
     }
     const std::string directory = path.substr(0, path.rfind('/') + 1) + ".";
     if (errno != ENOENT || path.empty() || ::faccessat(AT_FDCWD, directory.c_str(), W_OK, AT_EACCESS) != 0) {
@@ -119,7 +118,7 @@ void check_place(const ResultPlace& place) {
         throw InputError(
             fmt::format("{} is no folder, and with several --dir, --out names one", *place.folder));
     } else if (!place.append || ::stat(place.path->c_str(), &status) != 0) {
-        check_new_file(*place.path);
+        check_new_file(*place.path, true);
     }
 }
 

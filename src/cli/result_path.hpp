@@ -9,7 +9,7 @@
 namespace fsshare::cli {
 
 /// Throws InputError if the `--out` file exists, or its directory cannot be written.
-void check_new_file(const std::string& path);
+void check_new_file(const std::string& path, bool could_append = false);
 
 /// Where one directory's result goes, and under what label.
 struct ResultPlace {

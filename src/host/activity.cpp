@@ -18,7 +18,6 @@ enum Column : std::uint8_t {
     discards = 11,
     flushes = 15
 };
-constexpr Bytes sector{512};
 constexpr Seconds poll_interval{0.005};
 
 std::optional<DeviceActivity> sum_of(const std::vector<std::string>& nodes) {

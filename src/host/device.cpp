@@ -93,9 +93,9 @@ std::optional<Bytes> direct_alignment(const File& file) {
     const std::uint32_t magic = file_system_magic(file);
     const std::optional<Device> device =
         magic == EXT4_SUPER_MAGIC || magic == XFS_SUPER_MAGIC ? find_device(file) : std::nullopt;
-    const auto sector =
+    const auto logical_block =
         device ? read_number(whole_disk(device->nodes.front()) + "/queue/logical_block_size") : std::nullopt;
-    return Bytes{sector.value_or(4096)};
+    return Bytes{logical_block.value_or(4096)};
 }
 
 std::string whole_disk(const std::string& node) {

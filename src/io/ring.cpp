@@ -11,8 +11,8 @@
 namespace fsshare {
 namespace {
 
-// The kernel's numbers, which older headers lack: SINGLE_ISSUER with DEFER_TASKRUN (6.1), COOP_TASKRUN
-// (5.19).
+// The kernel's numbers, which older headers lack:
+// SINGLE_ISSUER with DEFER_TASKRUN (6.1), and COOP_TASKRUN (5.19).
 constexpr unsigned deferred_task_work = (1U << 12U) | (1U << 13U);
 constexpr unsigned cooperative_task_work = 1U << 8U;
 
@@ -25,8 +25,7 @@ std::string likely_cause(int error) {
     }
     if (error == ENOSYS) return "the kernel lacks it, or a seccomp profile hides it";
     return "the likely causes are a seccomp profile, such as Docker's default, the sysctl "
-           "kernel.io_uring_disabled, "
-           "or a security module";
+           "kernel.io_uring_disabled, or a security module";
 }
 
 }  // namespace

@@ -170,8 +170,8 @@ void walk(File root, const WalkOptions& options, std::vector<Harvest>& harvests)
                 helpers.emplace_back(
                     [walker = Walker(status, options, tasks, harvest)]() mutable { walker.work(); });
             }
-        } catch (const std::system_error&) {
-            helpers.shrink_to_fit();  // at a limit on threads, fewer do the work
+        } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
+                                              // At a limit on threads, fewer do the work.
         }
         first.work();
     }

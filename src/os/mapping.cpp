@@ -22,8 +22,10 @@ std::span<std::byte> map(Bytes size, int protection, int flags, int descriptor, 
 
 }  // namespace
 
-Mapping::Mapping(Bytes size)
-    : bytes_(map(size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, Bytes{0})) {}
+Mapping::Mapping(Bytes size, Pages pages)
+    : bytes_(map(size, PROT_READ | PROT_WRITE,
+                 MAP_PRIVATE | MAP_ANONYMOUS | (pages == Pages::faulted_in ? MAP_POPULATE : 0), -1,
+                 Bytes{0})) {}
 
 Mapping::Mapping(const File& file, Bytes offset, Bytes size)
     : bytes_(map(size, PROT_READ, MAP_SHARED, file.descriptor(), offset)) {}

@@ -31,7 +31,7 @@ bool is_markup(std::string_view text, std::size_t at) {
     return (letter == '.' || letter == ')') && numbers_a_list;
 }
 
-std::string escaped(std::string_view raw) {
+std::string as_text(std::string_view raw) {
     const std::string text = printable(trimmed(raw));
     std::string out;
     for (std::size_t at = 0; at < text.size(); ++at) {
@@ -49,7 +49,7 @@ std::string cell_of(const doc::Text& cell) {
     if (trimmed(cell.text).empty()) return "";
     if (is_picture) return "`" + cell.text + "`";
     const bool bold = cell.tone == doc::Tone::bad || cell.tone == doc::Tone::good;
-    return bold ? "**" + escaped(cell.text) + "**" : escaped(cell.text);
+    return bold ? "**" + as_text(cell.text) + "**" : as_text(cell.text);
 }
 
 std::string markdown_of(const doc::Table& table) {
@@ -60,7 +60,7 @@ std::string markdown_of(const doc::Table& table) {
         for (const std::size_t column : columns) out += " " + text_at(column) + " |";
         return out + "\n";
     };
-    std::string out = line([&](std::size_t column) { return escaped(table.columns[column].title); });
+    std::string out = line([&](std::size_t column) { return as_text(table.columns[column].title); });
     out += line([&](std::size_t column) {
         return std::string(table.columns[column].align == doc::Align::left ? "---" : "--:");
     });
@@ -75,13 +75,13 @@ std::string markdown_of(const doc::Table& table) {
 
 std::string markdown_of(const doc::Block& block, bool first) {
     if (const auto* heading = std::get_if<doc::Heading>(&block)) {
-        return (first ? "# " : "## ") + escaped(heading->text) + "\n";
+        return (first ? "# " : "## ") + as_text(heading->text) + "\n";
     }
-    if (const auto* paragraph = std::get_if<doc::Paragraph>(&block)) return escaped(paragraph->text) + "\n";
+    if (const auto* paragraph = std::get_if<doc::Paragraph>(&block)) return as_text(paragraph->text) + "\n";
     if (const auto* table = std::get_if<doc::Table>(&block)) return markdown_of(*table);
     std::string out;
     if (const auto* list = std::get_if<doc::List>(&block)) {
-        for (const doc::Text& item : list->items) out += "- " + escaped(item.text) + "\n";
+        for (const doc::Text& item : list->items) out += "- " + as_text(item.text) + "\n";
     }
     return out;
 }

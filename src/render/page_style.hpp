@@ -4,8 +4,8 @@
 
 namespace fsshare::markup {
 
-// Colours 0 to 5 are Okabe and Ito's, which the colour-blind tell apart; slower and faster are orange and
-// blue.
+// Colours 0 to 5 are Okabe and Ito's, which the colour-blind tell apart.
+// Slower and faster are orange and blue.
 constexpr std::string_view page_style = R"css(
 :root { color-scheme: light dark;
   --paper: #fff; --ink: #1c2127; --faint: #5d6773; --line: #dde1e6; --panel: #f3f5f7; --grey: #c3c9d0; --dark: #7d8691;

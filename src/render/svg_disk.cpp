@@ -7,7 +7,7 @@
 namespace fsshare::markup {
 namespace {
 
-constexpr std::size_t left = 70;
+constexpr std::size_t label_width = 70;
 constexpr std::size_t stripe_width = 3;
 constexpr std::size_t row_height = 13;
 constexpr std::size_t row_gap = 2;
@@ -41,18 +41,19 @@ std::string draw(const doc::DiskPicture& picture) {
     std::vector<std::string> outlines(picture.owners.size());
     std::string rows;
     std::size_t y = 0;
-    std::size_t width = left;
+    std::size_t width = label_width;
     for (const auto& [title, after_gap, stripes] : picture.rows) {
         if (after_gap) y += skip;
-        width = left + stripes.size() * stripe_width;
-        rows +=
-            fmt::format(R"(<path class="panel" d="M{} {}H{}v{}H{}z"/>)", left, y, width, row_height, left) +
-            svg_text(left - 6, static_cast<double>(y) + 11, "end", "small", title);
+        width = label_width + stripes.size() * stripe_width;
+        rows += fmt::format(R"(<path class="panel" d="M{} {}H{}v{}H{}z"/>)", label_width, y, width,
+                            row_height, label_width) +
+                svg_text(label_width - 6, static_cast<double>(y) + 11, "end", "small", title);
         for (std::size_t first = 0, end = 0; first < stripes.size(); first = end) {
             while (end < stripes.size() && stripes[end] == stripes[first]) ++end;
             if (const std::optional<std::size_t>& owner = stripes[first]) {
-                outlines.at(*owner) += fmt::format("M{0} {1}h{2}v{3}h-{2}z", left + first * stripe_width, y,
-                                                   (end - first) * stripe_width, row_height);
+                outlines.at(*owner) +=
+                    fmt::format("M{0} {1}h{2}v{3}h-{2}z", label_width + first * stripe_width, y,
+                                (end - first) * stripe_width, row_height);
             }
         }
         y += row_height + row_gap;

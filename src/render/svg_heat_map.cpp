@@ -12,7 +12,7 @@ namespace {
 constexpr double cell_width = 138;
 constexpr double cell_height = 44;
 constexpr double gap = 3;
-constexpr double letter_width = 6.8;
+constexpr double title_letter_width = 6.8;
 constexpr std::size_t longest_row_title = 60;
 /// The same in every map, so that colours compare between them.
 constexpr double strongest_ratio = 4;
@@ -35,19 +35,19 @@ std::string draw_cell(const doc::HeatMap::Cell& cell, double x, double y) {
 }  // namespace
 
 std::string draw(const doc::HeatMap& map) {
-    double left = 0;
+    double titles_width = 0;
     for (const doc::HeatMap::Row& row : map.rows) {
         if (!row.title.empty()) {
-            left =
-                std::max(left, static_cast<double>(display_width(shortened(row.title, longest_row_title))) *
-                                       letter_width +
-                                   10);
+            titles_width = std::max(
+                titles_width, static_cast<double>(display_width(shortened(row.title, longest_row_title))) *
+                                      title_letter_width +
+                                  10);
         }
     }
     const bool titled =
         std::ranges::any_of(map.columns, [](const std::string& title) { return !title.empty(); });
-    const auto x_of = [left](std::size_t column) {
-        return left + static_cast<double>(column) * (cell_width + gap);
+    const auto x_of = [titles_width](std::size_t column) {
+        return titles_width + static_cast<double>(column) * (cell_width + gap);
     };
     const auto y_of = [titled](std::size_t row) {
         return (titled ? 20 : 0) + static_cast<double>(row) * (cell_height + gap);
@@ -60,7 +60,7 @@ std::string draw(const doc::HeatMap& map) {
     }
     for (std::size_t row = 0; row < map.rows.size(); ++row) {
         const auto& [title, cells] = map.rows[row];
-        out += svg_text(left - 8, y_of(row) + cell_height / 2 + 4, "end", "",
+        out += svg_text(titles_width - 8, y_of(row) + cell_height / 2 + 4, "end", "",
                         shortened(title, longest_row_title));
         for (std::size_t column = 0; column < cells.size(); ++column) {
             if (!cells[column].figure.empty()) out += draw_cell(cells[column], x_of(column), y_of(row));

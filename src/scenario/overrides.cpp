@@ -12,7 +12,6 @@ namespace {
 
 /// `1,5MiB` and `1,024KiB` are far more likely one size than a list that starts with one byte.
 void refuse_decimal_comma(const Key& key, const Node& list) {
-    constexpr Bytes sector{512};
     const auto is_bare = [](const std::string& item) {
         return !item.empty() && item.find_first_not_of("0123456789") == std::string::npos;
     };

@@ -9,7 +9,7 @@
 namespace fsshare {
 namespace {
 
-std::string count_text(const ArmReport& arm, const std::string& name) {
+std::string counter_text(const ArmReport& arm, const std::string& name) {
     const std::optional<double> count = arm.counters.number(name);
     if (!count) return "unavailable";
     if (normal_word(name).ends_with("_clock")) return format_duration(Seconds(*count / 1e9));
@@ -28,8 +28,8 @@ doc::Table counters_table(const TableReport& table) {
         for (const Field& counter : cell.baseline.counters) {
             row.resize(parameters);
             row.insert(row.end(), {{.text = counter.name},
-                                   {.text = count_text(cell.baseline, counter.name)},
-                                   {.text = count_text(cell.variant, counter.name)}});
+                                   {.text = counter_text(cell.baseline, counter.name)},
+                                   {.text = counter_text(cell.variant, counter.name)}});
             counters.rows.push_back(std::exchange(row, {}));
         }
     }

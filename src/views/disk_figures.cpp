@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <set>
 
 #include "fsshare/base/text.hpp"
@@ -29,9 +30,7 @@ std::vector<std::string_view> files_to_colour(const Reports& reports) {
             }
         }
     };
-    for (auto report = reports.rbegin(); report != reports.rend(); ++report) {
-        add(report->second->layout, report->second->ranking);
-    }
+    for (const auto& [title, report] : std::views::reverse(reports)) add(report->layout, report->ranking);
     const Layout& latest = reports.back().second->layout;
     std::vector<std::uint32_t> largest(latest.files.size());
     std::iota(largest.begin(), largest.end(), 0U);

@@ -6,7 +6,7 @@ namespace {
 
 using Row = doc::Records::Row;
 
-Value count_or_null(const std::optional<std::uint64_t>& count) {
+Value count_value(const std::optional<std::uint64_t>& count) {
     return count ? static_cast<std::int64_t>(*count) : Value();
 }
 
@@ -15,7 +15,7 @@ Row row_of(const LayoutReport& report, const FileLayout& file) {
     const bool known = measures.unknown == Unknown::no;
     return {std::string(file.path),
             file.size,
-            count_or_null(measures.fragments()),
+            count_value(measures.fragments()),
             value_or_null(measures.layout_score()),
             known ? measures.extra.count() : Value(),
             known ? Value() : name_of(measures.unknown)};
@@ -59,8 +59,8 @@ doc::Records records_of(const LayoutDiff& diff) {
                     "added_seconds"},
         .rows = [&diff, size_of](const doc::Records::Take& take) {
             for (const FileChange& change : diff.changes) {
-                take({std::string(change.path()), change.name(), count_or_null(diff.fragments_before(change)),
-                      count_or_null(diff.fragments_after(change)), size_of(change.before),
+                take({std::string(change.path()), change.name(), count_value(diff.fragments_before(change)),
+                      count_value(diff.fragments_after(change)), size_of(change.before),
                       size_of(change.after), diff.added_cost(change).count()});
             }
         }};

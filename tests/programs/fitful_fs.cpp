@@ -1,5 +1,5 @@
-// A file system that moves at most 1000 bytes in a call, and interrupts every fifth. Its files are `a` and
-// `b`.
+// A file system that moves at most 1000 bytes in a call, and interrupts every fifth.
+// Its files are `a` and `b`.
 //
 // usage: fitful MOUNTPOINT
 

@@ -33,8 +33,7 @@ struct LatencySummary {
     Seconds p99;
     Seconds p999;
     Seconds longest;
-    /// Shares of the calls, and the seconds within which they returned, as far out as there are calls to
-    /// tell.
+    /// Shares of the calls, and the seconds within which they returned, as far as their number can tell.
     std::vector<std::pair<double, double>> percentiles = {};
 };
 

@@ -70,4 +70,7 @@ private:
 /// `files = 4, block_size = 32 KiB`.
 [[nodiscard]] std::string to_text(const Fields& fields);
 
+/// ` with files = 4`, to follow the name of a cell; empty if it has no parameters.
+[[nodiscard]] std::string with_parameters(const Fields& parameters);
+
 }  // namespace fsshare

@@ -48,4 +48,7 @@ constexpr Bytes operator""_GiB(unsigned long long count) {
     return {count << 30U};
 }
 
+/// The kernel's unit for offsets and traffic, whatever a device's own is.
+constexpr Bytes sector{512};
+
 }  // namespace fsshare

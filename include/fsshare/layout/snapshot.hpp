@@ -28,8 +28,8 @@ struct Snapshot {
     LayoutOptions options;
 };
 
-/// Reads it as a stream. Only sizes and extents are trusted; all measures are computed anew. Throws
-/// InputError.
+/// Reads it as a stream. Only sizes and extents are trusted; all measures are computed anew.
+/// Throws InputError.
 [[nodiscard]] Snapshot read_snapshot(Input& input);
 
 }  // namespace fsshare

@@ -12,8 +12,10 @@ class File;
 /// Owns a memory mapping.
 class Mapping {
 public:
-    /// Page-aligned memory that is already faulted in, so that a timed loop pays nothing for it.
-    explicit Mapping(Bytes size);
+    enum class Pages : bool { faulted_in, untouched };
+
+    /// Page-aligned memory. Faulting it in now spares a timed loop that cost.
+    explicit Mapping(Bytes size, Pages pages = Pages::faulted_in);
     /// A read-only window on a file; nothing is read until it is touched.
     Mapping(const File& file, Bytes offset, Bytes size);
     Mapping(const Mapping&) = delete;

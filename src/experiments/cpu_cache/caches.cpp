@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
@@ -18,9 +19,9 @@ std::optional<Bytes> size_named(const std::string& name) {
     if (name == "page") return page_size();
     if (name == "line") return data_cache(1).value_or(Cache{}).line;
     if (name != "l1" && name != "l1i" && name != "l2" && name != "l3" && name != "ll") return std::nullopt;
-    for (auto cache = caches.rbegin(); cache != caches.rend(); ++cache) {
-        if (name == "ll" || name == fmt::format("l{}{}", cache->level, cache->for_code_only ? "i" : "")) {
-            return cache->size;
+    for (const Cache& cache : std::views::reverse(caches)) {
+        if (name == "ll" || name == fmt::format("l{}{}", cache.level, cache.for_code_only ? "i" : "")) {
+            return cache.size;
         }
     }
     throw InputError(

@@ -101,24 +101,11 @@ std::optional<std::vector<std::uint64_t>> frames_of(std::span<const std::byte> p
     return frames;
 }
 
-Region::Region(Bytes size) {
-    void* start = ::mmap(nullptr, size.count, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED) {
-        const int number = errno;
-        throw SystemError(number, "cannot map " + rounded_size(size) + " into memory");
-    }
-    bytes_ = {static_cast<std::byte*>(start), size.count};
-}
-
-Region::~Region() {
-    ::munmap(bytes_.data(), bytes_.size());
-}
-
 // The margins allow for alignment, and keep the kernel from merging it with a neighbour.
 Memory::Memory(Bytes size, Placement placement, std::uint64_t colours)
     : placement_(placement),
       colours_(colours),
-      region_(round_up(size, granule_of(placement)) + granule_of(placement) * 2) {
+      region_(round_up(size, granule_of(placement)) + granule_of(placement) * 2, Mapping::Pages::untouched) {
     const Bytes granule = granule_of(placement);
     const std::uintptr_t start = address_of(region_.bytes().data());
     bytes_ =
@@ -136,15 +123,13 @@ void Memory::pick_frames() {
     if (placement_ == Placement::bin_hopping) pages_hopped += pages;
 
     // Frames that are not taken stay held, so that the kernel must offer others.
-    std::deque<Region> pools;
+    std::deque<Mapping> pools;
     std::vector<std::vector<std::byte*>> by_colour(colours_);
     const auto add_pool = [&] {
         if (pools.size() == most_pools) throw SystemError(ENOMEM, "cannot find enough frames of each colour");
-        const std::span<std::byte> pool =
-            pools
-                .emplace_back(page_size() * std::max<std::size_t>({pages / 2, colours_ * 4, 256}) *
-                              (1 + pools.size() / 4))
-                .bytes();
+        const Bytes size =
+            page_size() * std::max<std::size_t>({pages / 2, colours_ * 4, 256}) * (1 + pools.size() / 4);
+        const std::span<std::byte> pool = pools.emplace_back(size, Mapping::Pages::untouched).bytes();
         ::madvise(pool.data(), pool.size(), MADV_NOHUGEPAGE);
         touch(pool);
         const auto frames = frames_of(pool);

@@ -159,9 +159,8 @@ std::string job_text(const DistinctTrial& trial, const Scenario& scenario) {
     text += comment(
         "Differs: fio's data repeats, which matters on a file system that compresses; refill_buffers mends "
         "that.");
-    text +=
-        "\n[global]\nthread=1\ngroup_reporting=1\nfallocate=none\ncreate_on_open=1\nfadvise_hint="
-        "0\ninvalidate=0\n";
+    text += "\n[global]\nthread=1\ngroup_reporting=1\n";
+    text += "fallocate=none\ncreate_on_open=1\nfadvise_hint=0\ninvalidate=0\n";
     text += fmt::format("randrepeat=0\nrandseed={}\n", scenario.seed);
 
     text += write_section(write_phase(*trial.workload), stem).text();
@@ -184,8 +183,7 @@ FioExport export_to_fio(const Scenario& scenario) {
         const auto [entry, is_new] = known.try_emplace({work.setup, work.action}, trials.size());
         if (is_new) trials.push_back({.workload = &workload, .table = &table, .arm = arm});
         trials[entry->second].uses.push_back(
-            fmt::format("the {} of {}{}", arm, table.name,
-                        cell.parameters.empty() ? "" : " with " + to_text(cell.parameters)));
+            fmt::format("the {} of {}{}", arm, table.name, with_parameters(cell.parameters)));
     };
     for (const Table& table : scenario.tables) {
         for (const Cell& cell : table.cells) {

@@ -91,8 +91,8 @@ void check_room(const Target& target, const Workload& workload) {
     }
 }
 
-// btrfs and XFS free a removed file's space late. Writing without it could fill the disk under its other
-// users.
+// btrfs and XFS free a removed file's space late.
+// Writing without it could fill the disk under its other users.
 void wait_for_space(const Target& target, const WritePhase& phase) {
     const Stopwatch waiting;
     while (free_space(target) < data_space(target, phase)) {

@@ -28,8 +28,8 @@ struct Inode {
 /// The inodes that are in use, with the extents of the regular files.
 class InodeTable {
 public:
-    /// Reads the tables on several threads, each with a handle of its own. Throws Damage if one is
-    /// unreadable.
+    /// Reads the tables on several threads, each with a handle of its own.
+    /// Throws Damage if one is unreadable.
     InodeTable(const Location& location, const FileSystem& file_system, std::vector<Arena>& arenas);
 
     /// Null for an inode that is not in use.

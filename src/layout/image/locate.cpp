@@ -20,8 +20,6 @@ namespace {
 using namespace std::string_view_literals;
 using Probe = std::unique_ptr<blkid_struct_probe, void (*)(blkid_probe)>;
 
-constexpr Bytes sector{512};
-
 struct Partition {
     int number;
     Bytes offset;

@@ -10,8 +10,6 @@
 namespace fsshare::image {
 namespace {
 
-constexpr Bytes sector{512};
-
 /// An offset in the disk or the file that finally holds the bytes.
 struct Place {
     std::string holder;

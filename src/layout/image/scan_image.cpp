@@ -74,8 +74,7 @@ private:
         if (file_system_.needs_recovery()) {
             warn("journal",
                  "The journal needs recovery, so recent files may be missing or out of date. Run e2fsck on a "
-                 "copy "
-                 "for the true state.");
+                 "copy for the true state.");
         } else if (file_system_.has_errors()) {
             warn("unclean",
                  "The file system has errors or was not unmounted cleanly. Run e2fsck on a copy for the true "

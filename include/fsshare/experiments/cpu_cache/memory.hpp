@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "fsshare/base/quantity.hpp"
+#include "fsshare/os/mapping.hpp"
 
 namespace fsshare::cpu_cache {
 
@@ -29,21 +30,6 @@ enum class Placement : std::uint8_t {
 
 /// The physical frame of each page. Nothing without the privilege to see them.
 [[nodiscard]] std::optional<std::vector<std::uint64_t>> frames_of(std::span<const std::byte> pages);
-
-/// Owns a range of addresses.
-class Region {
-public:
-    /// Readable, writable and untouched. Throws SystemError.
-    explicit Region(Bytes size);
-    Region(const Region&) = delete;
-    Region& operator=(const Region&) = delete;
-    ~Region();
-
-    [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }
-
-private:
-    std::span<std::byte> bytes_;
-};
 
 /// Whole pages of zeros, all faulted in.
 class Memory {
@@ -68,7 +54,7 @@ private:
     Placement placement_;
     std::uint64_t colours_;
     std::uint64_t first_colour_ = 0;
-    Region region_;
+    Mapping region_;
     std::span<std::byte> bytes_;
 };
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-// What the frames of a buffer mean for a physically indexed cache. A conflict is a page beyond its colour's
-// ways.
+// What the frames of a buffer mean for a physically indexed cache.
+// A conflict is a page beyond its colour's ways.
 
 namespace fsshare::cpu_cache {
 

@@ -19,8 +19,7 @@ struct FioExport {
     std::vector<std::string> left_out;
 };
 
-/// A job file for each distinct trial. Each writes its own files, reads them if the trial does, and removes
-/// them.
+/// A job file for each distinct trial. Each makes and removes its own files.
 [[nodiscard]] FioExport export_to_fio(const Scenario& scenario);
 
 }  // namespace fsshare::files
