@@ -44,8 +44,8 @@ struct Disk {
         const Seconds cost = (offset >= head ? std::min(seek, passing(offset - head)) : seek) + passing(size);
         head = offset + size;
 
-        // A request that follows at once would have been queued in a real disk; FUSE's delay is not the
-        // model's.
+        // A request that follows at once would have been queued in a real disk.
+        // FUSE's delay is not the model's.
         constexpr auto turnaround = std::chrono::milliseconds(1);
         const Clock::time_point now = Clock::now();
         idle_since = (now - idle_since < turnaround ? idle_since : now) +
