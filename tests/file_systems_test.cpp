@@ -70,7 +70,7 @@ TEST_CASE_METHOD(Workbench, "without unnamed files, a run cleans up after itself
     wait_for_trials("r", 2);
     const Words in_use = names_in(backing);
     REQUIRE(in_use.size() == 1);
-    expect(0, run_arguments());
+    expect(2, run_arguments());
     CHECK(names_in(backing) == in_use);
     process.signal(number);
     CHECK(process.wait().status == -number);

@@ -121,7 +121,7 @@ TEST_CASE_METHOD(Workbench, "what is not a sound snapshot is refused with the ca
                                       {"newer", "use a newer fsshare"},
                                       {"negative", "whole number"},
                                       {"nested", "nests deeper"},
-                                      {"result", "fsshare-result"}}) {
+                                      {"result", "like with like"}}) {
         CHECK_THAT(expect(2, {"compare", "good", name}).err, has(name) && has(cause));
     }
 }
