@@ -39,7 +39,8 @@ std::string decode(std::span<const std::uint16_t> codes, unsigned bits) {
 
 TEST_CASE("both FFTs agree with the direct transform, in place and not") {
     const bool with_fftw = GENERATE(false, true);
-    SKIP_UNLESS(!with_fftw || has_fftw(), "built without FFTW")
+    const bool built_in = !with_fftw || has_fftw();
+    SKIP_UNLESS(built_in, "built without FFTW")
     const std::size_t points = GENERATE(4U, 8U, 256U);
     const bool in_place = GENERATE(true, false);
     std::vector<Complex> input(points);

@@ -17,7 +17,7 @@ Json check_named(const Json& document, const std::string& id) {
     return {};
 }
 
-const std::string cpu = "/sys/devices/system/cpu/";
+const std::string cpu_folder = "/sys/devices/system/cpu/";
 
 }  // namespace
 
@@ -30,32 +30,33 @@ TEST_CASE("what the doctor cannot see is unknown") {
 }
 
 TEST_CASE("each check of the machine tells a quiet setting from a disturbing one") {
-    const auto [id, file, quiet, disturbing, advice] =
-        GENERATE(table<std::string, std::string, std::string, std::string, std::string>({
-            {"governor", cpu + "cpu1/cpufreq/scaling_governor", "performance", "powersave", "cpupower"},
-            {"turbo", cpu + "intel_pstate/no_turbo", "1", "0", "echo 1 > " + cpu + "intel_pstate/no_turbo"},
-            {"turbo", cpu + "cpufreq/boost", "0", "1", "echo 0 > " + cpu + "cpufreq/boost"},
-            {"smt", cpu + "smt/active", "0", "1", "smt/control"},
-            {"isolated_cores", cpu + "isolated", "2-3", "", "isolcpus=3"},
-            {"tickless_cores", cpu + "nohz_full", "3", "(null)", "nohz_full=3 rcu_nocbs=3"},
-            {"irq_affinity", "/proc/irq/9/smp_affinity_list", "0", "0-3", "smp_affinity_list"},
-            {"watchdog", "/proc/sys/kernel/watchdog", "0", "1", "kernel.watchdog=0"},
-            {"page_table_isolation", cpu + "vulnerabilities/meltdown", "Not affected", "Mitigation: PTI",
-             "pti=off"},
-            {"huge_pages", "/sys/kernel/mm/transparent_hugepage/enabled", "always [madvise] never",
-             "[always] madvise never", "echo madvise"},
-            {"swap", "/proc/meminfo", "SwapTotal: 0 kB", "SwapTotal: 1024 kB", "swapoff"},
-            {"clock_source", "/sys/devices/system/clocksource/clocksource0/current_clocksource", "tsc",
-             "hpet", "tsc"},
-            {"load", "/proc/loadavg", "0.50 0.40 0.30 1/99 7", "6.10 1.00 0.30 7/99 7", "top"},
-            {"virtualisation", "/proc/cpuinfo", "flags\t: fpu pcid", "flags\t: fpu hypervisor", "executions"},
-        }));
+    const auto [id, file, quiet, disturbing,
+                advice] = GENERATE(table<std::string, std::string, std::string, std::string, std::string>({
+        {"governor", cpu_folder + "cpu1/cpufreq/scaling_governor", "performance", "powersave", "cpupower"},
+        {"turbo", cpu_folder + "intel_pstate/no_turbo", "1", "0",
+         "echo 1 > " + cpu_folder + "intel_pstate/no_turbo"},
+        {"turbo", cpu_folder + "cpufreq/boost", "0", "1", "echo 0 > " + cpu_folder + "cpufreq/boost"},
+        {"smt", cpu_folder + "smt/active", "0", "1", "smt/control"},
+        {"isolated_cores", cpu_folder + "isolated", "2-3", "", "isolcpus=3"},
+        {"tickless_cores", cpu_folder + "nohz_full", "3", "(null)", "nohz_full=3 rcu_nocbs=3"},
+        {"irq_affinity", "/proc/irq/9/smp_affinity_list", "0", "0-3", "smp_affinity_list"},
+        {"watchdog", "/proc/sys/kernel/watchdog", "0", "1", "kernel.watchdog=0"},
+        {"page_table_isolation", cpu_folder + "vulnerabilities/meltdown", "Not affected", "Mitigation: PTI",
+         "pti=off"},
+        {"huge_pages", "/sys/kernel/mm/transparent_hugepage/enabled", "always [madvise] never",
+         "[always] madvise never", "echo madvise"},
+        {"swap", "/proc/meminfo", "SwapTotal: 0 kB", "SwapTotal: 1024 kB", "swapoff"},
+        {"clock_source", "/sys/devices/system/clocksource/clocksource0/current_clocksource", "tsc", "hpet",
+         "tsc"},
+        {"load", "/proc/loadavg", "0.50 0.40 0.30 1/99 7", "6.10 1.00 0.30 7/99 7", "top"},
+        {"virtualisation", "/proc/cpuinfo", "flags\t: fpu pcid", "flags\t: fpu hypervisor", "executions"},
+    }));
     const TempDir root;
     const auto put = [&root](const std::string& path, const std::string& content) {
         std::filesystem::create_directories(std::filesystem::path(root.path() + path).parent_path());
         write_file(root.path() + path, content + "\n");
     };
-    put(cpu + "online", "0-3");
+    put(cpu_folder + "online", "0-3");
     for (const bool disturbs : {false, true}) {
         put(file, disturbs ? disturbing : quiet);
         const std::vector<Check> checks = check_machine(root.path());

@@ -16,7 +16,8 @@ TEST_CASE_METHOD(Workbench, "on each file system, reads are cold and the device 
         json(run_arguments({"--set", "file_size=4MiB", "--set", GENERATE("cache=evict", "cache=drop")}));
     CHECK(report["label"] == disk.device().substr(5) + "-" + type);
     CHECK(report["device"]["readahead"] > 0);
-    CHECK(steady_warnings(report) == Words{});
+    CAPTURE(steady_warnings(report));
+    CHECK(steady_warnings(report).empty());
     for (const Json& table : report["tables"]) CHECK(table["cells"][0]["variant"]["requests"] >= 2);
     CHECK(names_in(target).empty());
 }
@@ -32,7 +33,8 @@ TEST_CASE_METHOD(Workbench, "an overlay is followed to the device of its upper l
     target = overlay.path();
     const Json report = json(run_arguments());
     CHECK(report["device"]["name"] == disk.device().substr(5));
-    CHECK(steady_warnings(report) == Words{});
+    CAPTURE(steady_warnings(report));
+    CHECK(steady_warnings(report).empty());
 }
 
 TEST_CASE_METHOD(Workbench, "a loop device that its backing file caches is not called cold") {

@@ -9,13 +9,15 @@ using namespace fsshare;
 
 namespace {
 
-constexpr Bytes block = 4_KiB;
+constexpr Bytes fs_block = 4_KiB;
 using Extents = std::vector<Extent>;
 
 /// In blocks.
 Extent at(std::uint64_t logical, std::uint64_t physical, std::uint64_t length, std::uint8_t flags = 0) {
-    return {
-        .logical = block * logical, .physical = block * physical, .length = block * length, .flags = flags};
+    return {.logical = fs_block * logical,
+            .physical = fs_block * physical,
+            .length = fs_block * length,
+            .flags = flags};
 }
 
 struct Sketch {
@@ -71,11 +73,11 @@ TEST_CASE("fragments follow filefrag's rule") {
 
 TEST_CASE("space past the end of a file is counted apart") {
     const FileMeasures measures =
-        measures_of({at(0, 10, 4), at(4, 99, 6, Extent::unwritten)}, block * 2 + Bytes{1});
+        measures_of({at(0, 10, 4), at(4, 99, 6, Extent::unwritten)}, fs_block * 2 + Bytes{1});
     CHECK(measures.fragments() == 1U);
     CHECK(measures.blocks == 3);
-    CHECK(measures.space.past_end == block * 7);
-    CHECK(measures_of({at(0, 10, 1), at(1, 0, 5, Extent::unplaced)}, block).fragments() == 1U);
+    CHECK(measures.space.past_end == fs_block * 7);
+    CHECK(measures_of({at(0, 10, 1), at(1, 0, 5, Extent::unplaced)}, fs_block).fragments() == 1U);
 }
 
 TEST_CASE("fragments are unknown where addresses cannot tell, and sums leave those out") {
@@ -98,9 +100,9 @@ TEST_CASE("joining raw records changes no measure") {
         Extents raw{at(0, 1000, 1)};
         for (std::uint64_t record = 0; record < 12; ++record) {
             const Seed seed = Seed(draw) / record;
-            raw.push_back({.logical = raw.back().logical_end() + block * (seed / 0).below(2),
-                           .physical = raw.back().physical_end() + block * (seed / 1).below(3),
-                           .length = block * (1 + (seed / 2).below(3)),
+            raw.push_back({.logical = raw.back().logical_end() + fs_block * (seed / 0).below(2),
+                           .physical = raw.back().physical_end() + fs_block * (seed / 1).below(3),
+                           .length = fs_block * (1 + (seed / 2).below(3)),
                            .flags = static_cast<std::uint8_t>((seed / 3).below(2))});
         }
         Extents joined;
@@ -121,7 +123,7 @@ TEST_CASE("the score sums over files of two blocks or more") {
 
 TEST_CASE("a short forward gap costs its passing, and any other a seek") {
     const DiskModel model;
-    CHECK(measures_of({at(0, 10, 1), at(1, 13, 1)}).extra == model.transfer(block * 2));
+    CHECK(measures_of({at(0, 10, 1), at(1, 13, 1)}).extra == model.transfer(fs_block * 2));
     CHECK(measures_of({at(0, 10, 1), at(1, 100'000, 1)}).extra == model.seek);
     CHECK(measures_of({at(0, 10, 1), at(1, 9, 1)}).extra == model.seek);
 
@@ -205,7 +207,7 @@ TEST_CASE("the map shows each file where it lies, and skips empty stretches") {
     REQUIRE(map.rows.size() == 2);
     CHECK(map.rows[0].cells.starts_with("AAC.AA."));
     CHECK(map.rows[1].cells.starts_with("BBB."));
-    CHECK(map.rows[1].start == block * 64'000);
+    CHECK(map.rows[1].start == fs_block * 64'000);
     CHECK_THAT(write_text(document_of(report), {}), has("250.00 MiB  BBB.") && has("⋮") && !has("\x1b"));
     CHECK_THAT(write_text(document_of(report), {.colour = true}), has("\x1b[0;38;5;33mAA\x1b[0;38;5;35mC"));
 }

@@ -19,7 +19,7 @@ Json first_cell(const Result& result) {
     return Json::parse(json_text_of(analyse(result)))["tables"][0]["cells"][0];
 }
 
-const Words sweep{"files=2,4", "block_size=32k,1m"};
+const Words two_by_two{"files=2,4", "block_size=32k,1m"};
 
 }  // namespace
 
@@ -34,7 +34,7 @@ TEST_CASE("a row shows throughput, ratio, interval, requests and verdict") {
 }
 
 TEST_CASE("a full sweep is a grid with the block size across") {
-    const std::string text = text_of(result_with({2, 1, 3, 1}, sweep));
+    const std::string text = text_of(result_with({2, 1, 3, 1}, two_by_two));
     CHECK_THAT(text, has("files  32 KiB        1 MiB\n"
                          "    2  2.00× slower  1.00× same\n"
                          "       1.95 – 2.05   0.98 – 1.03\n"
@@ -126,7 +126,7 @@ TEST_CASE("one doubtful trial flags its cell in every format") {
         {reading::completed_switches, std::int64_t{49}, "reordered"},
     }));
     const bool grid = GENERATE(false, true);
-    Result result = result_with({2, 2, 2, 2}, grid ? sweep : Words{"files=1,2,3,4"});
+    Result result = result_with({2, 2, 2, 2}, grid ? two_by_two : Words{"files=1,2,3,4"});
     result.trials[3].measurements[0].readings.set(name, value);
 
     const Report report = analyse(result);

@@ -90,7 +90,7 @@ std::string zsh_spec(const CommandHelp& command, const ArgumentHelp& argument) {
         return fmt::format("{}:{}:{{_files; compadd -- {}}}", argument.repeats ? "*" : "", argument.name,
                            choices);
     }
-    const std::string option =
+    std::string option =
         fmt::format("{}{}[{}]", argument.repeats ? "*" : "", argument.name, plain(argument.help));
     if (argument.value.empty()) return option;
     return fmt::format("{}:{}:{}", option, argument.value,

@@ -86,8 +86,9 @@ Check free_space(const File& directory) {
     struct statvfs status{};
     if (::fstatvfs(directory.descriptor(), &status) != 0 || status.f_blocks == 0) return unknown();
     const double share = static_cast<double>(status.f_bavail) / static_cast<double>(status.f_blocks);
-    std::string found = fmt::format("{}, {:.0f}% of the file system",
-                                    rounded_size(Bytes{status.f_frsize} * status.f_bavail), share * 100);
+    const std::string found =
+        fmt::format("{}, {:.0f}% of the file system", rounded_size(Bytes{status.f_frsize} * status.f_bavail),
+                    share * 100);
     if (share >= least_share) return ok(found);
     return warn(found, fmt::format("A nearly full file system scatters even a lone file. Free some space; "
                                    "`du -xh -d1 {}` shows what takes it.",

@@ -68,7 +68,8 @@ Raster draw_raster(std::span<const Piece> pieces, Bytes cell) {
     std::uint64_t draws = 0;
     for (const Piece& piece : pieces) {
         spread(piece.start, piece.end(), cell, [&](std::uint64_t place, std::uint64_t bytes) {
-            if ((Seed(1) / draws++).below(filled[place] += bytes) < bytes) {
+            const std::uint64_t so_far = filled[place] += bytes;
+            if ((Seed(1) / draws++).below(so_far) < bytes) {
                 raster[place / raster_width].at(place % raster_width) = piece.file;
             }
         });

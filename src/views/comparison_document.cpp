@@ -119,7 +119,7 @@ void add_ranking(doc::Document& document, const Comparison& comparison) {
 /// Of mount options, only those that not all have.
 std::string difference_text(const Difference& difference, const Value& value) {
     if (std::holds_alternative<std::monostate>(value)) return "–";
-    const std::string text = to_text(value);
+    std::string text = to_text(value);
     if (difference.what != "mount_options") return text;
     std::vector<std::string> own;
     for (const std::string_view option : split(text, ',')) {

@@ -127,8 +127,8 @@ void Memory::pick_frames() {
     std::vector<std::vector<std::byte*>> by_colour(colours_);
     const auto add_pool = [&] {
         if (pools.size() == most_pools) throw SystemError(ENOMEM, "cannot find enough frames of each colour");
-        const Bytes size =
-            page_size() * std::max<std::size_t>({pages / 2, colours_ * 4, 256}) * (1 + pools.size() / 4);
+        const std::size_t first_pool = std::max({pages / 2, colours_ * 4, std::size_t{256}});
+        const Bytes size = page_size() * first_pool * (1 + pools.size() / 4);
         const std::span<std::byte> pool = pools.emplace_back(size, Mapping::Pages::untouched).bytes();
         ::madvise(pool.data(), pool.size(), MADV_NOHUGEPAGE);
         touch(pool);

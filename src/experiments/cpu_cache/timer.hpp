@@ -21,10 +21,10 @@ public:
         }
         std::uint64_t ticks = 0;
 #if defined(__x86_64__)
-        std::uint32_t low = 0;
-        std::uint32_t high = 0;
-        asm volatile("lfence; rdtsc; lfence" : "=a"(low), "=d"(high) : : "memory");
-        ticks = (std::uint64_t{high} << 32U) | low;
+        asm volatile("lfence; rdtsc; lfence; shlq $32, %%rdx; orq %%rdx, %0"
+                     : "=a"(ticks)
+                     :
+                     : "rdx", "cc", "memory");
 #elif defined(__aarch64__)
         asm volatile("dsb ld; isb; mrs %0, cntvct_el0; isb" : "=r"(ticks) : : "memory");
 #endif
