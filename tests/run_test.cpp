@@ -154,7 +154,7 @@ TEST_CASE_METHOD(Workbench, "colour and the progress bar appear on a terminal on
 
 TEST_CASE_METHOD(Workbench, "a wrong call gets status 2, a cause and no output") {
     const auto [arguments, cause] = GENERATE(table<Words, std::string>({
-        {Words{}, "Usage"},
+        {Words{}, "Start with"},
         {{"rnu"}, "run"},
         {{"s.toml"}, "fsshare run s.toml"},
         {{"run"}, "SCENARIO is required"},
