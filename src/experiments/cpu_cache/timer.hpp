@@ -19,7 +19,7 @@ public:
             return static_cast<std::uint64_t>(
                 std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
         }
-        std::uint64_t ticks = 0;
+        std::uint64_t ticks = 0;  // NOLINT(misc-const-correctness): the assembly writes it
 #if defined(__x86_64__)
         asm volatile("lfence; rdtsc; lfence; shlq $32, %%rdx; orq %%rdx, %0"
                      : "=a"(ticks)
