@@ -12,6 +12,56 @@ namespace {
 
 const std::string fixtures = FSSHARE_SOURCE "/tests/fixtures/";
 
+const std::string version_1 = fixtures + "version-1/";
+
+/// A command on the files of version 1, and what the release that wrote them printed for it.
+struct RecordedCommand {
+    Words arguments;
+
+    [[nodiscard]] std::string recorded(const std::string& format) const {
+        std::string name;
+        for (const std::string& word : arguments) {
+            if (!word.starts_with("--"))
+                name += (name.empty() ? "" : "_") + word.substr(0, word.find(".json"));
+        }
+        std::ranges::replace(name, '/', '_');
+        return read_file(version_1 + "printed/" + name + "." + format);
+    }
+
+    [[nodiscard]] std::string printed(const std::string& format) const {
+        const Outcome outcome =
+            Process(Words{FSSHARE_PROGRAM} + arguments + Words{"--format", format}, version_1).wait();
+        INFO(outcome.err);
+        REQUIRE(outcome.status == 0);
+        return outcome.out;
+    }
+};
+
+std::vector<RecordedCommand> recorded_commands() {
+    const std::string list = read_file(version_1 + "printed/commands");
+    std::vector<RecordedCommand> commands;
+    for (const std::string_view line : split(trimmed(list), '\n')) {
+        const auto words = split(line, ' ');
+        commands.push_back({Words(words.begin(), words.end())});
+    }
+    return commands;
+}
+
+/// Every field of `earlier` is still there, with its value. Only sentences may be put better.
+void check_whole(const Json& now, const Json& earlier) {
+    const Json fields = now.flatten();
+    const Json expected = earlier.flatten();
+    for (const auto& [pointer, value] : expected.items()) {
+        if (pointer.starts_with("/findings") || pointer.ends_with("/message")) continue;
+        INFO(pointer);
+        if (value.is_number_float()) {
+            CHECK(fields.at(pointer).get<double>() == Approx(value.get<double>()));
+        } else {
+            CHECK(fields.at(pointer) == value);
+        }
+    }
+}
+
 }  // namespace
 
 TEST_CASE("the fuzzers' corpus is read or refused, as each file's name says") {
@@ -31,17 +81,20 @@ TEST_CASE_METHOD(Workbench, "a result and a report of format version 1 open whol
     const Json stored = Json::parse(read_file(fixtures + "report-1.json"));
     const Json report = json({"report", fixtures + GENERATE("result-1.jsonl", "report-1.json")});
     CHECK(report["complete"] == true);
-    // Every field of that version is still there, with its value. Only sentences may be put better.
-    const Json fields = report.flatten();
-    const Json expected = stored.flatten();
-    for (const auto& [pointer, value] : expected.items()) {
-        if (pointer.starts_with("/findings") || pointer.ends_with("/message")) continue;
-        INFO(pointer);
-        if (value.is_number_float()) {
-            CHECK(fields.at(pointer).get<double>() == Approx(value.get<double>()));
-        } else {
-            CHECK(fields.at(pointer) == value);
-        }
+    check_whole(report, stored);
+}
+
+TEST_CASE("every sort of file of format version 1 opens whole") {
+    const RecordedCommand command = GENERATE(from_range(recorded_commands()));
+    INFO(join(command.arguments, " "));
+    check_whole(Json::parse(command.printed("json")), Json::parse(command.recorded("json")));
+}
+
+TEST_CASE("every format prints what was recorded") {
+    const RecordedCommand command = GENERATE(from_range(recorded_commands()));
+    for (const char* format : {"text", "json", "csv", "markdown", "html"}) {
+        INFO(join(command.arguments, " ") << " --format " << format);
+        CHECK(command.printed(format) == command.recorded(format));
     }
 }
 
