@@ -1,7 +1,7 @@
-#include "fsshare/analysis/advice.hpp"
+#include "fsshare/advise/advice.hpp"
 
+#include "fsshare/advise/output.hpp"
 #include "fsshare/render/text_writer.hpp"
-#include "fsshare/views/advice_view.hpp"
 #include "support/disk.hpp"
 #include "support/results.hpp"
 #include "support/workbench.hpp"

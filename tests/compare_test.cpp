@@ -1,8 +1,8 @@
-#include "fsshare/analysis/stored_report.hpp"
+#include "fsshare/compare/output.hpp"
 #include "fsshare/render/text_writer.hpp"
-#include "fsshare/runner/result_format.hpp"
+#include "fsshare/report/stored_report.hpp"
+#include "fsshare/result/result_format.hpp"
 #include "fsshare/scenario/shipped.hpp"
-#include "fsshare/views/comparison_view.hpp"
 #include "support/results.hpp"
 #include "support/workbench.hpp"
 

@@ -1,12 +1,12 @@
 #include <unistd.h>
 
-#include "fsshare/analysis/report.hpp"
 #include "fsshare/experiments/cpu_cache/caches.hpp"
 #include "fsshare/experiments/cpu_cache/experiment.hpp"
 #include "fsshare/experiments/cpu_cache/memory.hpp"
 #include "fsshare/os/mapping.hpp"
 #include "fsshare/os/perf_counters.hpp"
 #include "fsshare/os/scheduling.hpp"
+#include "fsshare/report/report.hpp"
 #include "support/results.hpp"
 #include "support/workbench.hpp"
 

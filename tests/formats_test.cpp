@@ -1,9 +1,9 @@
 #include <unistd.h>
 
+#include "fsshare/compare/output.hpp"
+#include "fsshare/layout/report/output.hpp"
 #include "fsshare/render/writers.hpp"
-#include "fsshare/views/comparison_view.hpp"
-#include "fsshare/views/layout_view.hpp"
-#include "fsshare/views/report_view.hpp"
+#include "fsshare/report/output.hpp"
 #include "support/results.hpp"
 #include "support/workbench.hpp"
 

@@ -1,8 +1,8 @@
-#include "fsshare/analysis/layout_diff.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/random.hpp"
+#include "fsshare/layout/report/layout_diff.hpp"
+#include "fsshare/layout/report/output.hpp"
 #include "fsshare/render/text_writer.hpp"
-#include "fsshare/views/layout_view.hpp"
 #include "support/catch.hpp"
 
 using namespace fsshare;

@@ -1,6 +1,6 @@
 #include "fsshare/base/json.hpp"
 #include "fsshare/render/text_writer.hpp"
-#include "fsshare/views/report_view.hpp"
+#include "fsshare/report/output.hpp"
 #include "support/catch.hpp"
 #include "support/results.hpp"
 

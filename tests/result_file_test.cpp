@@ -1,7 +1,7 @@
-#include "fsshare/runner/result_file.hpp"
+#include "fsshare/result/result_file.hpp"
 
-#include "fsshare/runner/result_format.hpp"
-#include "fsshare/views/report_view.hpp"
+#include "fsshare/report/output.hpp"
+#include "fsshare/result/result_format.hpp"
 #include "support/catch.hpp"
 #include "support/results.hpp"
 #include "support/sandbox.hpp"

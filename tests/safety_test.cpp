@@ -1,7 +1,7 @@
 #include <csignal>
 #include <filesystem>
 
-#include "fsshare/experiments/files/owned_folder.hpp"
+#include "fsshare/storage/owned_folder.hpp"
 #include "support/workbench.hpp"
 
 using namespace fsshare;
@@ -112,7 +112,7 @@ TEST_CASE_METHOD(Workbench, "a target that cannot be written is refused") {
 
 TEST_CASE_METHOD(Workbench, "an odd directory name survives") {
     target = home.make_directory("a:b c\n\xff");
-    CHECK(path_member(json(run_arguments())["directory"], "path") == target);
+    CHECK(exact_member(json(run_arguments())["directory"], "path") == target);
 }
 
 TEST_CASE("only the folder of a dead run is cleared, and only its test files") {

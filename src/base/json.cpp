@@ -11,6 +11,8 @@ namespace {
 
 constexpr int max_nesting = 64;
 constexpr int max_members = 1000;
+constexpr const char* exact_suffix = "_base64";
+constexpr std::size_t longest_cause = 300;
 
 void check_shape(std::string_view text) {
     // For each open object or list.
@@ -35,11 +37,23 @@ void check_shape(std::string_view text) {
     }
 }
 
+void make_readable(Json& json) {
+    if (auto* text = json.get_ptr<std::string*>(); text != nullptr && !is_utf8(*text))
+        *text = readable(*text);
+    if (!json.is_structured()) return;
+    for (Json& item : json) make_readable(item);
+}
+
+std::string text_of(Json json, int indent) {
+    make_readable(json);
+    return json.dump(indent) + '\n';
+}
+
 Value value_of(const Json& json) {
     if (json.is_boolean()) return json.get<bool>();
     if (json.is_number_integer()) return json.get<std::int64_t>();
     if (json.is_number()) return json.get<double>();
-    if (json.is_string()) return json.get<std::string>();
+
     return {};
 }
 
@@ -55,7 +69,7 @@ void from_json(const Json& json, Bytes& size) {
 }
 
 void to_json(Json& json, const Note& note) {
-    json = {{"code", note.code}, {"message", readable(note.message)}};
+    json = {{"code", note.code}, {"message", note.message}};
 }
 
 void from_json(const Json& json, Note& note) {
@@ -65,10 +79,15 @@ void from_json(const Json& json, Note& note) {
 Json json_of(const Fields& fields) {
     Json object = Json::object();
     for (const Field& field : fields) {
-        Json& member = object[field.name];
         std::visit(
-            [&member]<typename Type>(const Type& value) {
-                if constexpr (!std::is_same_v<Type, std::monostate>) member = value;
+            [&]<typename Type>(const Type& value) {
+                if constexpr (std::is_same_v<Type, std::string>) {
+                    put_exact(object, field.name, value);
+                } else if constexpr (std::is_same_v<Type, std::monostate>) {
+                    object[field.name] = nullptr;
+                } else {
+                    object[field.name] = value;
+                }
             },
             field.value);
     }
@@ -77,17 +96,20 @@ Json json_of(const Fields& fields) {
 
 Fields fields_of(const Json& object) {
     Fields fields;
-    for (const auto& [name, json] : object.get_ref<const Json::object_t&>()) fields.set(name, value_of(json));
+    for (const auto& [name, json] : object.get_ref<const Json::object_t&>()) {
+        if (name.ends_with(exact_suffix)) continue;
+        fields.set(name, json.is_string() ? exact_member(object, name) : value_of(json));
+    }
     return fields;
 }
 
-void put_path(Json& object, const std::string& name, std::string_view path) {
-    object[name] = readable(path);
-    if (!is_utf8(path)) object[name + "_base64"] = to_base64(path);
+void put_exact(Json& object, const std::string& name, std::string_view text) {
+    object[name] = text;
+    if (!is_utf8(text)) object[name + exact_suffix] = to_base64(text);
 }
 
-std::string path_member(const Json& object, const std::string& name) {
-    const auto encoded = optional_member<std::string>(object, name + "_base64");
+std::string exact_member(const Json& object, const std::string& name) {
+    const auto encoded = optional_member<std::string>(object, name + exact_suffix);
     return encoded ? from_base64(*encoded) : object.at(name).get<std::string>();
 }
 
@@ -121,22 +143,24 @@ void check_members(int members) {
 
 std::string cause_of(const Json::exception& error) {
     const std::string_view message = error.what();
-    return std::string(trimmed(message.substr(message.find(']') + 1)));
+    return shortened(trimmed(message.substr(message.find(']') + 1)), longest_cause);
 }
 
-std::string json_line(const Json& json) {
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+std::string json_line(Json json) {
+    return text_of(std::move(json), -1);
 }
 
-std::string indented_json(const Json& json) {
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+std::string indented_json(Json json) {
+    return text_of(std::move(json), 2);
 }
 
 Json parse_json(std::string_view text) {
     check_shape(text);
-    Json json = Json::parse(text, nullptr, false);
-    if (json.is_discarded()) throw InputError("it is not valid JSON");
-    return json;
+    try {
+        return Json::parse(text);
+    } catch (const Json::exception& error) {
+        throw InputError(fmt::format("it is not valid JSON ({})", cause_of(error)));
+    }
 }
 
 }  // namespace fsshare

@@ -8,3 +8,5 @@ sources += files(
   'text.cpp',
   'units.cpp',
 )
+
+sources += configure_file(input: 'version.cpp.in', output: 'version.cpp', configuration: {'version': meson.project_version()})

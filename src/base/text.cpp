@@ -68,9 +68,12 @@ std::string normal_word(std::string_view text) {
     return word;
 }
 
+std::string shortened(std::string_view text, std::size_t most) {
+    return fmt::format("{}{}", text.substr(0, most), text.size() > most ? "…" : "");
+}
+
 std::string in_quotes(std::string_view text) {
-    return fmt::format("\"{}{}\"", text.substr(0, longest_quotation),
-                       text.size() > longest_quotation ? "…" : "");
+    return '"' + shortened(text, longest_quotation) + '"';
 }
 
 std::string file_name_part(std::string_view text) {

@@ -3,13 +3,20 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
-#include "fsshare/views/comparison_view.hpp"
+#include "fsshare/compare/gate.hpp"
+#include "fsshare/compare/output.hpp"
+#include "fsshare/inputs/stored.hpp"
 #include "layout_output.hpp"
 #include "output.hpp"
-#include "stored.hpp"
+#include "subcommand.hpp"
 
 namespace fsshare::cli {
 namespace {
+
+struct CompareCommand : ViewFlags {
+    std::vector<std::string> paths;
+    std::optional<std::string> fail_above;
+};
 
 double slowdown_limit(const std::string& written) {
     try {
@@ -20,76 +27,18 @@ double slowdown_limit(const std::string& written) {
     }
 }
 
-/// Holds slowdowns to `--fail-above`.
-class SlowdownCheck {
-public:
-    /// Throws InputError if no cell can be judged, as a gate that can never close would be a false comfort.
-    SlowdownCheck(const Comparison& comparison, double limit) : limit_(limit) {
-        for (const ComparedTable& table : comparison.tables) {
-            for (const ComparedCell& cell : table.cells) {
-                for (std::size_t file = 1; file < cell.results.size(); ++file) {
-                    add(table, cell, cell.results[file], comparison.names[file]);
-                }
-            }
-        }
-        if (judged_ == 0) {
-            throw InputError(
-                "--fail-above can judge no cell: it needs cells that the reference and another file both "
-                "have, with intervals, which published tables and single rounds lack");
-        }
-    }
-
-    [[nodiscard]] bool passes() const {
-        if (unjudged_ > 0) {
-            say(fmt::format(
-                "warning: --fail-above cannot judge {} that one side lacks or has without an interval",
-                counted(unjudged_, "cell")));
-        }
-        if (above_ > 0) {
-            say(fmt::format("{} surely more than {} above the reference; the worst is {}",
-                            counted(above_, "slowdown"), format_percent(limit_), worst_));
-        }
-        return above_ == 0;
-    }
-
-private:
-    void add(const ComparedTable& table, const ComparedCell& cell, const ComparedResult& result,
-             const std::string& name) {
-        if (!result.over_reference || !result.over_reference->interval) {
-            if (result.cell != nullptr || cell.results.front().cell != nullptr) ++unjudged_;
-            return;
-        }
-        ++judged_;
-        const double low = result.over_reference->interval->low;
-        if (low <= 1 + limit_) return;
-        ++above_;
-        if (low <= highest_) return;
-        highest_ = low;
-        worst_ = fmt::format("{} on {}{}, by at least {}", table.name, name, with_parameters(cell.parameters),
-                             format_percent(low - 1));
-    }
-
-    double limit_;
-    std::size_t judged_ = 0;
-    std::size_t unjudged_ = 0;
-    std::size_t above_ = 0;
-    double highest_ = 0;
-    std::string worst_;
-};
-
 Status compare_reports(const CompareCommand& command, const std::vector<Report>& reports,
                        const std::vector<std::string>& damaged) {
     refuse_view_flags(command, command.paths.front());
     const Comparison comparison = compare(reports);
-    std::optional<SlowdownCheck> check;
-    if (command.fail_above) check.emplace(comparison, slowdown_limit(*command.fail_above));
+    const GateOutcome gate = command.fail_above
+                                 ? hold_slowdowns_to(slowdown_limit(*command.fail_above), comparison)
+                                 : GateOutcome{};
     show(comparison, command.format);
     for (const std::string& path : damaged) say(path + " has damaged lines, which the comparison leaves out");
-    if (check && !check->passes()) return Status::above_limit;
+    if (!passes(gate)) return Status::above_limit;
     return damaged.empty() ? Status::done : Status::failed;
 }
-
-}  // namespace
 
 Status execute(const CompareCommand& command) {
     if (command.paths.size() < 2) {
@@ -117,6 +66,21 @@ Status execute(const CompareCommand& command) {
     return show_diff(snapshots.front().layout, snapshots.back().layout,
                      layout_options(command, {.model = snapshots.back().options.model}), command.format,
                      fragment_limit(command.fail_above));
+}
+
+}  // namespace
+
+void declare_compare(CLI::App& app, Command& chosen) {
+    Subcommand<CompareCommand> compare(
+        app, chosen, "compare", "Put results side by side, or show what changed between two snapshots");
+    compare
+        .option("FILE", &CompareCommand::paths, "",
+                "Results, reports or published tables, the reference first; or two snapshots")
+        ->required();
+    declare_view(compare, false);
+    compare.option("--fail-above", &CompareCommand::fail_above, "LIMIT",
+                   "Exit with status 3 if a slowdown is surely that many percent higher, or a changed file "
+                   "has more fragments");
 }
 
 }  // namespace fsshare::cli

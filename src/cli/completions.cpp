@@ -5,8 +5,8 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/experiments/cpu_cache/memory.hpp"
+#include "fsshare/experiments/kinds.hpp"
 #include "fsshare/scenario/shipped.hpp"
-#include "kinds.hpp"
 #include "self_description.hpp"
 
 namespace fsshare::cli {

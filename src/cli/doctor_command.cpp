@@ -1,17 +1,30 @@
-#include "bench.hpp"
-#include "commands.hpp"
-#include "fsshare/views/doctor_view.hpp"
+#include "fsshare/doctor/output.hpp"
+#include "fsshare/storage/place.hpp"
 #include "output.hpp"
+#include "subcommand.hpp"
 
 namespace fsshare::cli {
+namespace {
+
+struct DoctorCommand {
+    std::string directory = ".";
+    Format format = Format::text;
+};
 
 Status execute(const DoctorCommand& command) {
-    const File directory = open_target(command.directory, "give a directory on the file system to look at");
-    Diagnosis diagnosis{.host = describe_host(directory), .storage = {}, .machine = check_machine()};
-    diagnosis.storage = check_storage(directory, diagnosis.host, Seconds(0.5));
-    for (Check& check : check_abilities(directory)) diagnosis.storage.push_back(std::move(check));
-    show_plain(diagnosis, command.format);
+    show_plain(diagnose(open_target(command.directory, "give a directory on the file system to look at")),
+               command.format);
     return Status::done;
+}
+
+}  // namespace
+
+void declare_doctor(CLI::App& app, Command& chosen) {
+    Subcommand<DoctorCommand> doctor(app, chosen, "doctor",
+                                     "Look for what would disturb a measurement; changes nothing",
+                                     Formats::text_and_json);
+    doctor.option("DIR", &DoctorCommand::directory, "",
+                  "Where the test files would go (default: the working directory)");
 }
 
 }  // namespace fsshare::cli

@@ -1,37 +1,27 @@
-#include <unistd.h>
-
 #include "flag_values.hpp"
 #include "fsshare/base/error.hpp"
+#include "fsshare/layout/report/output.hpp"
 #include "fsshare/layout/scan.hpp"
-#include "fsshare/os/file.hpp"
+#include "fsshare/os/new_file.hpp"
 #include "fsshare/os/signals.hpp"
-#include "fsshare/views/layout_view.hpp"
 #include "layout_output.hpp"
-#include "result_path.hpp"
+#include "subcommand.hpp"
 #include "terminal.hpp"
 
 namespace fsshare::cli {
 namespace {
 
-/// Whole or not at all.
-void store_snapshot(const Layout& layout, const LayoutOptions& options, const std::string& path) {
-    const LayoutReport report = analyse(layout, options);
-    catch_stop_signals();
-    const File file = File::open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
-    try {
-        const auto write = [&file](std::string_view text) {
-            stop_if_asked();
-            file.write(text);
-        };
-        write_json(report, write, true);
-        file.sync();
-    } catch (...) {
-        ::unlink(path.c_str());
-        throw;
-    }
-}
+struct LayoutCommand : ViewFlags {
+    std::vector<std::string> paths;
+    bool image = false;
+    std::optional<std::string> partition;
+    bool sync = false;
+    bool no_free_space = false;
+    std::optional<std::string> out;
+    std::optional<std::string> fail_above;
+};
 
-Layout scan(const ScanCommand& command) {
+Layout scan(const LayoutCommand& command) {
     if (!command.image) {
         if (command.partition) throw InputError("--partition goes with --image");
         return scan_paths(command.paths, {.sync = command.sync, .free_space = !command.no_free_space});
@@ -50,9 +40,7 @@ Layout scan(const ScanCommand& command) {
     return scan_image(command.paths.front(), partition);
 }
 
-}  // namespace
-
-Status execute(const ScanCommand& command) {
+Status execute(const LayoutCommand& command) {
     const LayoutOptions options = layout_options(command);
     const std::optional<std::uint64_t> limit = fragment_limit(command.fail_above);
     // The file is made only after the scan, which might otherwise find it.
@@ -66,6 +54,28 @@ Status execute(const ScanCommand& command) {
     stop_if_asked();
     const Status shown = show_layout(layout, options, command.format, limit);
     return shown == Status::done ? stored : shown;
+}
+
+}  // namespace
+
+void declare_layout(CLI::App& app, Command& chosen) {
+    Subcommand<LayoutCommand> layout(app, chosen, "layout",
+                                     "Show which files are in pieces, next to what, and at what cost");
+    layout
+        .option("PATH", &LayoutCommand::paths, "",
+                "Files and directories, or with --image one image or device")
+        ->required();
+    layout.flag("--image", &LayoutCommand::image,
+                "Look inside an ext2, ext3 or ext4 image or unmounted device");
+    layout.option("--partition", &LayoutCommand::partition, "N",
+                  "Which one, if the image has several ext partitions");
+    layout.flag("--sync", &LayoutCommand::sync, "Place data that still waits in memory first");
+    layout.flag("--no-free-space", &LayoutCommand::no_free_space,
+                "Skip a mounted file system's free runs; slow on a large disk");
+    declare_view(layout, true);
+    layout.option("--out", &LayoutCommand::out, "FILE", "Store a snapshot for `report` and `compare`");
+    layout.option("--fail-above", &LayoutCommand::fail_above, "FRAGMENTS",
+                  "Exit with status 3 if a file has more");
 }
 
 }  // namespace fsshare::cli

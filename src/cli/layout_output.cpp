@@ -6,8 +6,9 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/layout/report/gate.hpp"
+#include "fsshare/layout/report/output.hpp"
 #include "fsshare/scenario/key.hpp"
-#include "fsshare/views/layout_view.hpp"
 #include "output.hpp"
 
 namespace fsshare::cli {
@@ -32,42 +33,16 @@ Seconds seek_of(const std::string& written) {
     }
 }
 
-/// Holds files to `--fail-above`.
-class LimitCheck {
-public:
-    explicit LimitCheck(std::optional<std::uint64_t> limit) : limit_(limit) {}
-
-    void add(const LayoutReport& report, const FileLayout& file) {
-        if (!limit_) return;
-        const std::optional<std::uint64_t> fragments = report.measures_of(file).fragments();
-        if (!fragments) ++unknown_;
-        if (!fragments || *fragments <= *limit_) return;
-        ++above_;
-        if (*fragments > most_) std::tie(most_, worst_) = std::pair(*fragments, file.path);
+template <typename Subject>
+Status conclude(const Subject& subject, const std::vector<Skipped>& skipped,
+                std::optional<std::uint64_t> limit) {
+    if (!skipped.empty()) {
+        say(fmt::format("cannot read {}: {}{}", skipped.front().path, skipped.front().reason,
+                        skipped.size() > 1 ? fmt::format(" (and {} more)", skipped.size() - 1) : ""));
     }
-
-    [[nodiscard]] Status conclude(const std::vector<Skipped>& skipped) const {
-        if (!skipped.empty()) {
-            say(fmt::format("cannot read {}: {}{}", skipped.front().path, skipped.front().reason,
-                            skipped.size() > 1 ? fmt::format(" (and {} more)", skipped.size() - 1) : ""));
-        }
-        if (unknown_ > 0) {
-            say(fmt::format("warning: --fail-above cannot judge {} with unavailable fragments",
-                            counted(unknown_, "file")));
-        }
-        if (above_ == 0) return skipped.empty() ? Status::done : Status::failed;
-        say(fmt::format("{} above the limit of {}; {} has {}", counted(above_, "file"),
-                        counted(limit_.value_or(0), "fragment"), worst_, most_));
-        return Status::above_limit;
-    }
-
-private:
-    std::optional<std::uint64_t> limit_;
-    std::uint64_t above_ = 0;
-    std::uint64_t unknown_ = 0;
-    std::uint64_t most_ = 0;
-    std::string_view worst_;
-};
+    if (limit && !passes(hold_fragments_to(*limit, subject))) return Status::above_limit;
+    return skipped.empty() ? Status::done : Status::failed;
+}
 
 template <typename Subject>
 void print_layout(const Subject& subject, Format format) {
@@ -117,9 +92,7 @@ Status show_layout(const Layout& layout, const LayoutOptions& options, Format fo
         });
     }
     repeat_unless_seen(report.warnings, format);
-    LimitCheck check(limit);
-    for (const FileLayout& file : layout.files) check.add(report, file);
-    return check.conclude(layout.skipped);
+    return conclude(report, layout.skipped, limit);
 }
 
 Status show_diff(const Layout& before, const Layout& after, const LayoutOptions& options, Format format,
@@ -127,11 +100,7 @@ Status show_diff(const Layout& before, const Layout& after, const LayoutOptions&
     const LayoutDiff diff = analyse(before, after, options);
     print_layout(diff, format);
     repeat_unless_seen(diff.warnings(), format);
-    LimitCheck check(limit);
-    for (const FileChange& change : diff.changes) {
-        if (change.after != nullptr) check.add(diff.after, *change.after);
-    }
-    return check.conclude(diff.skipped());
+    return conclude(diff, diff.skipped(), limit);
 }
 
 }  // namespace fsshare::cli

@@ -2,12 +2,32 @@
 
 #include <optional>
 
-#include "commands.hpp"
 #include "fsshare/layout/snapshot.hpp"
+#include "subcommand.hpp"
 
 // What the commands that show layouts share.
 
 namespace fsshare::cli {
+
+/// How to show a layout, as it was written.
+struct ViewFlags {
+    std::optional<std::string> top;
+    std::optional<std::string> seek;
+    std::optional<std::string> speed;
+    bool extents = false;
+    bool map = false;
+    Format format = Format::text;
+};
+
+template <typename Options>
+void declare_view(Subcommand<Options>& command, bool with_extents) {
+    if (with_extents) command.flag("--extents", &ViewFlags::extents, "List every file's extents");
+    command.flag("--map", &ViewFlags::map, "Draw the disk, with a letter for each file");
+    command.option("--top", &ViewFlags::top, "N", "How many of the worst files to list (default: 10)");
+    command.option("--seek", &ViewFlags::seek, "TIME", "The model's seek time (default: 8ms)");
+    command.option("--speed", &ViewFlags::speed, "SIZE",
+                   "What the model reads in a second (default: 150MiB)");
+}
 
 /// `defaults`, changed by whatever was given. Throws InputError.
 [[nodiscard]] LayoutOptions layout_options(const ViewFlags& flags, LayoutOptions defaults = {});

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "fsshare/base/text.hpp"
-#include "kinds.hpp"
+#include "fsshare/base/version.hpp"
+#include "fsshare/experiments/kinds.hpp"
 #include "self_description.hpp"
-#include "version.hpp"
 
 namespace fsshare::cli {
 namespace {
@@ -50,8 +50,9 @@ std::string describe(const std::vector<Key>& keys) {
 }  // namespace
 
 std::string manual_page(const std::vector<CommandHelp>& commands) {
-    std::string page = R"(.\" -*- coding: UTF-8 -*-
-.TH FSSHARE 1 "" "fsshare )" FSSHARE_VERSION R"(" "User Commands"
+    std::string page = std::string(R"(.\" -*- coding: UTF-8 -*-
+.TH FSSHARE 1 "" "fsshare )") +
+                       tool_version() + R"(" "User Commands"
 .SH NAME
 fsshare \- measure what it costs to use several files at once, and find fragmentation
 .SH SYNOPSIS

@@ -19,4 +19,9 @@ void repeat_warnings(const std::vector<Note>& warnings) {
     for (const Note& warning : warnings) say("warning: " + warning.message);
 }
 
+bool passes(const GateOutcome& gate) {
+    for (const std::string& message : gate.messages) say(message);
+    return gate.passed;
+}
+
 }  // namespace fsshare::cli

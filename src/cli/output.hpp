@@ -1,6 +1,7 @@
 #pragma once
 
 #include "commands.hpp"
+#include "fsshare/base/gate.hpp"
 #include "fsshare/base/note.hpp"
 #include "fsshare/render/writers.hpp"
 #include "terminal.hpp"
@@ -32,5 +33,8 @@ void show(const Subject& subject, Format format, const Options&... options) {
         print_document(document_of(subject, options..., medium_of(format)), format);
     }
 }
+
+/// Says what the gate found.
+[[nodiscard]] bool passes(const GateOutcome& gate);
 
 }  // namespace fsshare::cli

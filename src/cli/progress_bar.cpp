@@ -17,13 +17,18 @@ constexpr std::string_view erase_line = "\r\x1b[K";
 
 }  // namespace
 
-void ProgressBar::draw(const Progress& progress) {
+void ProgressBar::tell(std::string_view message) {
+    end_progress();
+    say(message);
+}
+
+void ProgressBar::show_progress(const Progress& progress) {
     const auto width = terminal_width(STDERR_FILENO);
     if (!width) return;
-    std::string text =
-        fmt::format("trial {}", progress.at_most ? progress.trials_done + 1
-                                                 : std::min(progress.trials_done + 1, trials_));
-    if (!progress.at_most) text += fmt::format(" of {}", trials_);
+    std::string text = fmt::format(
+        "trial {}", progress.at_most ? progress.trials_done + 1
+                                     : std::min(progress.trials_done + 1, progress.trials_planned));
+    if (!progress.at_most) text += fmt::format(" of {}", progress.trials_planned);
     if (progress.left) {
         // The forecast wavers, but a bar that shrinks looks broken.
         share_ = std::max(share_, progress.elapsed / (progress.elapsed + *progress.left));
@@ -41,9 +46,10 @@ void ProgressBar::draw(const Progress& progress) {
     drawn_ = true;
 }
 
-void ProgressBar::clear() noexcept {
+void ProgressBar::end_progress() {
     if (drawn_) print_aside(erase_line);
     drawn_ = false;
+    share_ = 0;
 }
 
 }  // namespace fsshare::cli

@@ -2,24 +2,24 @@
 
 #include <cstdint>
 
-#include "fsshare/runner/runner.hpp"
+#include "fsshare/driver/listener.hpp"
 
 namespace fsshare::cli {
 
 /// One line on standard error, if that is a terminal. It has no thread and no timer: it draws only when it
 /// is told to, between trials.
-class ProgressBar {
+class ProgressBar final : public Listener {
 public:
-    explicit ProgressBar(std::uint64_t trials) : trials_(trials) {}
+    ProgressBar() = default;
     ProgressBar(const ProgressBar&) = delete;
     ProgressBar& operator=(const ProgressBar&) = delete;
-    ~ProgressBar() { clear(); }
+    ~ProgressBar() override { end_progress(); }
 
-    void draw(const Progress& progress);
-    void clear() noexcept;
+    void tell(std::string_view message) override;
+    void show_progress(const Progress& progress) override;
+    void end_progress() override;
 
 private:
-    std::uint64_t trials_;
     double share_ = 0;
     bool drawn_ = false;
 };

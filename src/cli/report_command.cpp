@@ -1,10 +1,17 @@
 #include "fsshare/base/error.hpp"
-#include "fsshare/views/report_view.hpp"
+#include "fsshare/inputs/stored.hpp"
+#include "fsshare/report/output.hpp"
 #include "layout_output.hpp"
 #include "output.hpp"
-#include "stored.hpp"
+#include "subcommand.hpp"
 
 namespace fsshare::cli {
+namespace {
+
+struct ReportCommand : ViewFlags {
+    std::string path;
+    ReportDetails details;
+};
 
 Status execute(const ReportCommand& command) {
     const Stored stored = read_stored(command.path);
@@ -17,6 +24,18 @@ Status execute(const ReportCommand& command) {
     if (!stored.damaged) return Status::done;
     say(command.path + " has damaged lines, which the report leaves out");
     return Status::failed;
+}
+
+}  // namespace
+
+void declare_report(CLI::App& app, Command& chosen) {
+    Subcommand<ReportCommand> report(app, chosen, "report", "Print a stored result, report or snapshot");
+    report
+        .option("FILE", &ReportCommand::path, "",
+                "A result, a JSON report, a snapshot, or a published table's name")
+        ->required();
+    declare_details(report);
+    declare_view(report, true);
 }
 
 }  // namespace fsshare::cli

@@ -1,26 +1,17 @@
-#include "commands.hpp"
-#include "fsshare/analysis/stored_report.hpp"
-#include "fsshare/scenario/shipped.hpp"
-#include "fsshare/views/catalogue_view.hpp"
+#include "fsshare/inputs/catalogue.hpp"
 #include "output.hpp"
-#include "scenario_source.hpp"
+#include "subcommand.hpp"
 
 namespace fsshare::cli {
+namespace {
+
+struct ScenariosCommand {
+    std::optional<std::string> name;
+    Format format = Format::text;
+};
 
 Status execute(const ScenariosCommand& options) {
-    Catalogue catalogue;
-    const auto add = [&catalogue](const std::string& name) {
-        const ScenarioText text = find_shipped_scenario(name);
-        catalogue.entries.push_back({.scenario = load(text), .toml = text.toml});
-    };
-    if (options.name) {
-        add(*options.name);
-    } else {
-        for (const ShippedScenario& shipped : shipped_scenarios()) add(std::string(shipped.name));
-        for (const auto& [name, json] : published_tables()) {
-            catalogue.published.emplace_back(name, parse_report(json, std::string(name)).run.scenario.title);
-        }
-    }
+    const Catalogue catalogue = catalogue_of(options.name);
 
     if (options.name && options.format == Format::text) {
         print(catalogue.entries.front().toml);
@@ -28,6 +19,14 @@ Status execute(const ScenariosCommand& options) {
         show_plain(catalogue, options.format);
     }
     return Status::done;
+}
+
+}  // namespace
+
+void declare_scenarios(CLI::App& app, Command& chosen) {
+    Subcommand<ScenariosCommand> scenarios(
+        app, chosen, "scenarios", "List the shipped scenarios, or print one", Formats::text_and_json);
+    scenarios.option("NAME", &ScenariosCommand::name, "", "The scenario to print, as a start for your own");
 }
 
 }  // namespace fsshare::cli

@@ -1,12 +1,20 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/layout/scan.hpp"
-#include "fsshare/os/child.hpp"
 #include "fsshare/os/file.hpp"
+#include "fsshare/os/foreground.hpp"
 #include "fsshare/os/signals.hpp"
 #include "layout_output.hpp"
+#include "subcommand.hpp"
 #include "terminal.hpp"
 
 namespace fsshare::cli {
+namespace {
+
+struct WatchCommand : ViewFlags {
+    std::string directory;
+    std::vector<std::string> command;
+    std::optional<std::string> fail_above;
+};
 
 Status execute(const WatchCommand& command) {
     if (command.command.empty()) throw InputError(watch_usage);
@@ -18,7 +26,7 @@ Status execute(const WatchCommand& command) {
     // The first look syncs too, or data that was merely waiting would seem to be the command's work.
     const ScanOptions look{.sync = true, .free_space = false};
     const Layout before = scan_paths({command.directory}, look);
-    const ChildEnd end = run_child(command.command);
+    const ForegroundEnd end = run_in_foreground(command.command);
     const Layout after = scan_paths({command.directory}, look);
 
     Status status = Status::done;
@@ -27,6 +35,19 @@ Status execute(const WatchCommand& command) {
     }
     if (end.our_signal) die_of(*end.our_signal);
     return end.status != 0 ? static_cast<Status>(end.status) : status;
+}
+
+}  // namespace
+
+void declare_watch(CLI::App& app, Command& chosen, const std::vector<std::string>& command) {
+    Subcommand<WatchCommand> watch(
+        app, chosen, "watch", "Run a command and show the fragments that it left: watch DIR -- COMMAND...");
+    watch.option("DIR", &WatchCommand::directory, "", "The directory to look at, before and after")
+        ->required();
+    declare_view(watch, false);
+    watch.option("--fail-above", &WatchCommand::fail_above, "FRAGMENTS",
+                 "Exit with status 3 if an added or changed file has more");
+    watch.options().command = command;
 }
 
 }  // namespace fsshare::cli

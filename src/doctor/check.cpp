@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "fsshare/base/encoding.hpp"
 #include "fsshare/base/json.hpp"
 #include "fsshare/doctor/check_json.hpp"
 
@@ -13,26 +12,27 @@ std::string_view name_of(Check::Status status) {
     return status == Check::Status::warn ? "warn" : "unknown";
 }
 
-std::vector<Check> warnings_that_matter(const std::vector<Check>& checks, std::string_view kind) {
-    using Ids = std::vector<std::string_view>;
-    const Ids weighty = kind == "files"
-                            ? Ids{"backing",       "loop_device",  "file_system", "current_io",
-                                  "mount_options", "write_cache",  "free_space",  "readahead",
-                                  "load",          "clock_source", "discard",     "virtualisation"}
-                            : Ids{"load", "clock_source", "governor", "virtualisation", "turbo", "smt"};
+std::vector<Check> warnings_among(const std::vector<Check>& checks,
+                                  std::initializer_list<std::string_view> ids) {
     std::vector<Check> found;
-    for (const std::string_view id : weighty) {
+    for (const std::string_view id : ids) {
         const auto check = std::ranges::find(checks, id, &Check::id);
         if (check != checks.end() && check->status == Check::Status::warn) found.push_back(*check);
     }
     return found;
 }
 
+std::vector<Check> warnings_that_move_disk_figures(const std::vector<Check>& checks) {
+    return warnings_among(
+        checks, {"backing", "loop_device", "file_system", "current_io", "mount_options", "write_cache",
+                 "free_space", "readahead", "load", "clock_source", "discard", "virtualisation"});
+}
+
 void to_json(Json& json, const Check& check) {
     json = {{"id", check.id},
             {"status", name_of(check.status)},
-            {"found", readable(check.found)},
-            {"advice", check.advice.empty() ? Json() : Json(readable(check.advice))}};
+            {"found", check.found},
+            {"advice", check.advice.empty() ? Json() : Json(check.advice)}};
 }
 
 void from_json(const Json& json, Check& check) {

@@ -3,6 +3,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "fsshare/base/units.hpp"
 #include "fsshare/host/device.hpp"
 #include "fsshare/host/mount.hpp"
 #include "fsshare/os/file.hpp"
@@ -48,6 +49,21 @@ std::string default_label(const Host& host) {
     if (host.directory.empty()) return host.machine.name;
     const std::string type = host.mount ? host.mount->type : "unknown";
     return host.device ? host.device->name + "-" + type : type;
+}
+
+std::string place_of(const Host& host) {
+    return host.directory.empty() ? host.machine.name : host.directory;
+}
+
+std::vector<std::string> describe_storage(const Host& host) {
+    std::vector<std::string> parts;
+    if (host.mount) parts.push_back(host.mount->type);
+    if (host.directory.empty() && host.machine.processor) parts.push_back(*host.machine.processor);
+    if (host.device) parts.push_back(host.device->name);
+    if (host.device && host.device->readahead) {
+        parts.push_back("readahead " + exact_size(*host.device->readahead));
+    }
+    return parts;
 }
 
 }  // namespace fsshare

@@ -25,14 +25,14 @@ Machine machine_of(const Json& json) {
 
 Json json_of(const Mount& mount) {
     Json json{{"type", mount.type}, {"options", mount.options}, {"in_memory", mount.in_memory}};
-    put_path(json, "point", mount.point);
-    put_path(json, "source", mount.source);
+    put_exact(json, "point", mount.point);
+    put_exact(json, "source", mount.source);
     return json;
 }
 
 Mount mount_of(const Json& json) {
-    return {.point = path_member(json, "point"),
-            .source = path_member(json, "source"),
+    return {.point = exact_member(json, "point"),
+            .source = exact_member(json, "source"),
             .type = json.at("type"),
             .options = json.at("options"),
             .in_memory = json.at("in_memory")};
@@ -62,14 +62,14 @@ Device device_of(const Json& json) {
 }  // namespace
 
 void put_host(Json& document, const Host& host) {
-    put_path(document["directory"], "path", host.directory);
+    put_exact(document["directory"], "path", host.directory);
     document["machine"] = json_of(host.machine);
     document["mount"] = host.mount ? json_of(*host.mount) : Json();
     document["device"] = host.device ? json_of(*host.device) : Json();
 }
 
 Host host_of(const Json& document) {
-    Host host{.directory = path_member(document.at("directory"), "path"),
+    Host host{.directory = exact_member(document.at("directory"), "path"),
               .machine = machine_of(document.at("machine")),
               .mount = {},
               .device = {}};

@@ -1,6 +1,6 @@
 sources += files(
   'call_order.cpp',
-  'crew.cpp',
+  'engine_threads.cpp',
   'ring.cpp',
   'stream.cpp',
   'sync_engine.cpp',

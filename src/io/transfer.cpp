@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "crew.hpp"
+#include "engine_threads.hpp"
 #include "stream.hpp"
 
 namespace fsshare {
@@ -21,9 +21,9 @@ struct Transfer::State {
     Job job;
     std::atomic<bool> abandoned{false};
     std::deque<Stream> streams;
-    /// Either this thread's engine, or a crew.
+    /// Either this thread's engine, or a threads.
     std::unique_ptr<Engine> engine;
-    std::unique_ptr<Crew> crew;
+    std::unique_ptr<EngineThreads> threads;
 };
 
 Transfer::Transfer(const Job& job) : state_(std::make_unique<State>(job)) {
@@ -35,7 +35,7 @@ Transfer::Transfer(const Job& job) : state_(std::make_unique<State>(job)) {
     for (std::uint32_t file = 0; file < job.pattern.files; ++file) {
         state.streams.emplace_back(state.job, file, state.abandoned);
     }
-    state.crew = std::make_unique<Crew>(
+    state.threads = std::make_unique<EngineThreads>(
         state.streams.size(), [&state](std::size_t index) { return make_engine(state.streams[index]); },
         state.abandoned);
 }
@@ -43,8 +43,8 @@ Transfer::Transfer(const Job& job) : state_(std::make_unique<State>(job)) {
 Transfer::~Transfer() = default;
 
 void Transfer::run() {
-    if (state_->crew) {
-        state_->crew->run();
+    if (state_->threads) {
+        state_->threads->run();
     } else {
         state_->engine->run();
     }
@@ -55,7 +55,7 @@ TransferOutcome Transfer::outcome() const {
     LatencyHistogram latencies;
     for (std::size_t index = 0; index < state_->streams.size(); ++index) {
         state_->streams[index].report(outcome, latencies);
-        if (state_->crew) outcome.stream_seconds.push_back(state_->crew->times()[index].count());
+        if (state_->threads) outcome.stream_seconds.push_back(state_->threads->times()[index].count());
     }
     outcome.asked_depth = state_->job.method.depth;
     outcome.depth /= static_cast<double>(state_->streams.size());

@@ -40,7 +40,7 @@ public:
     PathScanner(const std::vector<std::string>& paths, const ScanOptions& options)
         : options_(options),
           layout_{.source = "fiemap", .roots = paths},
-          harvests_(std::clamp(std::thread::hardware_concurrency(), 2U, max_threads)) {}
+          results_(std::clamp(std::thread::hardware_concurrency(), 2U, max_threads)) {}
 
     Layout scan() {
         static_cast<void>(raise_open_file_limit(wanted_open_files));
@@ -69,7 +69,7 @@ private:
         if (options_.sync && S_ISDIR(status.stx_mode)) root.sync_file_system();
         const std::uint32_t volume = volume_of(root, status);
         walk(std::move(root),
-             {.sync = options_.sync, .overlapping = layout_.roots.size() > 1, .volume = volume}, harvests_);
+             {.sync = options_.sync, .overlapping = layout_.roots.size() > 1, .volume = volume}, results_);
     }
 
     std::uint32_t volume_of(const File& root, const struct statx& status) {
@@ -96,23 +96,24 @@ private:
     }
 
     void gather_files() {
-        std::vector<Harvest::Linked> linked;
+        std::vector<WalkResult::Linked> linked;
         std::size_t count = 0;
-        for (const Harvest& harvest : harvests_) count += harvest.files.size() + harvest.linked.size();
+        for (const WalkResult& result : results_) count += result.files.size() + result.linked.size();
         layout_.files.reserve(count);
         std::vector<std::future<void>> sorts;
-        for (Harvest& harvest : harvests_) {
-            sorts.push_back(std::async(std::launch::async | std::launch::deferred, sort_by_path,
-                                       std::ref(harvest.files)));
+        for (WalkResult& result : results_) {
+            sorts.push_back(
+                std::async(std::launch::async | std::launch::deferred, sort_by_path, std::ref(result.files)));
         }
         for (std::future<void>& sort : sorts) sort.get();
-        for (Harvest& harvest : harvests_) {
-            merge_in(std::exchange(harvest.files, {}));
-            std::ranges::copy(std::exchange(harvest.linked, {}), std::back_inserter(linked));
-            layout_.arenas.push_back(std::move(harvest.arena));
+        for (WalkResult& result : results_) {
+            merge_in(std::exchange(result.files, {}));
+            std::ranges::copy(std::exchange(result.linked, {}), std::back_inserter(linked));
+            layout_.arenas.push_back(std::move(result.arena));
         }
-        std::ranges::sort(
-            linked, {}, [](const Harvest::Linked& name) { return std::tie(name.identity, name.file.path); });
+        std::ranges::sort(linked, {}, [](const WalkResult::Linked& name) {
+            return std::tie(name.identity, name.file.path);
+        });
         std::vector<FileLayout> first_names;
         for (std::size_t index = 0; index < linked.size(); ++index) {
             if (index == 0 || linked[index].identity != linked[index - 1].identity) {
@@ -130,9 +131,9 @@ private:
 
     void gather_omissions() {
         std::vector<std::string> mounts;
-        for (Harvest& harvest : harvests_) {
-            std::ranges::move(harvest.skipped, std::back_inserter(layout_.skipped));
-            std::ranges::move(harvest.mounts, std::back_inserter(mounts));
+        for (WalkResult& result : results_) {
+            std::ranges::move(result.skipped, std::back_inserter(layout_.skipped));
+            std::ranges::move(result.mounts, std::back_inserter(mounts));
         }
         std::ranges::sort(layout_.skipped, {}, &Skipped::path);
         const auto repeated = std::ranges::unique(layout_.skipped, {}, &Skipped::path);
@@ -150,7 +151,7 @@ private:
 
     ScanOptions options_;
     Layout layout_;
-    std::vector<Harvest> harvests_;
+    std::vector<WalkResult> results_;
     /// By mount, and by device.
     std::map<std::string, std::uint32_t> volumes_;
 };

@@ -17,21 +17,6 @@ namespace {
 // No file system is larger, and sums of such sizes cannot wrap.
 constexpr Bytes max_offset{std::uint64_t{1} << 63U};
 
-class InputBuffer final : public std::streambuf {
-public:
-    explicit InputBuffer(Input& input) : input_(input) {}
-
-private:
-    int_type underflow() override {
-        chunk_ = input_.next_chunk();
-        setg(chunk_.data(), chunk_.data(), chunk_.data() + chunk_.size());
-        return chunk_.empty() ? traits_type::eof() : traits_type::to_int_type(chunk_.front());
-    }
-
-    Input& input_;
-    std::string chunk_;
-};
-
 Extent extent_of(const Json& json) {
     Extent extent{.logical = json.at("logical"),
                   .physical = optional_member<Bytes>(json, "physical").value_or(Bytes{0}),
@@ -58,7 +43,7 @@ FreeSpace free_space_of(const Json& json) {
 }
 
 Volume volume_of(const Json& json) {
-    Volume volume{.name = path_member(json, "name"),
+    Volume volume{.name = exact_member(json, "name"),
                   .type = json.at("type"),
                   .block = json.at("block_size"),
                   .addresses = Addresses::per_file,
@@ -86,10 +71,10 @@ public:
 
         json.at("source").get_to(layout_.source);
         json.at("warnings").get_to(layout_.warnings);
-        for (const Json& root : json.at("roots")) layout_.roots.push_back(path_member(root, "path"));
+        for (const Json& root : json.at("roots")) layout_.roots.push_back(exact_member(root, "path"));
         for (const Json& volume : json.at("volumes")) layout_.volumes.push_back(volume_of(volume));
         for (const Json& skipped : json.at("skipped")) {
-            layout_.skipped.push_back({path_member(skipped, "path"), skipped.at("reason")});
+            layout_.skipped.push_back({exact_member(skipped, "path"), skipped.at("reason")});
         }
         if (std::ranges::any_of(layout_.files, [this](const FileLayout& file) {
                 return file.volume >= layout_.volumes.size();
@@ -146,7 +131,7 @@ private:
             throw InputError("it lists no extents; store one with `fsshare layout --out`");
         }
         Arena& arena = layout_.arenas.front();
-        layout_.files.push_back({.path = arena.keep(path_member(json, "path")),
+        layout_.files.push_back({.path = arena.keep(exact_member(json, "path")),
                                  .extents = arena.keep(extents_),
                                  .size = json.at("size"),
                                  .volume = optional_member<std::uint32_t>(json, "volume").value_or(0),
@@ -177,7 +162,7 @@ Snapshot read_snapshot(Input& input) {
     } catch (const InputError& error) {
         cause = error.what();
     } catch (const Json::parse_error& error) {
-        cause = fmt::format("it is cut short, or not valid JSON at byte {}", error.byte);
+        cause = fmt::format("it is cut short, or not valid JSON ({})", cause_of(error));
     } catch (const Json::exception& error) {
         cause = fmt::format("it is damaged ({})", cause_of(error));
     }

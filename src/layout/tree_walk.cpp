@@ -31,8 +31,8 @@ struct Task {
 
 class Walker {
 public:
-    Walker(const struct statx& root, const WalkOptions& options, WorkStack<Task>& tasks, Harvest& harvest)
-        : root_(root), options_(options), tasks_(tasks), harvest_(harvest), reader_(options.sync) {}
+    Walker(const struct statx& root, const WalkOptions& options, WorkStack<Task>& tasks, WalkResult& result)
+        : root_(root), options_(options), tasks_(tasks), result_(result), reader_(options.sync) {}
 
     void work() {
         tasks_.work([this](const Task& task) {
@@ -52,17 +52,16 @@ public:
         if (extents_.size() == 1 && extents_.front().has(Extent::inline_data)) {
             extents_.front().length = std::min(extents_.front().length, Bytes{status.stx_size});
         }
-        const FileLayout file{.path = harvest_.arena.keep(path),
-                              .extents = harvest_.arena.keep(extents_),
+        const FileLayout file{.path = result_.arena.keep(path),
+                              .extents = result_.arena.keep(extents_),
                               .size = {status.stx_size},
                               .volume = options_.volume,
                               .mapped = error == 0};
         if (status.stx_nlink > 1 || options_.overlapping) {
             const std::uint64_t device = (std::uint64_t{status.stx_dev_major} << 32U) | status.stx_dev_minor;
-            harvest_.linked.push_back(
-                {.identity = {.device = device, .inode = status.stx_ino}, .file = file});
+            result_.linked.push_back({.identity = {.device = device, .inode = status.stx_ino}, .file = file});
         } else {
-            harvest_.files.push_back(file);
+            result_.files.push_back(file);
         }
     }
 
@@ -93,7 +92,7 @@ public:
 
 private:
     void skip(std::string_view path, int error) {
-        harvest_.skipped.push_back({.path = std::string(path), .reason = error_text(error)});
+        result_.skipped.push_back({.path = std::string(path), .reason = error_text(error)});
     }
 
     /// By mount, because device numbers change within btrfs and overlays.
@@ -103,7 +102,7 @@ private:
                                 : S_ISDIR(status.stx_mode) && (status.stx_dev_major != root_.stx_dev_major ||
                                                                status.stx_dev_minor != root_.stx_dev_minor);
         if (!leaves && (status.stx_attributes & STATX_ATTR_AUTOMOUNT) == 0) return false;
-        harvest_.mounts.push_back(path_);
+        result_.mounts.push_back(path_);
         return true;
     }
 
@@ -138,7 +137,7 @@ private:
     const struct statx& root_;
     const WalkOptions& options_;
     WorkStack<Task>& tasks_;
-    Harvest& harvest_;
+    WalkResult& result_;
     FiemapReader reader_;
     std::string path_;
     std::vector<Extent> extents_;
@@ -154,11 +153,11 @@ int inspect(int directory, const char* name, struct statx& status) {
     return ::statx(directory, name, flags, wanted, &status) == 0 ? 0 : errno;
 }
 
-void walk(File root, const WalkOptions& options, std::vector<Harvest>& harvests) {
+void walk(File root, const WalkOptions& options, std::vector<WalkResult>& results) {
     struct statx status{};
     if (const int error = inspect(root.descriptor(), "", status)) throw SystemError(error, root.name());
     WorkStack<Task> tasks;
-    Walker first(status, options, tasks, harvests.front());
+    Walker first(status, options, tasks, results.front());
     if (S_ISREG(status.stx_mode)) first.add_file(root.descriptor(), status, root.name());
     if (!S_ISDIR(status.stx_mode)) return;
 
@@ -166,9 +165,9 @@ void walk(File root, const WalkOptions& options, std::vector<Harvest>& harvests)
     {
         std::vector<std::jthread> helpers;
         try {
-            for (Harvest& harvest : std::span(harvests).subspan(1)) {
+            for (WalkResult& result : std::span(results).subspan(1)) {
                 helpers.emplace_back(
-                    [walker = Walker(status, options, tasks, harvest)]() mutable { walker.work(); });
+                    [walker = Walker(status, options, tasks, result)]() mutable { walker.work(); });
             }
         } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
                                               // At a limit on threads, fewer do the work.

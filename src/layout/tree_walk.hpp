@@ -19,7 +19,7 @@ struct FileIdentity {
 };
 
 /// What one thread found.
-struct Harvest {
+struct WalkResult {
     struct Linked {
         FileIdentity identity;
         FileLayout file;
@@ -44,7 +44,7 @@ struct WalkOptions {
 /// The fields that a walk needs; `name` may be empty for the descriptor itself. Returns 0 or an errno value.
 [[nodiscard]] int inspect(int directory, const char* name, struct statx& status);
 
-/// Adds a regular file, or all those under a directory, to `harvests`, with a thread for each harvest.
-void walk(File root, const WalkOptions& options, std::vector<Harvest>& harvests);
+/// Adds a regular file, or all those under a directory, to `results`, with a thread for each result.
+void walk(File root, const WalkOptions& options, std::vector<WalkResult>& results);
 
 }  // namespace fsshare

@@ -1,7 +1,9 @@
 #include "fsshare/os/input.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <utility>
 
 #include "fsshare/base/error.hpp"
@@ -9,11 +11,17 @@
 
 namespace fsshare {
 
-Input::Input(const std::string& path) : file_(blaming_input([&] { return File::open(path, O_RDONLY); })) {
-    blaming_input([this] {
-        while (buffer_.size() < (4_KiB).count && read_more()) {
-        }
-    });
+Input::Input(const std::string& path, Rewinding rewinding)
+    : file_(blaming_input([&] { return File::open(path, O_RDONLY); })) {
+    if (rewinding == Rewinding::once && !S_ISREG(file_.status().st_mode)) copy_.emplace();
+    blaming_input([this] { return read_more(); });
+}
+
+void Input::rewind() {
+    if (!copy_ && ::lseek(file_.descriptor(), 0, SEEK_SET) != 0)
+        throw SystemError(errno, "cannot read " + name() + " again");
+    buffer_ = std::exchange(copy_, std::nullopt).value_or("");
+    start_ = 0;
 }
 
 bool Input::read_more() {
@@ -21,6 +29,7 @@ bool Input::read_more() {
     const std::size_t held = buffer_.size();
     buffer_.resize(held + (64_KiB).count);
     buffer_.resize(held + file_.read(std::span(buffer_).subspan(held)));
+    if (copy_) copy_->append(buffer_, held);
     return buffer_.size() > held;
 }
 

@@ -1,10 +1,12 @@
 sources += files(
-  'child.cpp',
+  'child_process.cpp',
   'clock.cpp',
   'file.cpp',
+  'foreground.cpp',
   'input.cpp',
   'limits.cpp',
   'mapping.cpp',
+  'new_file.cpp',
   'page_cache.cpp',
   'perf_counters.cpp',
   'scheduling.cpp',

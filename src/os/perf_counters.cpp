@@ -79,6 +79,12 @@ std::vector<std::string> counter_names() {
     return names;
 }
 
+bool counts_nanoseconds(std::string_view name) {
+    const auto* const event = std::ranges::find(events, normal_word(name), &Event::name);
+    return event != events.end() && event->type == PERF_TYPE_SOFTWARE &&
+           (event->config == PERF_COUNT_SW_TASK_CLOCK || event->config == PERF_COUNT_SW_CPU_CLOCK);
+}
+
 CounterGroup::CounterGroup(const std::vector<std::string>& names, bool inherited) {
     for (const std::string& name : names) members_.push_back(open(name, inherited));
 }

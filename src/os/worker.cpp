@@ -2,12 +2,10 @@
 
 #include <fmt/format.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/auxv.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -31,11 +29,12 @@ const char* own_program() {
     return ::access(link, X_OK) == 0 ? link : reinterpret_cast<const char*>(::getauxval(AT_EXECFN));
 }
 
-int status_of(pid_t process) {
-    int status = 0;
-    while (::waitpid(process, &status, 0) < 0 && errno == EINTR) {
+std::pair<File, File> connected_ends() {
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+        throw SystemError(errno, "cannot connect to a new process");
     }
-    return status;
+    return {File(ends[0], "the channel"), File(ends[1], "the channel")};
 }
 
 }  // namespace
@@ -69,43 +68,18 @@ std::optional<std::string> Channel::receive() {
     return line;
 }
 
-Worker::Worker(std::string command) : channel_(start(std::move(command))) {}
+Worker::Worker(std::string command) : Worker(std::move(command), connected_ends()) {}
 
-Channel Worker::start(std::string command) {
-    std::array<int, 2> ends{};
-    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-        throw SystemError(errno, "cannot connect to a new process");
-    }
-    File ours(ends[0], "the channel");
-    const File theirs(ends[1], "the channel");
-
-    static_cast<void>(std::signal(SIGCHLD, SIG_DFL));  // if it were ignored, there would be no status
-    posix_spawn_file_actions_t actions;
-    ::posix_spawn_file_actions_init(&actions);
-    ::posix_spawn_file_actions_adddup2(&actions, theirs.descriptor(), STDIN_FILENO);
-    std::string name = program_name;
-    const std::array<char*, 3> arguments{name.data(), command.data(), nullptr};
-    const int error = ::posix_spawn(&id_, own_program(), &actions, nullptr, arguments.data(), environ);
-    ::posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) throw SystemError(error, "cannot start a new process");
-    return Channel(std::move(ours));
-}
-
-Worker::~Worker() {
-    if (id_ == 0) return;
-    ::kill(id_, SIGTERM);
-    ::kill(id_, SIGCONT);
-    // For a worker that has inherited an ignored SIGTERM.
-    channel_ = Channel(File(-1, {}));
-    status_of(id_);
-}
+Worker::Worker(std::string command, std::pair<File, File> ends)
+    : process_({.command = {program_name, std::move(command)},
+                .program = own_program(),
+                .input = ends.second.descriptor()}),
+      channel_(std::move(ends.first)) {}
 
 std::optional<std::string> Worker::wait() {
-    const int status = status_of(std::exchange(id_, 0));
-    if (WIFSIGNALED(status)) {
-        return fmt::format("was ended by signal {} ({})", WTERMSIG(status), ::strsignal(WTERMSIG(status)));
-    }
-    if (WEXITSTATUS(status) != 0) return fmt::format("ended with status {}", WEXITSTATUS(status));
+    const auto [status, signal] = process_.wait();
+    if (signal) return fmt::format("was ended by signal {} ({})", *signal, ::strsignal(*signal));
+    if (status != 0) return fmt::format("ended with status {}", status);
     return std::nullopt;
 }
 

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "fsshare/base/text.hpp"
-#include "fsshare/runner/measurement.hpp"
+#include "fsshare/result/measurement.hpp"
 
 namespace fsshare {
 

@@ -27,14 +27,14 @@ Seconds Forecast::expected(std::size_t index) const {
     return time_for(index < setups_ ? Load{.built = step.bytes} : Load{.acted = step.bytes});
 }
 
-Load Forecast::load_of_start(const Visit& visit) const {
-    return {.built = visit.rebuilds_each_round() ? 0 : steps_[visit.setups.front()].bytes};
+Load Forecast::load_of_start(const SetupGroup& group) const {
+    return {.built = group.rebuilds_each_round() ? 0 : steps_[group.setups.front()].bytes};
 }
 
-Load Forecast::load_of_round(const Visit& visit) const {
+Load Forecast::load_of_round(const SetupGroup& group) const {
     Load load;
-    for (const std::size_t setup : visit.setups) {
-        if (visit.rebuilds_each_round()) load.built += steps_[setup].bytes;
+    for (const std::size_t setup : group.setups) {
+        if (group.rebuilds_each_round()) load.built += steps_[setup].bytes;
         for (const TrialId trial : plan_.setups[setup].actions) load.acted += steps_[setups_ + trial].bytes;
     }
     return load;

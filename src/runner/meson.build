@@ -1,14 +1,10 @@
 sources += files(
-  'append.cpp',
   'counter_readings.cpp',
-  'demand.cpp',
   'forecast.cpp',
   'plan.cpp',
-  'result_file.cpp',
-  'result_header.cpp',
-  'result_records.cpp',
+  'precision_tracker.cpp',
+  'round_runner.cpp',
   'runner.cpp',
   'schedule.cpp',
-  'stage.cpp',
   'usage_readings.cpp',
 )

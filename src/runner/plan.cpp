@@ -32,11 +32,11 @@ public:
     }
 
     Plan finish(Pairings pairings) {
-        std::map<std::size_t, Visit> visits;
+        std::map<std::size_t, SetupGroup> groups;
         for (std::size_t setup = 0; setup < plan_.setups.size(); ++setup) {
-            visits[leader_of(setup)].setups.push_back(setup);
+            groups[leader_of(setup)].setups.push_back(setup);
         }
-        for (auto& [leader, visit] : visits) plan_.visits.push_back(std::move(visit));
+        for (auto& [leader, group] : groups) plan_.groups.push_back(std::move(group));
         plan_.pairings = std::move(pairings);
         return std::move(plan_);
     }
@@ -66,7 +66,7 @@ private:
         return entry->second;
     }
 
-    /// Union-find: setups with the same leader are in one visit.
+    /// Union-find: setups with the same leader are in one group.
     std::size_t leader_of(std::size_t setup) {
         while (leaders_[setup] != setup) setup = leaders_[setup] = leaders_[leaders_[setup]];
         return setup;
@@ -115,11 +115,11 @@ PlanTotals totals_of(const Plan& plan, const Scenario& scenario, std::int64_t ex
         totals.read += cost.read * times;
         totals.space = std::max(totals.space, cost.space);
     };
-    for (const Visit& visit : plan.visits) {
+    for (const SetupGroup& group : plan.groups) {
         const std::uint64_t builds =
-            visit.rebuilds_each_round() ? rounds : static_cast<std::uint64_t>(executions);
-        for (const std::size_t setup : visit.setups) add(plan.setups[setup].cost, builds);
-        totals.builds += builds * visit.setups.size();
+            group.rebuilds_each_round() ? rounds : static_cast<std::uint64_t>(executions);
+        for (const std::size_t setup : group.setups) add(plan.setups[setup].cost, builds);
+        totals.builds += builds * group.setups.size();
     }
     for (const Trial& trial : plan.trials) add(trial.cost, rounds);
     totals.trials = rounds * plan.trials.size();

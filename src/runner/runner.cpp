@@ -3,36 +3,36 @@
 #include <algorithm>
 #include <numeric>
 
-#include "stage.hpp"
+#include "round_runner.hpp"
 
 namespace fsshare {
 namespace {
 
-/// Decides which rounds are played.
-class Run {
+/// Decides which rounds are run, within the time limit.
+class RoundBudget {
 public:
-    Run(const Plan& plan, const Scenario& scenario, Experiment& experiment, const RunObserver& observer,
-        const Elapsed& elapsed)
+    RoundBudget(const Plan& plan, const Scenario& scenario, Experiment& experiment,
+                const RunObserver& observer, const Elapsed& elapsed)
         : plan_(plan),
           scenario_(scenario),
           observer_(observer),
           elapsed_(elapsed),
-          stage_(plan, scenario, experiment, observer, elapsed, [this](Seconds left) { announce(left); }),
-          next_round_(plan.visits.size()) {}
+          rounds_(plan, scenario, experiment, observer, elapsed, [this](Seconds left) { announce(left); }),
+          next_round_(plan.groups.size()) {}
 
     std::unique_ptr<Fixture> run() {
-        std::vector<std::size_t> visits(plan_.visits.size());
-        std::iota(visits.begin(), visits.end(), std::size_t{0});
-        shuffle(visits, Seed(scenario_.seed) / visit_order);
-        for (const Visit& visit : plan_.visits) count_as_later(visit, 1);
-        for (const std::size_t visit : visits) {
-            count_as_later(plan_.visits[visit], -1);
-            visit_first(visit);
+        std::vector<std::size_t> groups(plan_.groups.size());
+        std::iota(groups.begin(), groups.end(), std::size_t{0});
+        shuffle(groups, Seed(scenario_.seed) / group_order);
+        for (const SetupGroup& group : plan_.groups) count_as_later(group, 1);
+        for (const std::size_t group : groups) {
+            count_as_later(plan_.groups[group], -1);
+            run_first_rounds(group);
         }
         after_round_ = [this] { return time_left(); };
         while (scenario_.time_limit && share_what_is_left()) {
         }
-        return stage_.take_fixture();
+        return rounds_.take_fixture();
     }
 
 private:
@@ -40,89 +40,91 @@ private:
         return scenario_.time_limit.value_or(Seconds::max()) - elapsed_();
     }
 
-    void count_as_later(const Visit& visit, double sign) {
-        later_starts_ = later_starts_ + stage_.forecast().load_of_start(visit) * sign;
-        later_round_ = later_round_ + stage_.forecast().load_of_round(visit) * sign;
+    void count_as_later(const SetupGroup& group, double sign) {
+        later_starts_ = later_starts_ + rounds_.forecast().load_of_start(group) * sign;
+        later_round_ = later_round_ + rounds_.forecast().load_of_round(group) * sign;
     }
 
-    /// For the visits that have not begun, with so many rounds each, the warm-up included.
-    [[nodiscard]] Seconds time_for_later_visits(std::int64_t rounds) const {
-        return stage_.forecast().time_for(later_starts_ + later_round_ * static_cast<double>(rounds));
+    /// For the groups that have not begun, with so many rounds each, the warm-up included.
+    [[nodiscard]] Seconds time_for_later_groups(std::int64_t rounds) const {
+        return rounds_.forecast().time_for(later_starts_ + later_round_ * static_cast<double>(rounds));
     }
 
-    /// Stops at the round that the later visits could not reach too, so that all get about as many.
-    void visit_first(std::size_t index) {
-        const Visit& visit = plan_.visits[index];
-        const Turns turns = turns_of(plan_, visit);
+    /// Stops early if the later groups would not have time for as many rounds, so that all get about the
+    /// same.
+    void run_first_rounds(std::size_t index) {
+        const SetupGroup& group = plan_.groups[index];
+        const RoundParts parts = parts_of(plan_, group);
         std::int64_t& round = next_round_[index];
         const auto time_for_all = [&](std::int64_t from) {
-            return stage_.time_for(visit, turns) * static_cast<double>(scenario_.rounds - from) +
-                   time_for_later_visits(scenario_.warmup + scenario_.rounds);
+            return rounds_.time_for(group, parts) * static_cast<double>(scenario_.rounds - from) +
+                   time_for_later_groups(scenario_.warmup + scenario_.rounds);
         };
         after_round_ = [&] { return time_for_all(round + 1); };
 
         for (round = -scenario_.warmup; round < 0; ++round) {
             if (round > -scenario_.warmup && time_for_all(round) > time_left()) break;
-            stage_.play(index, turns, round);
+            rounds_.run_round(index, parts, round);
         }
         for (round = 0; round < scenario_.rounds; ++round) {
             const Seconds to_keep_up =
-                stage_.time_for(visit, turns) + time_for_later_visits(short_warmup() + round + 1);
+                rounds_.time_for(group, parts) + time_for_later_groups(short_warmup() + round + 1);
             if (round >= fewest_rounds && to_keep_up > time_left()) break;
-            stage_.play(index, turns, round);
+            rounds_.run_round(index, parts, round);
         }
     }
 
     [[nodiscard]] std::int64_t short_warmup() const { return std::min<std::int64_t>(scenario_.warmup, 1); }
 
-    /// Gives each needy visit an equal share. The modest go first and leave their rest to the others.
-    /// False if no round was played.
+    /// Gives each group that lacks rounds an equal share of the time. The groups that lack least go first, so
+    /// that the others get what they leave. False if no round was run.
     bool share_what_is_left() {
-        std::vector<std::pair<Seconds, std::size_t>> needy;
-        for (std::size_t index = 0; index < plan_.visits.size(); ++index) {
-            const Visit& visit = plan_.visits[index];
-            const Need need = stage_.demand().need_of(index);
-            if (need.rounds > 0) {
-                needy.emplace_back(stage_.time_for(visit, turns_of(plan_, visit, need.trials)) * need.rounds,
-                                   index);
+        std::vector<std::pair<Seconds, std::size_t>> unfinished;
+        for (std::size_t index = 0; index < plan_.groups.size(); ++index) {
+            const SetupGroup& group = plan_.groups[index];
+            const MissingRounds missing = rounds_.precision().missing_in(index);
+            if (missing.rounds > 0) {
+                unfinished.emplace_back(
+                    rounds_.time_for(group, parts_of(plan_, group, missing.trials)) * missing.rounds, index);
             }
         }
-        std::ranges::sort(needy);
-        bool played = false;
-        for (std::size_t place = 0; place < needy.size(); ++place) {
-            const Seconds share = time_left() / static_cast<double>(needy.size() - place);
+        std::ranges::sort(unfinished);
+        bool ran = false;
+        for (std::size_t place = 0; place < unfinished.size(); ++place) {
+            const Seconds share = time_left() / static_cast<double>(unfinished.size() - place);
             const Seconds deadline = elapsed_() + share;
-            while (add_rounds(needy[place].second, deadline)) played = true;
+            while (add_rounds(unfinished[place].second, deadline)) ran = true;
         }
-        return played;
+        return ran;
     }
 
     /// Adds a balanced pair of rounds, or what completes one, if that is needed and fits.
     bool add_rounds(std::size_t index, Seconds deadline) {
-        const Visit& visit = plan_.visits[index];
-        const Need need = stage_.demand().need_of(index);
-        if (need.rounds <= 0) return false;
-        const Turns turns = turns_of(plan_, visit, need.trials);
+        const SetupGroup& group = plan_.groups[index];
+        const MissingRounds missing = rounds_.precision().missing_in(index);
+        if (missing.rounds <= 0) return false;
+        const RoundParts parts = parts_of(plan_, group, missing.trials);
         std::int64_t& round = next_round_[index];
         const std::int64_t rounds = round % 2 != 0 || round + 1 == scenario_.rounds ? 1 : 2;
-        const bool is_set = stage_.is_set_for(visit);
+        const bool is_set = rounds_.is_built_for(group);
         const std::int64_t warmup = is_set ? 0 : short_warmup();
 
-        Seconds time = stage_.time_for(visit, turns) * static_cast<double>(warmup + rounds);
-        if (!is_set) time += stage_.forecast().time_to_build(visit.setups.front());
+        Seconds time = rounds_.time_for(group, parts) * static_cast<double>(warmup + rounds);
+        if (!is_set) time += rounds_.forecast().time_to_build(group.setups.front());
         if (elapsed_() + time > deadline) return false;
-        if (warmup > 0) stage_.play(index, turns, -1);
-        for (const std::int64_t end = round + rounds; round < end; ++round) stage_.play(index, turns, round);
+        if (warmup > 0) rounds_.run_round(index, parts, -1);
+        for (const std::int64_t end = round + rounds; round < end; ++round)
+            rounds_.run_round(index, parts, round);
         return true;
     }
 
     void announce(Seconds left_of_round) {
-        Progress progress{.elapsed = elapsed_(), .left = {}, .trials_done = stage_.trials_done()};
+        Progress progress{.elapsed = elapsed_(), .left = {}, .trials_done = rounds_.trials_done()};
         const Seconds limit = std::max(time_left(), left_of_round);
         if (scenario_.precision) {
             progress.left = limit;
             progress.at_most = true;
-        } else if (stage_.forecast().knows_a_pace()) {
+        } else if (rounds_.forecast().knows_a_pace()) {
             progress.left = std::min(limit, left_of_round + after_round_());
         }
         observer_.before_step(progress);
@@ -132,7 +134,7 @@ private:
     const Scenario& scenario_;
     const RunObserver& observer_;
     const Elapsed& elapsed_;
-    Stage stage_;
+    RoundRunner rounds_;
     std::vector<std::int64_t> next_round_;
     Load later_starts_;
     Load later_round_;
@@ -144,7 +146,7 @@ private:
 
 std::unique_ptr<Fixture> run_plan(const Plan& plan, const Scenario& scenario, Experiment& experiment,
                                   const RunObserver& observer, const Elapsed& elapsed) {
-    return Run(plan, scenario, experiment, observer, elapsed).run();
+    return RoundBudget(plan, scenario, experiment, observer, elapsed).run();
 }
 
 }  // namespace fsshare

@@ -1,6 +1,6 @@
 #include "fsshare/runner/usage_readings.hpp"
 
-#include "fsshare/runner/measurement.hpp"
+#include "fsshare/result/measurement.hpp"
 
 namespace fsshare {
 

@@ -185,6 +185,16 @@ std::vector<std::string> names_of(std::span<const Key> keys) {
     return names;
 }
 
+bool is_block_size(Keys keys, std::string_view name) {
+    const Key* key = find_key(keys, name);
+    return key != nullptr && key->is_block_size;
+}
+
+std::string_view key_followed_by(Keys keys, std::string_view name) {
+    const Key* key = find_key(keys, name);
+    return key != nullptr ? key->follows : std::string_view();
+}
+
 Value parse_value(const Key& key, const Value& written) {
     try {
         switch (key.type) {

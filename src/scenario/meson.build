@@ -6,7 +6,6 @@ sources += files(
   'overrides.cpp',
   'scenario_json.cpp',
   'sweep.cpp',
-  'syntax_hints.cpp',
 )
 
 sources += configure_file(

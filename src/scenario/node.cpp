@@ -7,12 +7,14 @@
 #include <set>
 
 #include "fsshare/base/text.hpp"
-#include "syntax_hints.hpp"
 
 namespace fsshare {
 namespace {
 
 constexpr int max_nesting = 16;
+// toml++ recurses once for each part of a dotted key, and has no limit of its own.
+constexpr std::ptrdiff_t max_dots_in_a_line = 500;
+constexpr std::size_t longest_line_shown = 120;
 
 std::string place_of(const toml::source_region& region, const std::string& origin) {
     return fmt::format("{}:{}:{}", origin, region.begin.line, region.begin.column);
@@ -89,13 +91,22 @@ void Node::refuse_name(std::string_view cause) const {
 }
 
 Node parse_toml(std::string_view text, const std::string& origin) {
-    check_before_parsing(text, origin);
+    const std::vector<std::string_view> lines = split(text, '\n');
+    for (std::size_t index = 0; index < lines.size(); ++index) {
+        if (std::ranges::count(lines[index], '.') > max_dots_in_a_line) {
+            throw InputError(fmt::format("{}:{}: this line passes the limit of {} dots; break it up", origin,
+                                         index + 1, max_dots_in_a_line));
+        }
+    }
     try {
         return convert(toml::parse(text), origin, 0);
     } catch (const toml::parse_error& error) {
+        const std::string_view line =
+            lines[std::clamp<std::size_t>(error.source().begin.line, 1, lines.size()) - 1];
         throw InputError(
-            fmt::format("{}: {}", place_of(error.source(), origin),
-                        explain_syntax_error(text, error.source().begin.line, error.description())));
+            fmt::format(R"({}: {}. The line is `{}`. Sizes and words go in straight quotes, as in "64KiB".)",
+                        place_of(error.source(), origin), error.description(),
+                        shortened(trimmed(line), longest_line_shown)));
     }
 }
 

@@ -1,6 +1,5 @@
 #include "fsshare/scenario/scenario_json.hpp"
 
-#include "fsshare/base/encoding.hpp"
 #include "fsshare/base/json.hpp"
 
 namespace fsshare {
@@ -25,9 +24,9 @@ std::set<std::string> size_names(const Scenario& scenario) {
 }  // namespace
 
 Json settings_json(const Scenario& scenario) {
-    return {{"name", readable(scenario.name)},
-            {"title", readable(scenario.title)},
-            {"description", readable(scenario.description)},
+    return {{"name", scenario.name},
+            {"title", scenario.title},
+            {"description", scenario.description},
             {"kind", scenario.kind},
             {"rounds", scenario.rounds},
             {"warmup", scenario.warmup},

@@ -4,20 +4,20 @@
 
 #include <stdexcept>
 
-#include "fsshare/analysis/stored_report.hpp"
 #include "fsshare/base/cpu_list.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/compare/output.hpp"
 #include "fsshare/experiments/cpu_cache/experiment.hpp"
 #include "fsshare/experiments/files/workload.hpp"
+#include "fsshare/layout/report/output.hpp"
 #include "fsshare/layout/scan.hpp"
 #include "fsshare/render/text_writer.hpp"
 #include "fsshare/render/writers.hpp"
-#include "fsshare/runner/result_file.hpp"
+#include "fsshare/report/output.hpp"
+#include "fsshare/report/stored_report.hpp"
+#include "fsshare/result/result_file.hpp"
 #include "fsshare/scenario/load.hpp"
-#include "fsshare/views/comparison_view.hpp"
-#include "fsshare/views/layout_view.hpp"
-#include "fsshare/views/report_view.hpp"
 
 namespace fsshare::test {
 namespace {

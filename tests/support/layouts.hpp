@@ -10,13 +10,13 @@ namespace fsshare::test {
 /// A layout's files, by their paths below `root`.
 inline std::map<std::string, Json> by_path(const Json& layout, const std::string& root = "") {
     std::map<std::string, Json> files;
-    for (const Json& file : layout["files"]) files[path_member(file, "path").substr(root.size())] = file;
+    for (const Json& file : layout["files"]) files[exact_member(file, "path").substr(root.size())] = file;
     return files;
 }
 
 inline Words paths_in(const Json& layout, const std::string& root = "") {
     Words paths;
-    for (const Json& file : layout["files"]) paths.push_back(path_member(file, "path").substr(root.size()));
+    for (const Json& file : layout["files"]) paths.push_back(exact_member(file, "path").substr(root.size()));
     return paths;
 }
 

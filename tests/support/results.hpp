@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fsshare/runner/result.hpp"
+#include "fsshare/result/result.hpp"
 #include "scenarios.hpp"
 
 namespace fsshare::test {

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "fake_experiment.hpp"
-#include "fsshare/analysis/report.hpp"
+#include "fsshare/report/report.hpp"
 #include "fsshare/runner/runner.hpp"
 
 namespace fsshare::test {

@@ -64,9 +64,10 @@ template <typename Type>
     return member->template get<Type>();
 }
 
-/// Bytes that are not UTF-8 are kept in `NAME_base64`, beside a readable `NAME`.
-void put_path(Json& object, const std::string& name, std::string_view path);
-[[nodiscard]] std::string path_member(const Json& object, const std::string& name);
+// The one rule for bytes that are not UTF-8: a document spells each as `\xNN`. A text that must come back
+// exactly, like a path or a key's value, also has its bytes in `NAME_base64`.
+void put_exact(Json& object, const std::string& name, std::string_view text);
+[[nodiscard]] std::string exact_member(const Json& object, const std::string& name);
 
 /// The start of every document.
 [[nodiscard]] Json new_document(std::string_view format, int version);
@@ -83,8 +84,8 @@ void check_members(int members);
 [[nodiscard]] std::string cause_of(const Json::exception& error);
 
 /// Each ends with a newline.
-[[nodiscard]] std::string json_line(const Json& json);
-[[nodiscard]] std::string indented_json(const Json& json);
+[[nodiscard]] std::string json_line(Json json);
+[[nodiscard]] std::string indented_json(Json json);
 
 /// Throws InputError for text that is not JSON, or that nests deeper than any of our documents.
 [[nodiscard]] Json parse_json(std::string_view text);

@@ -20,8 +20,10 @@ struct Check {
 
 [[nodiscard]] std::string_view name_of(Check::Status status);
 
-/// The warnings that can move the figures of this kind of experiment by much, the weightiest first.
-[[nodiscard]] std::vector<Check> warnings_that_matter(const std::vector<Check>& checks,
-                                                      std::string_view kind);
+/// The checks with these ids that warn, in the order of the ids.
+[[nodiscard]] std::vector<Check> warnings_among(const std::vector<Check>& checks,
+                                                std::initializer_list<std::string_view> ids);
+/// The weightiest first.
+[[nodiscard]] std::vector<Check> warnings_that_move_disk_figures(const std::vector<Check>& checks);
 
 }  // namespace fsshare

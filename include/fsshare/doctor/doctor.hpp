@@ -21,4 +21,6 @@ struct Diagnosis {
     std::vector<Check> machine;
 };
 
+[[nodiscard]] Diagnosis diagnose(const File& directory);
+
 }  // namespace fsshare

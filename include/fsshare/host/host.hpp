@@ -62,4 +62,10 @@ struct Host {
 /// `sda1-ext4`.
 [[nodiscard]] std::string default_label(const Host& host);
 
+/// The directory, or the machine for a run that uses no storage.
+[[nodiscard]] std::string place_of(const Host& host);
+
+/// `ext4 · sdb1 · readahead 128 KiB`, in parts.
+[[nodiscard]] std::vector<std::string> describe_storage(const Host& host);
+
 }  // namespace fsshare

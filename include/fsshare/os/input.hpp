@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <streambuf>
 #include <string>
 #include <string_view>
 
@@ -8,16 +9,18 @@
 
 namespace fsshare {
 
-/// A stored document, read once from start to end so that it may be a pipe.
+/// A stored document, read from start to end so that it may be a pipe.
 class Input {
 public:
+    enum class Rewinding : bool { never, once };
+
     /// Throws InputError if it cannot be opened or read.
-    explicit Input(const std::string& path);
+    explicit Input(const std::string& path, Rewinding rewinding = Rewinding::never);
 
     [[nodiscard]] const std::string& name() const { return file_.name(); }
 
-    /// The first few KiB, to tell the format by. Only before anything is taken.
-    [[nodiscard]] std::string_view head() const { return buffer_; }
+    /// Starts again from the beginning. A pipe can do that only once, from a copy of what was taken.
+    void rewind();
 
     /// The next line, with its newline if it has one; valid until the next call.
     /// Throws InputError for a line longer than `limit`.
@@ -33,6 +36,24 @@ private:
     File file_;
     std::string buffer_;
     std::size_t start_ = 0;
+    /// All that was read from a pipe that will be rewound.
+    std::optional<std::string> copy_;
+};
+
+/// Lets a parser read the rest of an input as a stream.
+class InputBuffer final : public std::streambuf {
+public:
+    explicit InputBuffer(Input& input) : input_(input) {}
+
+private:
+    int_type underflow() override {
+        chunk_ = input_.next_chunk();
+        setg(chunk_.data(), chunk_.data(), chunk_.data() + chunk_.size());
+        return chunk_.empty() ? traits_type::eof() : traits_type::to_int_type(chunk_.front());
+    }
+
+    Input& input_;
+    std::string chunk_;
 };
 
 }  // namespace fsshare

@@ -10,6 +10,7 @@ namespace fsshare {
 
 /// As perf calls them, in the spelling of `normal_word`.
 [[nodiscard]] std::vector<std::string> counter_names();
+[[nodiscard]] bool counts_nanoseconds(std::string_view name);
 
 /// Performance counters of the calling thread, as one group that is counted whole or not at all.
 class CounterGroup {

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "fsshare/os/child_process.hpp"
 #include "fsshare/os/file.hpp"
 
 namespace fsshare {
@@ -30,18 +29,17 @@ class Worker {
 public:
     /// `command` is its only argument. Throws SystemError.
     explicit Worker(std::string command);
-    Worker(const Worker&) = delete;
-    Worker& operator=(const Worker&) = delete;
-    ~Worker();
 
     [[nodiscard]] Channel& channel() { return channel_; }
     /// Waits, and says how it ended unless that was with status 0.
     [[nodiscard]] std::optional<std::string> wait();
 
 private:
-    Channel start(std::string command);
+    Worker(std::string command, std::pair<File, File> ends);
 
-    pid_t id_ = 0;
+    ChildProcess process_;
+    /// Declared last, so that it closes before the wait. That ends a worker that has inherited an ignored
+    /// SIGTERM.
     Channel channel_;
 };
 

@@ -19,3 +19,13 @@ struct Records {
 };
 
 }  // namespace fsshare::doc
+
+namespace fsshare {
+
+/// Takes a text piece by piece, so that a large one is never in memory whole.
+using TextSink = std::function<void(std::string_view)>;
+
+/// All rows must have the same fields, in the same order.
+[[nodiscard]] doc::Records records_from(std::vector<Fields> rows);
+
+}  // namespace fsshare

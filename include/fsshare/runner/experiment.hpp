@@ -8,7 +8,7 @@
 
 #include "fsshare/base/note.hpp"
 #include "fsshare/base/random.hpp"
-#include "fsshare/runner/measurement.hpp"
+#include "fsshare/result/measurement.hpp"
 #include "fsshare/scenario/scenario.hpp"
 
 namespace fsshare {

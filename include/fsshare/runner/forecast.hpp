@@ -32,8 +32,8 @@ public:
     [[nodiscard]] Seconds time_to_act(TrialId trial) const { return expected(setups_ + trial); }
 
     // For work that has not begun, which can be summed up once.
-    [[nodiscard]] Load load_of_start(const Visit& visit) const;
-    [[nodiscard]] Load load_of_round(const Visit& visit) const;
+    [[nodiscard]] Load load_of_start(const SetupGroup& group) const;
+    [[nodiscard]] Load load_of_round(const SetupGroup& group) const;
     [[nodiscard]] Seconds time_for(Load load) const;
 
 private:

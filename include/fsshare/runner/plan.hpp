@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "fsshare/result/pairing.hpp"
 #include "fsshare/runner/experiment.hpp"
-#include "fsshare/runner/pairing.hpp"
 
 namespace fsshare {
 
@@ -27,17 +27,17 @@ struct Setup {
 
 /// Setups that cells compare with each other. They run all their rounds together, so that a cell's arms are
 /// close in time.
-struct Visit {
+struct SetupGroup {
     std::vector<std::size_t> setups;
 
-    /// Only one setup exists at a time, so a lone one is all that can last through the rounds.
+    /// Only one setup exists at a time, so a group of several must build each of them anew in every round.
     [[nodiscard]] bool rebuilds_each_round() const { return setups.size() > 1; }
 };
 
 struct Plan {
     std::vector<Trial> trials;
     std::vector<Setup> setups;
-    std::vector<Visit> visits;
+    std::vector<SetupGroup> groups;
     Pairings pairings;
 };
 

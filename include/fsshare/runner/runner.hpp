@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
+#include "fsshare/result/result.hpp"
 #include "fsshare/runner/plan.hpp"
-#include "fsshare/runner/result.hpp"
 
 namespace fsshare {
 
@@ -14,6 +14,8 @@ struct Progress {
     /// `left` is the time limit's, and the run ends sooner if its cells become precise.
     bool at_most = false;
     std::uint64_t trials_done = 0;
+    /// Of a whole run, if no round is cut or added.
+    std::uint64_t trials_planned = 0;
 };
 
 /// All are called between trials only.
@@ -29,7 +31,7 @@ using Elapsed = std::function<Seconds()>;
 /// A time limit cuts no cell below this.
 constexpr std::int64_t fewest_rounds = 3;
 
-/// Runs one execution: every visit's rounds, as far as the scenario's time limit allows, and then more for
+/// Runs one execution: every group's rounds, as far as the scenario's time limit allows, and then more for
 /// the cells that lack precision. Returns the last fixture for whoever wants to keep it.
 std::unique_ptr<Fixture> run_plan(const Plan& plan, const Scenario& scenario, Experiment& experiment,
                                   const RunObserver& observer, const Elapsed& elapsed);

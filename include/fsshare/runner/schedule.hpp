@@ -7,21 +7,21 @@
 namespace fsshare {
 
 /// A setup's part of a round: its actions, in order.
-struct Turn {
+struct RoundPart {
     std::size_t setup;
     std::vector<TrialId> actions;
 };
 
-using Turns = std::vector<Turn>;
+using RoundParts = std::vector<RoundPart>;
 
-[[nodiscard]] Turns turns_of(const Plan& plan, const Visit& visit);
+[[nodiscard]] RoundParts parts_of(const Plan& plan, const SetupGroup& group);
 
-/// Only what `wanted` takes. A setup that is built anew keeps all its actions if it keeps any, or those
-/// left would come straight after the building more often than in other rounds.
-[[nodiscard]] Turns turns_of(const Plan& plan, const Visit& visit, const std::set<TrialId>& wanted);
+/// Only the parts that the `wanted` trials need. A setup that is rebuilt keeps all of its actions or none.
+/// Otherwise the remaining ones would follow the build more often than in other rounds, which biases them.
+[[nodiscard]] RoundParts parts_of(const Plan& plan, const SetupGroup& group, const std::set<TrialId>& wanted);
 
 /// Rounds count from 0; those of the warm-up are negative. An even round is shuffled, and the next takes
 /// it in reverse, so that neither arm of a cell comes first more often.
-[[nodiscard]] Turns order_of_round(Turns turns, std::int64_t round, Seed seed);
+[[nodiscard]] RoundParts order_of_round(RoundParts parts, std::int64_t round, Seed seed);
 
 }  // namespace fsshare

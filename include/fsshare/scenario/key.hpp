@@ -30,7 +30,13 @@ struct Key {
     std::string_view word_for_true = {};
     /// For a size that may be written in terms of this machine; it returns nothing for any other text.
     std::optional<Bytes> (*named_size)(std::string_view) = nullptr;
+    /// It is the size of a block. Where it is swept, it runs across a report's grids and plots.
+    bool is_block_size = false;
+    /// A report names its value even if that is the default.
+    bool always_shown = false;
 };
+
+using Keys = std::span<const Key>;
 
 /// What one kind of experiment accepts.
 struct Schema {
@@ -44,7 +50,10 @@ struct Schema {
 
 /// Null if there is no such key.
 [[nodiscard]] const Key* find_key(std::span<const Key> keys, std::string_view written);
-[[nodiscard]] std::vector<std::string> names_of(std::span<const Key> keys);
+[[nodiscard]] std::vector<std::string> names_of(Keys keys);
+[[nodiscard]] bool is_block_size(Keys keys, std::string_view name);
+/// The key whose value `name` takes unless it is given one. Empty if there is none.
+[[nodiscard]] std::string_view key_followed_by(Keys keys, std::string_view name);
 
 /// Checks a value as it was written, and converts it to the key's type. Throws InputError.
 [[nodiscard]] Value parse_value(const Key& key, const Value& written);

@@ -29,8 +29,12 @@ const Schema& schema() {
         .kind = "cpu_cache",
         .keys =
             {
-                word_key("task", "What is timed", "chase",
-                         {"chase", "jumps", "fft", "fftw", "lzw", "syscall", "empty"}),
+                {.name = "task",
+                 .type = KeyType::word,
+                 .help = "What is timed",
+                 .initial = "chase",
+                 .words = {"chase", "jumps", "fft", "fftw", "lzw", "syscall", "empty"},
+                 .always_shown = true},
                 size_key("working_set", "The chain's memory, the transform's data, or the text's length",
                          "256KiB", 64),
                 size_key("stride", "Bytes from one slot of a chain to the next", "line", 8),

@@ -4,14 +4,17 @@ sources += files(
   'experiment.cpp',
   'fft.cpp',
   'keys.cpp',
+  'kind.cpp',
   'lzw.cpp',
   'memory.cpp',
   'page_model.cpp',
+  'page_output.cpp',
   'page_survey.cpp',
   'task.cpp',
   'timer.cpp',
   'trash.cpp',
   'trial.cpp',
+  'trial_warnings.cpp',
 )
 
 fftw = dependency('fftw3', required: get_option('fftw'), include_type: 'system')

@@ -8,6 +8,7 @@
 #include "fsshare/runner/counter_readings.hpp"
 #include "fsshare/runner/usage_readings.hpp"
 #include "fsshare/stats/summary.hpp"
+#include "readings.hpp"
 #include "timer.hpp"
 
 namespace fsshare::cpu_cache {

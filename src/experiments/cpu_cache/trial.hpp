@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fsshare/runner/measurement.hpp"
+#include "fsshare/result/measurement.hpp"
 #include "task.hpp"
 #include "trash.hpp"
 

@@ -106,9 +106,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Experiment> make_experiment(const File& directory, const Host& host,
-                                            const std::vector<std::string>& counters) {
-    return std::make_unique<FilesExperiment>(directory, host, counters);
+std::unique_ptr<Experiment> make_experiment(const Scenario& scenario, const Place& place) {
+    return std::make_unique<FilesExperiment>(place.directory(), place.host(), scenario.counters);
 }
 
 }  // namespace fsshare::files

@@ -4,15 +4,13 @@
 
 #include <utility>
 
-#include "counters.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/files/readings.hpp"
 #include "fsshare/layout/file_set_layout.hpp"
-#include "fsshare/os/clock.hpp"
 #include "fsshare/os/page_cache.hpp"
 #include "fsshare/os/signals.hpp"
-#include "fsshare/runner/counter_readings.hpp"
-#include "fsshare/runner/usage_readings.hpp"
+#include "timed_window.hpp"
 
 namespace fsshare::files {
 namespace {
@@ -47,8 +45,8 @@ std::int64_t flushes_of(const WritePhase& phase) {
     return static_cast<std::int64_t>(each_file * pattern.files);
 }
 
-Measurement measurement_of(const char* measure, Seconds time, Fields readings,
-                           const TransferOutcome& outcome) {
+Measurement with_outcome(Measurement measurement, const TransferOutcome& outcome) {
+    Fields& readings = measurement.readings;
     readings.set(reading::bytes, outcome.moved);
     readings.set(reading::depth, outcome.depth);
     readings.set(reading::asked_depth, std::int64_t{outcome.asked_depth});
@@ -56,11 +54,9 @@ Measurement measurement_of(const char* measure, Seconds time, Fields readings,
         readings.set(reading::submitted_switches, static_cast<std::int64_t>(outcome.submitted_switches));
         readings.set(reading::completed_switches, static_cast<std::int64_t>(outcome.completed_switches));
     }
-    return {.measure = measure,
-            .time = time,
-            .readings = std::move(readings),
-            .latencies = outcome.latencies,
-            .streams = outcome.stream_seconds};
+    measurement.latencies = outcome.latencies;
+    measurement.streams = outcome.stream_seconds;
+    return measurement;
 }
 
 }  // namespace
@@ -75,47 +71,29 @@ std::vector<Measurement> FileSet::build(bool timed, Seed seed) {
     // Commits the removal of the last set, so that every set finds the same free space.
     target_.directory.sync_file_system();
     wait_for_space(target_, phase_);
-    // Before the threads, which inherit it.
-    const CounterGroup group(target_.counters, true);
+    TimedWindow window(target_, Direction::write);
     Transfer transfer({.files = scratch_.files(),
                        .direction = Direction::write,
                        .pattern = phase_.pattern,
                        .seed = seed,
                        .method = phase_.method,
                        .data = &data_});
-    Fields whole{{.name = reading::quiet, .value = timed ? wait_until_quiet() : Value()},
-                 {.name = reading::flushes, .value = flushes_of(phase_)}};
+    const Fields readings{{.name = reading::quiet, .value = timed ? wait_until_quiet() : Value()},
+                          {.name = reading::flushes, .value = flushes_of(phase_)}};
 
-    const MigrationCount migrations;
-    const Counters at_start = counters_before(target_.monitor);
-    group.start();
-    const Stopwatch watch;
+    window.start();
     transfer.run();
-    const Seconds calls_time = watch.elapsed();
-    // Only what is quick to read, as the other clock runs on.
-    const Usage usage_of_calls = process_usage();
-    const auto counts_of_calls = group.counts();
-    const auto after_calls = target_.monitor.activity();
+    window.lap();
     for (const File& file : scratch_.files()) {
         stop_if_asked();
         file.sync();
     }
-    const Seconds whole_time = watch.elapsed();
-    group.stop();
-    const Counters at_end = counters_after(target_.monitor);
+    window.stop();
     stirred_ = true;
 
-    add_disk_traffic(whole, at_start, at_end);
-    Fields calls = whole;
-    add_device_activity(whole, at_start.device, at_end.device, &DeviceActivity::writes);
-    add_usage(whole, at_start.usage, at_end.usage, migrations.so_far());
-    add_device_activity(calls, at_start.device, after_calls, &DeviceActivity::writes);
-    add_usage(calls, at_start.usage, usage_of_calls, std::nullopt);
-    add_counts(whole, target_.counters, group.counts());
-    add_counts(calls, target_.counters, counts_of_calls);
     const TransferOutcome outcome = transfer.outcome();
-    return {measurement_of(measure::write, whole_time, whole, outcome),
-            measurement_of(measure::write_calls, calls_time, calls, outcome)};
+    return {with_outcome(window.whole(measure::write, readings), outcome),
+            with_outcome(window.until_lap(measure::write_calls, readings), outcome)};
 }
 
 std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
@@ -127,7 +105,7 @@ std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
     if (phase.advice != POSIX_FADV_NORMAL) {
         for (const File& file : scratch_.files()) file.advise(phase.advice);
     }
-    const CounterGroup group(target_.counters, true);
+    TimedWindow window(target_, Direction::read);
     Transfer transfer({.files = scratch_.files(),
                        .pattern = phase.pattern,
                        .seed = seed,
@@ -136,22 +114,13 @@ std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
                        .prefetch_part = target_.prefetch_part});
     readings.set(reading::quiet, wait_until_quiet());
 
-    const MigrationCount migrations;
-    const Counters before = counters_before(target_.monitor);
-    group.start();
-    const Stopwatch watch;
+    window.start();
     transfer.run();
-    const Seconds time = watch.elapsed();
-    group.stop();
-    const Counters after = counters_after(target_.monitor);
+    window.stop();
 
     readings.set(reading::distinct, distinct);
     if (phase.verify) readings.set(reading::verified, true);
-    add_disk_traffic(readings, before, after);
-    add_device_activity(readings, before.device, after.device, &DeviceActivity::reads);
-    add_usage(readings, before.usage, after.usage, migrations.so_far());
-    add_counts(readings, target_.counters, group.counts());
-    return {measurement_of(measure::read, time, readings, transfer.outcome())};
+    return {with_outcome(window.whole(measure::read, readings), transfer.outcome())};
 }
 
 Fields FileSet::inspect() const {

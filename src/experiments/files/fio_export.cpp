@@ -6,6 +6,7 @@
 #include <map>
 
 #include "fsshare/base/encoding.hpp"
+#include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/workload.hpp"
@@ -171,6 +172,7 @@ std::string job_text(const DistinctTrial& trial, const Scenario& scenario) {
 }  // namespace
 
 FioExport export_to_fio(const Scenario& scenario) {
+    if (scenario.kind != schema().kind) throw InputError("fio can run only scenarios of the kind files");
     FioExport exported;
     std::vector<DistinctTrial> trials;
     std::map<std::pair<std::string, std::string>, std::size_t> known;

@@ -16,9 +16,16 @@ Key size_key(std::string_view name, std::string_view initial, std::string_view h
     return {.name = name, .type = KeyType::size, .help = help, .initial = initial, .least = 1, .most = most};
 }
 
-Key block_key(std::string_view name, std::string_view help) {
-    Key key = size_key(name, {}, help);
-    key.follows = "block_size";
+Key always_shown(Key key) {
+    key.always_shown = true;
+    return key;
+}
+
+/// Without a default of its own, it follows `block_size`.
+Key block_key(std::string_view name, std::string_view help, std::string_view initial = {}) {
+    Key key = size_key(name, initial, help);
+    key.is_block_size = true;
+    if (initial.empty()) key.follows = "block_size";
     return key;
 }
 
@@ -59,12 +66,14 @@ const Schema& schema() {
                  .help = "How many files",
                  .initial = "4",
                  .least = 1,
-                 .most = max_files},
-                size_key("file_size", "64MiB", "Size of each file"),
+                 .most = max_files,
+                 .always_shown = true},
+                always_shown(size_key("file_size", "64MiB", "Size of each file")),
                 word_key("write", {"separate", "interleaved", "parallel"},
                          "One file after another, a block to each in turn, or a thread for each"),
                 word_key("read", {"separate", "interleaved", "parallel"}, "The same, for reading"),
-                size_key("block_size", "32KiB", "Bytes of one turn; a file's last block may be short"),
+                always_shown(
+                    block_key("block_size", "Bytes of one turn; a file's last block may be short", "32KiB")),
                 block_key("write_block", "The block size for writing alone"),
                 block_key("read_block", "The block size for reading alone"),
                 size_key("io_size", "32KiB", "Bytes of one call; a block is cut into calls of at most this",

@@ -2,13 +2,12 @@
 
 #include <memory>
 
-#include "fsshare/host/host.hpp"
 #include "fsshare/runner/experiment.hpp"
+#include "fsshare/storage/place.hpp"
 
 namespace fsshare::files {
 
-/// Writes and reads sets of files in `directory`, which must outlive the experiment.
-[[nodiscard]] std::unique_ptr<Experiment> make_experiment(const File& directory, const Host& host,
-                                                          const std::vector<std::string>& counters);
+/// Writes and reads sets of files in `place`, which must outlive the experiment.
+[[nodiscard]] std::unique_ptr<Experiment> make_experiment(const Scenario& scenario, const Place& place);
 
 }  // namespace fsshare::files

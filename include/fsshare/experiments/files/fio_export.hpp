@@ -20,6 +20,7 @@ struct FioExport {
 };
 
 /// A job file for each distinct trial. Each makes and removes its own files.
+/// Throws InputError for a scenario of another kind.
 [[nodiscard]] FioExport export_to_fio(const Scenario& scenario);
 
 }  // namespace fsshare::files

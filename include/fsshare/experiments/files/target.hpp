@@ -3,9 +3,10 @@
 #include <optional>
 #include <string>
 
-#include "fsshare/experiments/files/scratch_files.hpp"
+#include "fsshare/experiments/files/workload.hpp"
 #include "fsshare/host/activity.hpp"
 #include "fsshare/io/call_order.hpp"
+#include "fsshare/storage/scratch_files.hpp"
 
 namespace fsshare::files {
 

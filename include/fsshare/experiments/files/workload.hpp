@@ -5,6 +5,7 @@
 #include "fsshare/io/transfer.hpp"
 #include "fsshare/runner/experiment.hpp"
 #include "fsshare/scenario/key.hpp"
+#include "fsshare/storage/scratch_files.hpp"
 
 namespace fsshare::files {
 
@@ -17,14 +18,6 @@ constexpr const char* write_calls = "write_calls";
 }  // namespace measure
 
 [[nodiscard]] const Schema& schema();
-
-/// What files are given when they are made, before any timing.
-struct Creation {
-    int open_flags = 0;
-    /// 0 for none.
-    Bytes extent_hint = {};
-    bool directory_each = false;
-};
 
 /// The phases hold a workload's keys in their simplest form: equal phases issue the same calls.
 struct WritePhase {

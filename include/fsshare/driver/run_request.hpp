@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace fsshare {
+
+/// Where to run a scenario, and where its results go.
+struct RunRequest {
+    /// Without any, the working directory.
+    std::vector<std::string> directories;
+    std::vector<std::string> labels;
+    std::optional<std::string> out;
+    bool append = false;
+    bool keep = false;
+};
+
+}  // namespace fsshare

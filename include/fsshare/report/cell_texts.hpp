@@ -1,0 +1,35 @@
+#pragma once
+
+#include "fsshare/render/document.hpp"
+#include "fsshare/report/report.hpp"
+
+// How an arm's and a cell's figures are written, in any table.
+
+namespace fsshare {
+
+/// The geometric mean of its values.
+[[nodiscard]] std::string time_of(const ArmReport& arm, const CellReport& cell);
+/// MiB/s, without the unit.
+[[nodiscard]] std::string bare_rate(const ArmReport& arm);
+[[nodiscard]] std::string requests_of(const ArmReport& arm);
+[[nodiscard]] std::string fragments_of(const ArmReport& arm);
+[[nodiscard]] std::string p99_of(const ArmReport& arm);
+[[nodiscard]] doc::Text strip_of(const ArmReport& arm);
+
+[[nodiscard]] doc::Text ratio_and_verdict(const CellReport& cell);
+[[nodiscard]] doc::Text interval_text(const CellReport& cell);
+[[nodiscard]] doc::Text published_text(const CellReport& cell);
+/// That its arms issue the same calls, or what would settle it.
+[[nodiscard]] doc::Text remark_text(const CellReport& cell);
+[[nodiscard]] doc::Text flags_text(const CellReport& cell);
+/// The variant on disk.
+[[nodiscard]] doc::Text strip_text(const CellReport& cell);
+
+// Baseline → variant.
+[[nodiscard]] doc::Text times_text(const CellReport& cell);
+[[nodiscard]] doc::Text rates_text(const CellReport& cell);
+[[nodiscard]] doc::Text requests_text(const CellReport& cell);
+[[nodiscard]] doc::Text p99_text(const CellReport& cell);
+[[nodiscard]] doc::Text fragments_text(const CellReport& cell);
+
+}  // namespace fsshare

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fsshare/result/result.hpp"
+#include "fsshare/scenario/key.hpp"
+#include "fsshare/stats/ratio.hpp"
+#include "fsshare/stats/spread.hpp"
+
+namespace fsshare {
+
+class ReportRules;
+
+/// The evidence on where an arm's reads came from, summed over its rounds.
+struct CacheEvidence {
+    double distinct_bytes = 0;
+    std::optional<double> resident_bytes;
+    std::optional<double> storage_bytes;
+};
+
+/// What an arm's write left on the disk, in the round with the median count of fragments.
+struct ArmLayout {
+    std::optional<double> fragments_per_file = {};
+    std::optional<double> switches = {};
+    std::optional<std::string> strip = {};
+    /// Why there are no fragments, if it was looked at.
+    std::optional<std::string> unavailable = {};
+};
+
+/// Over the calls of all rounds.
+struct LatencySummary {
+    Seconds p50;
+    Seconds p99;
+    Seconds p999;
+    Seconds longest;
+    /// Shares of the calls, and the seconds within which they returned, as far as their number can tell.
+    std::vector<std::pair<double, double>> percentiles = {};
+};
+
+struct ArmReport {
+    Workload workload;
+    /// Seconds, paired by position with the other arm's.
+    std::vector<double> values = {};
+    /// A geometric mean, so that two arms that move the same bytes differ by exactly the cell's ratio.
+    std::optional<double> bytes_per_second = {};
+    /// The median of a trial.
+    std::optional<double> requests = {};
+    std::optional<CacheEvidence> cache = {};
+    ArmLayout layout = {};
+    std::optional<LatencySummary> latency = {};
+    /// What the engine achieved, as medians of a trial.
+    std::optional<double> depth = {};
+    std::optional<double> submitted_switches = {};
+    std::optional<double> completed_switches = {};
+    /// With a thread for each file: the seconds of each in every round.
+    std::vector<std::vector<double>> streams = {};
+    std::optional<Spread> spread = {};
+    /// The medians of what the process used in a trial.
+    Fields usage = {};
+    /// The medians of the performance counters; null for one that was unavailable in any trial.
+    Fields counters = {};
+};
+
+/// The medians of the first thread to end and of the last. Which file wins changes from round to round, so a
+/// file's own median would hide the unfairness.
+[[nodiscard]] std::optional<Interval> stream_ends(const ArmReport& arm);
+
+struct CellReport {
+    Fields parameters;
+    ArmReport baseline;
+    ArmReport variant;
+    std::optional<RatioEstimate> estimate = {};
+    Verdict verdict = Verdict::inconclusive;
+    /// Why there is no estimate.
+    std::optional<std::string> reason = {};
+    /// Both arms issue the same calls.
+    bool control = false;
+    /// Codes of the warnings that touch this cell.
+    std::vector<std::string> flags = {};
+    /// How many of the values each execution gave, and which those were.
+    std::vector<std::size_t> rounds = {};
+    std::vector<ExecutionId> executions = {};
+    std::optional<RatioOfMeans> ratio_of_means = {};
+    /// For an inconclusive cell: about how many more rounds it needs, or executions if it has several.
+    std::optional<std::size_t> samples_to_settle = {};
+
+    [[nodiscard]] bool differs() const { return verdict == Verdict::slower || verdict == Verdict::faster; }
+};
+
+struct TableReport {
+    std::string name;
+    std::string title;
+    std::string measure;
+    std::vector<CellReport> cells;
+    /// The workload keys of its kind of experiment.
+    Keys keys = {};
+
+    [[nodiscard]] const std::string& heading() const { return title.empty() ? name : title; }
+};
+
+struct Report {
+    /// The header of the result that this reports on.
+    ResultHeader run;
+    bool complete = false;
+    /// There were reads from a cold cache, and every one is proven to have been.
+    bool reads_were_cold = false;
+    bool has_warm_reads = false;
+    std::vector<Note> warnings = {};
+    std::vector<TableReport> tables = {};
+    std::vector<std::string> findings = {};
+    /// For figures that others measured: their source and machine. Such a report has no host and no values.
+    std::optional<std::string> published = {};
+    /// Those of its kind of experiment. Never null in a report that was analysed or read.
+    const ReportRules* rules = nullptr;
+};
+
+/// Depends on the stored result alone.
+[[nodiscard]] Report analyse(const Result& result, const ReportRules& rules);
+
+}  // namespace fsshare

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "fsshare/report/report.hpp"
+
+namespace fsshare {
+
+using Samples = std::vector<const Measurement*>;
+
+/// Of the rounds in which both arms were measured, without the warm-up.
+struct PairedSamples {
+    Samples baseline;
+    Samples variant;
+    /// By execution.
+    std::vector<std::size_t> rounds;
+    std::vector<ExecutionId> executions;
+};
+
+/// Finds a result's measurements by trial and round. The result must outlive it.
+class SampleIndex {
+public:
+    explicit SampleIndex(const Result& result);
+
+    [[nodiscard]] PairedSamples paired(const Pairing& pairing, std::string_view measure) const;
+
+    /// What was found about the setups that the trial used.
+    [[nodiscard]] std::vector<const Inspection*> inspections_of(TrialId trial) const;
+
+private:
+    using Rounds = std::map<std::pair<ExecutionId, std::int64_t>, const Measurement*>;
+
+    std::map<std::pair<TrialId, std::string_view>, Rounds> rounds_;
+    std::map<TrialId, std::vector<const Inspection*>> inspections_;
+};
+
+/// All that a result holds about one arm of a cell.
+struct ArmSamples {
+    const Samples& trials;
+    /// How many of them each execution gave.
+    GroupSizes rounds;
+    std::vector<const Inspection*> inspections;
+};
+
+// Each gives nothing unless every sample has the reading.
+[[nodiscard]] std::vector<double> readings_of(const Samples& samples, const char* name);
+[[nodiscard]] std::optional<double> median_of(const Samples& samples, const char* name);
+[[nodiscard]] std::optional<double> sum_of(const Samples& samples, const char* name);
+
+/// The figures that every kind of experiment has: times, their spread, usage and counters.
+[[nodiscard]] ArmReport summarise_arm(const Workload& workload, const Samples& samples, GroupSizes rounds,
+                                      Seed seed);
+
+}  // namespace fsshare

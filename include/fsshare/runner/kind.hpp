@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+
+#include "fsshare/result/result.hpp"
+#include "fsshare/runner/experiment.hpp"
+#include "fsshare/scenario/key.hpp"
+
+namespace fsshare {
+
+class Place;
+class ReportRules;
+
+/// One kind of experiment, as the rest of the program sees it.
+struct Kind {
+    const Schema& schema;
+    /// If not, no directory plays a part in its runs.
+    bool uses_storage;
+    /// The place must outlive the experiment.
+    std::unique_ptr<Experiment> (*make_experiment)(const Scenario& scenario, const Place& place);
+    const ReportRules& rules;
+    /// Throws InputError if an execution would measure something else although its cells are the same.
+    void (*check_appendable)(const ResultHeader& stored, const ResultHeader& next) = nullptr;
+};
+
+}  // namespace fsshare

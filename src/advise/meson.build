@@ -1,0 +1,8 @@
+sources += files(
+  'advice.cpp',
+  'adviser.cpp',
+  'block_sweep.cpp',
+  'data.cpp',
+  'document.cpp',
+  'remedies.cpp',
+)

@@ -1,0 +1,9 @@
+sources += files(
+  'comparison.cpp',
+  'document.cpp',
+  'findings.cpp',
+  'gate.cpp',
+  'json.cpp',
+  'matching.cpp',
+  'records.cpp',
+)

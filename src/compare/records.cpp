@@ -1,0 +1,31 @@
+#include <algorithm>
+
+#include "fsshare/compare/output.hpp"
+#include "fsshare/report/cell_records.hpp"
+
+namespace fsshare {
+
+doc::Records records_of(const Comparison& comparison) {
+    const std::vector<std::string> names = parameters_in(comparison.tables);
+    std::vector<Fields> rows;
+    for (const ComparedTable& table : comparison.tables) {
+        for (const ComparedCell& cell : table.cells) {
+            for (std::size_t file = 0; file < cell.results.size(); ++file) {
+                const ComparedResult& result = cell.results[file];
+                if (result.cell == nullptr) continue;
+                const Report& report = comparison.reports[file];
+                const std::string& measure =
+                    std::ranges::find(report.tables, table.name, &TableReport::name)->measure;
+                Fields& record = rows.emplace_back(
+                    record_of(report, table.name, measure, names, cell.parameters, *result.cell));
+                record.set("label", comparison.names[file]);
+
+                record.set("change", result.change ? std::string(name_of_change(*result.change)) : Value());
+                add_estimate(record, "change_", result.over_reference);
+            }
+        }
+    }
+    return records_from(std::move(rows));
+}
+
+}  // namespace fsshare

@@ -1,0 +1,30 @@
+#include "fsshare/driver/execution.hpp"
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/os/clock.hpp"
+#include "fsshare/result/result_format.hpp"
+
+namespace fsshare {
+
+KeptFiles execute_here(const PlannedRun& planned, const ExecutionOrder& order, const ExecutionSink& sink) {
+    Scenario scenario = planned.scenario();
+    scenario.seed = order.seed;
+    scenario.time_limit = order.time_limit;
+    const auto record = [&](auto stored) {
+        stored.execution = order.execution;
+        sink.record(line_of(stored));
+    };
+    const Stopwatch watch;
+    const std::unique_ptr<Fixture> last =
+        run_plan(planned.plan(), scenario, planned.experiment(),
+                 {.before_step = sink.progress, .after_trial = record, .after_inspection = record},
+                 [&watch] { return watch.elapsed(); });
+    if (!order.keep) return {};
+    try {
+        return {.message = "kept " + last->keep()};
+    } catch (const SystemError& error) {
+        return {.message = error.what(), .failed = true};
+    }
+}
+
+}  // namespace fsshare

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "fsshare/driver/executions.hpp"
+#include "fsshare/driver/listener.hpp"
+#include "fsshare/driver/plan_preview.hpp"
+#include "fsshare/report/report.hpp"
+#include "result_location.hpp"
+
+namespace fsshare {
+
+/// The part of a run that happens in one directory, and gives one result.
+class PlaceRun {
+public:
+    PlaceRun(const Scenario& scenario, const std::string& directory, const RunRequest& request,
+             Listener& listener);
+
+    [[nodiscard]] const Host& host() const { return planned_.host(); }
+
+    [[nodiscard]] PlanPreview preview(const ResultLocation& location) const;
+
+    /// Does all that can refuse the run, and stores nothing. Throws InputError.
+    void prepare(const ResultLocation& location);
+
+    /// Nothing if it failed, which it has then said.
+    std::optional<Report> run();
+
+    /// Says what is left of the run. False if something is missing.
+    [[nodiscard]] bool conclude() const;
+
+private:
+    void announce() const;
+
+    const RunRequest& request_;
+    Listener& listener_;
+    PlannedRun planned_;
+    PlanTotals totals_;
+    ResultLocation location_;
+    ResultHeader header_;
+    ExecutionsOptions options_;
+    std::optional<ResultWriter> writer_;
+    KeptFiles kept_;
+    bool finished_ = false;
+};
+
+}  // namespace fsshare

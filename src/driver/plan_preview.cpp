@@ -1,0 +1,170 @@
+#include "fsshare/driver/plan_preview.hpp"
+
+#include <fmt/format.h>
+
+#include <iterator>
+#include "fsshare/base/json.hpp"
+#include "fsshare/base/text.hpp"
+#include "fsshare/base/units.hpp"
+#include "fsshare/experiments/kinds.hpp"
+#include "fsshare/host/host_json.hpp"
+#include "fsshare/report/phrases.hpp"
+
+namespace fsshare {
+namespace {
+
+doc::Table cells_of(Keys keys, const Table& table, const std::vector<Pairing>& pairings) {
+    doc::Table cells{.columns = parameter_columns(table.cells.front().parameters), .rows = {}};
+    cells.columns.push_back({.title = "arms", .align = doc::Align::left});
+    cells.columns.push_back({.title = "trials", .align = doc::Align::left});
+    for (const Cell& cell : table.cells) {
+        const Pairing& pairing = pairings[cells.rows.size()];
+        std::vector<doc::Text>& row = cells.rows.emplace_back(parameter_texts(cell.parameters));
+        row.push_back({.text = describe_arms(keys, cell.baseline, cell.variant, {})});
+        row.push_back({.text = pairing.obstacle
+                                   ? "unsupported: " + *pairing.obstacle
+                                   : fmt::format("#{} → #{}{}", pairing.baseline, pairing.variant,
+                                                 pairing.same_calls ? ", the same calls" : "")});
+    }
+    return cells;
+}
+
+doc::Document document_of(const PlanPreview& preview) {
+    const Scenario& scenario = preview.scenario;
+    const Kind& kind = kind_of(scenario);
+    std::vector<std::string> where = describe_storage(preview.host);
+    where.insert(where.begin(), fmt::format("Plan of {} on {}", scenario.name, place_of(preview.host)));
+    const Fields settings = settings_of(kind.schema.keys, scenario);
+    doc::Document document{doc::Heading{join(where, " · ")}};
+    if (!settings.empty()) document.emplace_back(doc::Paragraph{.text = to_text(settings), .attached = true});
+
+    std::size_t cells = 0;
+    for (std::size_t index = 0; index < scenario.tables.size(); ++index) {
+        const Table& table = scenario.tables[index];
+        document.emplace_back(doc::Heading{table.title.empty() ? table.name : table.title});
+        const Fields own = settings_of(kind.schema.keys, scenario, table, settings);
+        document.emplace_back(
+            doc::Paragraph{.text = "measure: " + table.measure + (own.empty() ? "" : " · " + to_text(own)),
+                           .tone = doc::Tone::faint,
+                           .attached = true});
+        document.emplace_back(cells_of(kind.schema.keys, table, preview.plan.pairings[index]));
+        cells += table.cells.size();
+    }
+
+    const PlanTotals& totals = preview.totals;
+    const std::string free =
+        preview.free_space ? fmt::format(", of {} free", rounded_size(*preview.free_space)) : "";
+    document.emplace_back(doc::Heading{"In all"});
+    document.emplace_back(doc::List{{
+        {.text = fmt::format("{} from {} a round, in {} and {}", counted(cells, "cell"),
+                             counted(preview.plan.trials.size(), "trial"),
+                             counted(static_cast<std::uint64_t>(scenario.rounds), "round"),
+                             counted(static_cast<std::uint64_t>(scenario.warmup), "warm-up round"))},
+        {.text = fmt::format("{} to be written, in {} of files", rounded_size(totals.written),
+                             counted(totals.builds, "set"))},
+        {.text = rounded_size(totals.read) + " to be read"},
+        {.text = rounded_size(totals.space) + " of space needed" + free},
+    }});
+    if (!kind.uses_storage) std::get<doc::List>(document.back()).items.resize(1);
+    if (scenario.executions > 1) {
+        document.emplace_back(doc::Paragraph{
+            .text = fmt::format("The rounds are those of each of {} executions.", scenario.executions)});
+    }
+    if (scenario.time_limit) {
+        const std::string more = scenario.precision
+                                     ? fmt::format(" Within it, cells get more until they are precise to {}.",
+                                                   format_percent(*scenario.precision))
+                                     : "";
+        document.emplace_back(
+            doc::Paragraph{.text = fmt::format("The time limit of {} may cut rounds.{}",
+                                               format_duration(*scenario.time_limit), more)});
+    }
+    add_warnings(document, preview.warnings);
+    return document;
+}
+
+Json json_of(const PlanPreview& preview) {
+    const Scenario& scenario = preview.scenario;
+    const PlanTotals& totals = preview.totals;
+    Json json = new_document("fsshare-plan", 1);
+    json.update({{"rounds", scenario.rounds},
+                 {"warmup", scenario.warmup},
+                 {"executions", scenario.executions},
+                 {"precision", or_null(scenario.precision)},
+                 {"time_limit", scenario.time_limit ? Json(scenario.time_limit->count()) : Json()},
+                 {"trials", totals.trials},
+                 {"sets", totals.builds},
+                 {"bytes_written", totals.written},
+                 {"bytes_read", totals.read},
+                 {"space_needed", totals.space},
+                 {"space_free", or_null(preview.free_space)}});
+    put_host(json, preview.host);
+    json["warnings"] = preview.warnings;
+    json["tables"] = Json::array();
+    for (const Table& table : scenario.tables) {
+        Json cells = Json::array();
+        for (const Cell& cell : table.cells) {
+            const Pairing& pairing = preview.plan.pairings[json["tables"].size()][cells.size()];
+            const auto arm = [&pairing](const Workload& workload, TrialId trial) {
+                return Json{{"workload", json_of(workload)},
+                            {"trial", pairing.obstacle ? Json() : Json(trial)}};
+            };
+            cells.push_back({{"parameters", json_of(cell.parameters)},
+                             {"reason", or_null(pairing.obstacle)},
+                             {"baseline", arm(cell.baseline, pairing.baseline)},
+                             {"variant", arm(cell.variant, pairing.variant)}});
+        }
+        json["tables"].push_back(
+            {{"name", table.name}, {"measure", table.measure}, {"cells", std::move(cells)}});
+    }
+    return json;
+}
+
+}  // namespace
+
+void PlanPreviews::add(PlanPreview plan) {
+    warnings.insert(warnings.end(), plan.warnings.begin(), plan.warnings.end());
+    plans.push_back(std::move(plan));
+}
+
+doc::Document document_of(const PlanPreviews& previews, doc::Medium /*medium*/) {
+    doc::Document document;
+    for (const PlanPreview& plan : previews.plans) {
+        std::ranges::move(document_of(plan), std::back_inserter(document));
+    }
+    return document;
+}
+
+doc::Records records_of(const PlanPreviews& previews) {
+    std::vector<Fields> rows;
+    for (const PlanPreview& preview : previews.plans) {
+        for (std::size_t index = 0; index < preview.scenario.tables.size(); ++index) {
+            const Table& table = preview.scenario.tables[index];
+            for (std::size_t cell = 0; cell < table.cells.size(); ++cell) {
+                const Pairing& pairing = preview.plan.pairings[index][cell];
+                Fields& row =
+                    rows.emplace_back(Fields{{.name = "directory", .value = preview.host.directory},
+                                             {.name = "table", .value = table.name},
+                                             {.name = "measure", .value = table.measure},
+                                             {.name = "reason", .value = value_or_null(pairing.obstacle)}});
+                for (const Field& field : table.cells[cell].baseline) {
+                    row.set("baseline_" + field.name, field.value);
+                }
+                for (const Field& field : table.cells[cell].variant) {
+                    row.set("variant_" + field.name, field.value);
+                }
+            }
+        }
+    }
+    return records_from(std::move(rows));
+}
+
+std::string json_text_of(const PlanPreviews& previews) {
+    Json json = json_of(previews.plans.front());
+    for (const PlanPreview& other : std::span(previews.plans).subspan(1)) {
+        json["other_directories"].push_back(json_of(other));
+    }
+    return indented_json(std::move(json));
+}
+
+}  // namespace fsshare

@@ -1,0 +1,58 @@
+#include "fsshare/driver/run.hpp"
+
+#include <utility>
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/experiments/kinds.hpp"
+#include "fsshare/os/signals.hpp"
+#include "place_run.hpp"
+
+namespace fsshare {
+
+Run::Run(Scenario scenario, RunRequest request, Listener& listener)
+    : scenario_(std::move(scenario)), request_(std::move(request)) {
+    if (request_.directories.size() > 1 && !kind_of(scenario_).uses_storage) {
+        throw InputError("this scenario uses no disk, so there are none to compare; leave --dir out");
+    }
+    if (request_.directories.empty()) request_.directories = {"."};
+    std::vector<Host> hosts;
+    for (const std::string& directory : request_.directories) {
+        places_.push_back(std::make_unique<PlaceRun>(scenario_, directory, request_, listener));
+        hosts.push_back(places_.back()->host());
+    }
+    locations_ = locations_for(request_, scenario_.name, hosts);
+}
+
+Run::~Run() = default;
+
+PlanPreviews Run::preview() const {
+    PlanPreviews previews;
+    for (std::size_t index = 0; index < places_.size(); ++index)
+        previews.add(places_[index]->preview(locations_[index]));
+    return previews;
+}
+
+std::vector<Report> Run::execute() {
+    apply_scheduling(scenario_);
+    for (const auto& place : places_) {
+        const std::string& directory = place->host().directory;
+        if (kind_of(scenario_).uses_storage) locks_.try_emplace(directory, directory);
+    }
+    for (std::size_t index = 0; index < places_.size(); ++index) places_[index]->prepare(locations_[index]);
+
+    std::vector<Report> reports;
+    for (const auto& place : places_) {
+        // The other disks still run if one fails, but a signal ends them all.
+        if (stop_was_asked()) break;
+        if (std::optional<Report> report = place->run()) reports.push_back(std::move(*report));
+    }
+    return reports;
+}
+
+bool Run::conclude() const {
+    bool whole = true;
+    for (const auto& place : places_) whole = place->conclude() && whole;
+    return whole;
+}
+
+}  // namespace fsshare

@@ -1,0 +1,74 @@
+#include "fsshare/experiments/files/kind.hpp"
+
+#include <algorithm>
+
+#include "arm_figures.hpp"
+#include "calls_table.hpp"
+#include "cell_tables.hpp"
+#include "fsshare/experiments/files/experiment.hpp"
+#include "fsshare/experiments/files/workload.hpp"
+#include "fsshare/render/sections.hpp"
+#include "residue_findings.hpp"
+#include "table_advice.hpp"
+#include "trial_warnings.hpp"
+
+namespace fsshare::files {
+namespace {
+
+class FilesRules final : public ReportRules {
+public:
+    [[nodiscard]] Keys keys() const override { return schema().keys; }
+    [[nodiscard]] std::vector<TrialWarning> trial_warnings() const override {
+        return files::trial_warnings();
+    }
+
+    void add_figures(ArmReport& arm, const ArmSamples& samples) const override {
+        files::add_figures(arm, samples);
+    }
+    void sum_up(Report& report, const Samples& all) const override {
+        say_whether_reads_were_cold(report, all);
+    }
+
+    [[nodiscard]] std::string advice_for(const Cells& cells) const override {
+        return files::advice_for(cells);
+    }
+    [[nodiscard]] std::vector<std::string> findings_of(const Report& report) const override {
+        return residue_findings(report);
+    }
+
+    /// Leaves out what a warning has said already.
+    [[nodiscard]] std::vector<Check> weighty_checks(const Report& report) const override {
+        const auto warned = [&report](std::string_view code) {
+            return std::ranges::count(report.warnings, code, &Note::code) > 0;
+        };
+        std::vector<Check> checks = warnings_that_move_disk_figures(report.run.checks);
+        std::erase_if(checks, [&warned](const Check& check) {
+            // The trials' own counters know better than a glance before the run whether the disk was in use.
+            return (check.id == "backing" && warned("in_memory")) ||
+                   (check.id == "loop_device" && warned("cached_loop")) || check.id == "current_io";
+        });
+        return checks;
+    }
+
+    void add_cells(doc::Document& document, const TableReport& table) const override {
+        files::add_cells(document, table);
+    }
+
+    void add_extra_tables(doc::Document& document, const TableReport& table,
+                          ReportDetails details) const override {
+        if (!details.latency && !has_concurrent_calls(table)) return;
+        document.emplace_back(caption_of("The calls"));
+        document.emplace_back(calls_table(table));
+    }
+};
+
+}  // namespace
+
+const Kind& kind() {
+    static const FilesRules rules;
+    static const Kind files{
+        .schema = schema(), .uses_storage = true, .make_experiment = make_experiment, .rules = rules};
+    return files;
+}
+
+}  // namespace fsshare::files

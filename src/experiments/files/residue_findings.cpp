@@ -1,0 +1,94 @@
+#include "residue_findings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fsshare::files {
+namespace {
+
+struct Residue {
+    const CellReport* cell;
+    double before;
+    double after;
+
+    /// Group metadata splits a file here and there, whatever the order of the writes.
+    [[nodiscard]] bool is_notable() const { return after > before * 1.5 + 1; }
+    [[nodiscard]] std::string text() const {
+        return fmt::format("{:.4g} fragment{} per file against {:.4g}", after, after == 1 ? "" : "s", before);
+    }
+};
+
+bool is_shared(const Workload& workload) {
+    return workload.known<std::string>("write").value_or("separate") != "separate";
+}
+
+std::vector<Residue> residues_of(const Report& report) {
+    std::vector<Residue> residues;
+    for (const TableReport& table : report.tables) {
+        for (const CellReport& cell : table.cells) {
+            const auto& before = cell.baseline.layout.fragments_per_file;
+            const auto& after = cell.variant.layout.fragments_per_file;
+            if (!before || !after || cell.control) continue;
+            const Residue residue{.cell = &cell, .before = *before, .after = *after};
+            if (cell.baseline.workload.known<std::string>("write") == "separate" &&
+                is_shared(cell.variant.workload)) {
+                residues.push_back(residue);
+            }
+        }
+    }
+    return residues;
+}
+
+bool delays_allocation(const Host& host) {
+    if (!host.mount) return false;
+    const Mount& mount = *host.mount;
+    // An overlay that answers FIEMAP almost always lies on one of the others.
+    const bool able =
+        mount.type == "ext4" || mount.type == "xfs" || mount.type == "btrfs" || mount.type == "overlay";
+    const std::string options = "," + mount.options + ",";
+    return able && std::ranges::none_of(
+                       std::array{",nodelalloc,", ",data=journal,", ",sync,"},
+                       [&options](const char* option) { return options.find(option) != std::string::npos; });
+}
+
+bool is_plainly_buffered(const Workload& workload) {
+    const auto word = [&workload](const char* key) {
+        return workload.find(key) != nullptr ? to_text(workload.at(key)) : "none";
+    };
+    return word("sync") == "none" && word("preallocate") == "none" && word("extent_hint") == "none" &&
+           (word("direct") == "none" || word("direct") == "read");
+}
+
+bool was_hidden(const Residue& residue) {
+    const Workload& workload = residue.cell->variant.workload;
+    const double turns =
+        workload.number("file_size").value_or(0) / std::max(1.0, workload.number("write_block").value_or(0));
+    return is_plainly_buffered(workload) && !residue.is_notable() && residue.after * 2 <= turns;
+}
+
+}  // namespace
+
+std::vector<std::string> residue_findings(const Report& report) {
+    const std::vector<Residue> residues = residues_of(report);
+    std::vector<std::string> findings;
+    const auto worst = std::ranges::max_element(
+        residues, {}, [](const Residue& residue) { return residue.after - residue.before; });
+    if (worst != residues.end() && worst->is_notable()) {
+        findings.push_back(fmt::format("Writing files at once left {}{}.", worst->text(),
+                                       with_parameters(worst->cell->parameters)));
+    }
+    const auto hidden = std::ranges::find_if(residues, was_hidden);
+    if (hidden != residues.end() && delays_allocation(report.run.host)) {
+        const bool tried_sync = std::ranges::any_of(residues, [](const Residue& residue) {
+            return !is_plainly_buffered(residue.cell->variant.workload);
+        });
+        findings.push_back(fmt::format(
+            "In buffered writes, delayed allocation hid the interleaving from the disk ({}). That "
+            "lasts only while the files fit in memory and are not flushed{}.",
+            hidden->text(), tried_sync ? "" : "; try --set sync=o_sync"));
+    }
+    return findings;
+}
+
+}  // namespace fsshare::files

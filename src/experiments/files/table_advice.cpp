@@ -1,0 +1,60 @@
+#include "table_advice.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "fsshare/base/units.hpp"
+#include "fsshare/experiments/files/workload.hpp"
+
+namespace fsshare::files {
+namespace {
+
+/// The smallest swept block size from which on every cell is the same, if smaller ones are slower.
+std::string block_that_cures(const Cells& cells) {
+    for (const Key& key : schema().keys) {
+        if (!key.is_block_size) continue;
+        std::map<Bytes, Cells, std::greater<>> by_block;
+        for (const CellReport* cell : cells) {
+            if (const auto block = cell->parameters.known<Bytes>(key.name)) by_block[*block].push_back(cell);
+        }
+        std::optional<Bytes> cure;
+        for (const auto& [block, group] : by_block) {
+            if (with_verdict(group, Verdict::same).size() != group.size()) break;
+            cure = block;
+        }
+        if (cure) return fmt::format(" With {} = {} the cost is gone.", key.name, exact_size(*cure));
+    }
+    return "";
+}
+
+bool interleaves(const CellReport& cell, const char* phase) {
+    return cell.baseline.workload.known<std::string>(phase) == "separate" &&
+           cell.variant.workload.known<std::string>(phase) == "interleaved";
+}
+
+}  // namespace
+
+std::string advice_for(const Cells& cells) {
+    const Cells slower = with_verdict(cells, Verdict::slower);
+    const Cells faster = with_verdict(cells, Verdict::faster);
+    if (slower.empty()) {
+        const CellReport& best = farthest_from_one(faster);
+        const bool read_ahead = best.flags.empty() &&
+                                best.variant.workload.known<std::string>("cache") != "warm" &&
+                                best.variant.workload.known<std::string>("read_access") == "sequential";
+        return interleaves(best, "read") && read_ahead
+                   ? " That can happen where a device serves the readahead of several files at once."
+                   : "";
+    }
+    if (std::string cure = block_that_cures(cells); !cure.empty()) return cure;
+    if (interleaves(farthest_from_one(slower), "read")) {
+        return " Read one file at a time, or try larger blocks.";
+    }
+    if (interleaves(farthest_from_one(slower), "write")) {
+        return " Write one file at a time, or try larger blocks.";
+    }
+    return "";
+}
+
+}  // namespace fsshare::files

@@ -1,0 +1,77 @@
+#include "timed_window.hpp"
+
+#include <utility>
+
+#include "fsshare/experiments/files/readings.hpp"
+#include "fsshare/os/page_cache.hpp"
+#include "fsshare/runner/counter_readings.hpp"
+#include "fsshare/runner/usage_readings.hpp"
+
+namespace fsshare::files {
+
+TimedWindow::TimedWindow(const Target& target, Direction direction)
+    : target_(target), direction_(direction), counters_(target.counters, true) {}
+
+void TimedWindow::read_traffic(Moment& moment) const {
+    moment.device = target_.monitor.activity();
+    moment.disk = target_.monitor.disk_activity();
+    moment.from_storage = bytes_from_storage();
+}
+
+// The usage is read nearest to the timing, so that it does not count the reading of the others.
+void TimedWindow::start() {
+    migrations_.emplace();
+    read_traffic(start_);
+    start_.usage = process_usage();
+    counters_.start();
+    watch_ = {};
+}
+
+void TimedWindow::lap() {
+    lap_.time = watch_.elapsed();
+    lap_.usage = process_usage();
+    lap_.counts = counters_.counts();
+    lap_.device = target_.monitor.activity();
+}
+
+void TimedWindow::stop() {
+    end_.time = watch_.elapsed();
+    counters_.stop();
+    end_.usage = process_usage();
+    read_traffic(end_);
+    end_.counts = counters_.counts();
+    if (migrations_) end_.migrations = migrations_->so_far();
+}
+
+Measurement TimedWindow::whole(const char* measure, Fields readings) const {
+    return until(end_, measure, std::move(readings));
+}
+
+Measurement TimedWindow::until_lap(const char* measure, Fields readings) const {
+    return until(lap_, measure, std::move(readings));
+}
+
+Measurement TimedWindow::until(const Moment& end, const char* measure, Fields readings) const {
+    // Our I/O is told from a stranger's over the whole window, as buffered data reaches the disk only at its
+    // end.
+    readings.set(reading::storage, start_.from_storage && end_.from_storage
+                                       ? *end_.from_storage - *start_.from_storage
+                                       : Value());
+    if (start_.disk && end_.disk) {
+        readings.set(reading::disk_read, end_.disk->read - start_.disk->read);
+        readings.set(reading::disk_written, end_.disk->written - start_.disk->written);
+    }
+    if (start_.device && end.device) {
+        const auto requests =
+            direction_ == Direction::read ? &DeviceActivity::reads : &DeviceActivity::writes;
+        readings.set(reading::requests,
+                     static_cast<std::int64_t>((*end.device).*requests - (*start_.device).*requests));
+        readings.set(reading::device_read, end.device->read - start_.device->read);
+        readings.set(reading::device_written, end.device->written - start_.device->written);
+    }
+    add_usage(readings, start_.usage, end.usage, end.migrations);
+    add_counts(readings, target_.counters, end.counts);
+    return {.measure = measure, .time = end.time, .readings = std::move(readings)};
+}
+
+}  // namespace fsshare::files

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "fsshare/experiments/files/target.hpp"
+#include "fsshare/io/transfer.hpp"
+#include "fsshare/os/clock.hpp"
+#include "fsshare/os/perf_counters.hpp"
+#include "fsshare/os/usage.hpp"
+#include "fsshare/result/measurement.hpp"
+
+namespace fsshare::files {
+
+/// Times a phase, and reads the kernel's counters just outside that time. Make it before any thread that it
+/// should count.
+class TimedWindow {
+public:
+    TimedWindow(const Target& target, Direction direction);
+
+    void start();
+    /// Notes the time so far, and only what is quick to read, as the clock runs on.
+    void lap();
+    void stop();
+
+    // After `stop`, each gives its stretch of time with `readings` and the window's own.
+    [[nodiscard]] Measurement whole(const char* measure, Fields readings) const;
+    [[nodiscard]] Measurement until_lap(const char* measure, Fields readings) const;
+
+private:
+    /// What the kernel has counted up to one moment.
+    struct Moment {
+        Seconds time{};
+        Usage usage;
+        std::vector<std::optional<double>> counts;
+        std::optional<DeviceActivity> device;
+        /// With its other partitions, which share the head.
+        std::optional<DeviceActivity> disk;
+        std::optional<Bytes> from_storage;
+        std::optional<std::int64_t> migrations;
+    };
+
+    void read_traffic(Moment& moment) const;
+    [[nodiscard]] Measurement until(const Moment& end, const char* measure, Fields readings) const;
+
+    const Target& target_;
+    Direction direction_;
+    CounterGroup counters_;
+    std::optional<MigrationCount> migrations_;
+    Stopwatch watch_;
+    Moment start_;
+    Moment lap_;
+    Moment end_;
+};
+
+}  // namespace fsshare::files

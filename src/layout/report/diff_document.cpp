@@ -1,0 +1,104 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "disk_figures.hpp"
+#include "document_parts.hpp"
+#include "fsshare/base/text.hpp"
+#include "fsshare/base/units.hpp"
+#include "fsshare/layout/report/output.hpp"
+#include "fsshare/render/sections.hpp"
+
+namespace fsshare {
+namespace {
+
+using doc::Align;
+using doc::Tone;
+
+/// Those that became dearer come first, then those that became cheaper, each by how much.
+std::vector<const FileChange*> most_notable(const LayoutDiff& diff) {
+    std::vector<std::tuple<bool, Seconds, const FileChange*>> ranked;
+    ranked.reserve(diff.changes.size());
+    for (const FileChange& change : diff.changes) {
+        const Seconds cost = diff.added_cost(change);
+        ranked.emplace_back(cost <= Seconds{}, -std::chrono::abs(cost), &change);
+    }
+    const std::size_t count = std::min<std::size_t>(ranked.size(), diff.after.options.top);
+    std::ranges::partial_sort(ranked, ranked.begin() + static_cast<std::ptrdiff_t>(count));
+    std::vector<const FileChange*> changes;
+    changes.reserve(count);
+    for (std::size_t index = 0; index < count; ++index) {
+        changes.push_back(std::get<const FileChange*>(ranked[index]));
+    }
+    return changes;
+}
+
+std::string tally_of(const LayoutDiff& diff) {
+    std::map<std::string_view, std::size_t> counts;
+    for (const FileChange& change : diff.changes) ++counts[change.name()];
+    std::vector<std::string> parts;
+    parts.reserve(counts.size());
+    for (const auto& [name, count] : counts) {
+        parts.push_back(
+            fmt::format("{} {}", parts.empty() ? counted(count, "file") : fmt::to_string(count), name));
+    }
+    return parts.empty() ? "No file's layout changed" : listed(parts, "and");
+}
+
+void add_changes(doc::Document& document, const LayoutDiff& diff) {
+    document.emplace_back(doc::Heading{tally_of(diff)});
+    doc::Table table{.columns = {{.title = "extra time"},
+                                 {.title = "change", .align = Align::left},
+                                 {.title = "fragments"},
+                                 {.title = "size"},
+                                 {.title = "file", .align = Align::left}},
+                     .rows = {}};
+    const std::vector<const FileChange*> shown = most_notable(diff);
+    for (const FileChange* change : shown) {
+        const Seconds cost = diff.added_cost(*change);
+        const FileLayout& latest = change->latest();
+        table.rows.push_back(
+            {{.text = (cost > Seconds{} ? "+" : "") + cost_text(cost),
+              .tone = cost > Seconds{} ? Tone::bad : Tone::plain},
+             {.text = change->name()},
+             {.text = (change->before != nullptr ? count_text(diff.fragments_before(*change)) : "–") + " → " +
+                      (change->after != nullptr ? count_text(diff.fragments_after(*change)) : "–")},
+             {.text = rounded_size(latest.size)},
+             {.text = std::string(change->path())}});
+        if (const std::string neighbours =
+                change->after != nullptr ? neighbours_text(diff.after, latest) : "";
+            !neighbours.empty()) {
+            table.rows.push_back({{}, {}, {}, {}, {.text = "  next to " + neighbours, .tone = Tone::faint}});
+        }
+    }
+    document.emplace_back(std::move(table));
+    add_remainder(document, shown.size(), diff.changes.size());
+}
+
+}  // namespace
+
+doc::Document document_of(const LayoutDiff& diff, doc::Medium medium) {
+    const std::string before = describe_place(diff.before.layout);
+    const std::string after = describe_place(diff.after.layout);
+    doc::Document document{
+        doc::Heading{before == after ? "Changes in " + after
+                                     : fmt::format("Changes from {} to {}", before, after)},
+        summary_table({{"before", &diff.before}, {"after", &diff.after}}), model_note(diff.after)};
+    doc::Document summary;
+    add_findings(summary, diff.after.findings, "As it is now");
+    add_warnings(summary, diff.warnings());
+    doc::Document details;
+    add_changes(details, diff);
+    if (medium == doc::Medium::web) {
+        add_disk_pictures(details, {{"Before", &diff.before}, {"After", &diff.after}});
+    } else {
+        add_maps(details, diff.after);
+    }
+    add_in_reading_order(document, std::move(summary), std::move(details), medium);
+    add_skipped(document, diff.skipped(), diff.after.options.top);
+    return document;
+}
+
+}  // namespace fsshare

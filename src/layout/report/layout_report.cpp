@@ -1,0 +1,167 @@
+#include "fsshare/layout/report/layout_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+#include <unordered_map>
+
+#include "findings.hpp"
+#include "fsshare/base/encoding.hpp"
+#include "fsshare/base/text.hpp"
+#include "fsshare/base/units.hpp"
+
+namespace fsshare {
+namespace {
+
+std::string_view directory_of(std::string_view path) {
+    const std::size_t slash = path.rfind('/');
+    return slash == std::string_view::npos ? "." : path.substr(0, std::max<std::size_t>(slash, 1));
+}
+
+/// A snapshot brings along the warnings that were derived from it before.
+void warn(LayoutReport& report, Note warning) {
+    const auto same = [&warning](const Note& stored) {
+        return stored.code == warning.code && stored.message == readable(warning.message);
+    };
+    if (std::ranges::none_of(report.warnings, same)) report.warnings.push_back(std::move(warning));
+}
+
+/// The files whose fragments are unknown for one reason.
+struct UnknownFiles {
+    std::uint64_t count = 0;
+    const FileLayout* first = nullptr;
+};
+
+Note warning_of(Unknown unknown, const UnknownFiles& files, const LayoutReport& report) {
+    std::string cause = "compressed extents do not say where they end";
+    if (unknown == Unknown::no_fiemap) {
+        cause = report.layout.volumes[files.first->volume].type + " has no FIEMAP";
+    }
+    if (unknown == Unknown::unplaced) {
+        cause = rounded_size(report.totals.space.unplaced) +
+                " of data is not yet placed on the disk; --sync places it first";
+    }
+    const std::string which = files.count == 1
+                                  ? std::string(files.first->path)
+                                  : fmt::format("{} files, such as {}", files.count, files.first->path);
+    return {.code = name_of(unknown),
+            .message = fmt::format("Fragments are unavailable for {}: {}.", which, cause)};
+}
+
+void measure_files(LayoutReport& report) {
+    struct Rank {
+        Seconds extra;
+        std::uint64_t fragments;
+        std::uint32_t file;
+    };
+    std::vector<Rank> ranks;
+    std::map<Unknown, UnknownFiles> unknown;
+    std::unordered_map<std::string_view, std::size_t> directories;
+    std::size_t current = 0;
+    for (std::uint32_t index = 0; index < report.layout.files.size(); ++index) {
+        const FileLayout& file = report.layout.files[index];
+        const FileMeasures measures = measure(report.layout, file, report.options.model, &report.histograms);
+        report.totals.add(file, measures);
+        const std::string_view directory = directory_of(file.path);
+        if (index == 0 || report.directories[current].path != directory) {
+            current = directories.try_emplace(directory, report.directories.size()).first->second;
+            if (current == report.directories.size()) {
+                report.directories.push_back({.path = directory, .totals = {}});
+            }
+        }
+        report.directories[current].totals.add(file, measures);
+        if (measures.unknown != Unknown::no) {
+            ++unknown.try_emplace(measures.unknown, UnknownFiles{.first = &file}).first->second.count;
+        } else if (measures.count > 1) {
+            ranks.push_back({.extra = measures.extra, .fragments = measures.count, .file = index});
+        }
+    }
+    std::ranges::sort(ranks, [](const Rank& a, const Rank& b) {
+        return std::tie(b.extra, b.fragments, a.file) < std::tie(a.extra, a.fragments, b.file);
+    });
+    for (const Rank& rank : ranks) report.ranking.push_back(rank.file);
+    std::ranges::sort(report.directories, [](const DirectoryTotals& a, const DirectoryTotals& b) {
+        return std::tie(b.totals.extra, a.path) < std::tie(a.totals.extra, b.path);
+    });
+    for (const auto& [reason, files] : unknown) warn(report, warning_of(reason, files, report));
+}
+
+/// The worst files, and then the largest.
+std::vector<std::uint32_t> files_to_letter(const LayoutReport& report, std::uint32_t volume,
+                                           const std::vector<bool>& fragmented) {
+    const std::vector<FileLayout>& files = report.layout.files;
+    std::vector<std::uint32_t> chosen;
+    for (const std::uint32_t file : report.ranking) {
+        if (files[file].volume == volume && chosen.size() < map_letters) chosen.push_back(file);
+    }
+    std::vector<std::uint32_t> others;
+    for (std::uint32_t file = 0; file < files.size(); ++file) {
+        if (files[file].volume == volume && !fragmented[file] &&
+            std::ranges::any_of(files[file].extents, &Extent::has_address)) {
+            others.push_back(file);
+        }
+    }
+    const auto last =
+        others.begin() + static_cast<std::ptrdiff_t>(std::min(others.size(), map_letters - chosen.size()));
+    std::partial_sort(others.begin(), last, others.end(), [&files](std::uint32_t a, std::uint32_t b) {
+        return std::tie(files[b].size, a) < std::tie(files[a].size, b);
+    });
+    chosen.insert(chosen.end(), others.begin(), last);
+    return chosen;
+}
+
+void walk_disks(LayoutReport& report) {
+    const Layout& layout = report.layout;
+    std::vector<bool> fragmented(layout.files.size());
+    for (const std::uint32_t file : report.ranking) fragmented[file] = true;
+    if (layout.files.empty()) report.switches = 0;
+
+    for (std::uint32_t volume = 0; volume < layout.volumes.size(); ++volume) {
+        const auto is_mapped = [volume](const FileLayout& file) {
+            return file.volume == volume && file.mapped;
+        };
+        if (std::ranges::none_of(layout.files, is_mapped)) continue;
+        if (layout.volumes[volume].addresses == Addresses::per_file) {
+            warn(report, {.code = "several_devices",
+                          .message = fmt::format("The files of {} may lie on different devices, so it has no "
+                                                 "switches, neighbours or map.",
+                                                 layout.volumes[volume].name)});
+            continue;
+        }
+        std::vector<Piece> pieces = pieces_on(layout, volume);
+        report.switches = report.switches.value_or(0) + count_switches(pieces);
+        // Blocks that copies share are one thing on the disk, and would look like fine interleaving.
+        const auto copies = std::ranges::unique(
+            pieces, {}, [](const Piece& piece) { return std::pair(piece.start, piece.length); });
+        pieces.erase(copies.begin(), copies.end());
+        const std::vector<Neighbour> neighbours = find_neighbours(pieces, fragmented);
+        const auto added =
+            report.neighbours.insert(report.neighbours.end(), neighbours.begin(), neighbours.end());
+        std::ranges::inplace_merge(report.neighbours, added, {}, &Neighbour::file);
+        if (report.options.map && !pieces.empty()) {
+            const std::vector<std::uint32_t> lettered = files_to_letter(report, volume, fragmented);
+            report.maps.push_back(
+                {volume, draw_map(pieces, lettered, layout.volumes[volume].block), lettered});
+        }
+    }
+}
+
+}  // namespace
+
+std::span<const Neighbour> LayoutReport::neighbours_of(const FileLayout& file) const {
+    const auto index = static_cast<std::uint32_t>(&file - layout.files.data());
+    const auto range = std::ranges::equal_range(neighbours, index, {}, &Neighbour::file);
+    return {range.begin(), range.end()};
+}
+
+LayoutReport analyse(const Layout& layout, const LayoutOptions& options) {
+    LayoutReport report{.layout = layout, .options = options, .warnings = layout.warnings};
+    measure_files(report);
+    walk_disks(report);
+    report.findings = findings_of(report);
+    return report;
+}
+
+}  // namespace fsshare

@@ -1,0 +1,74 @@
+#include "fsshare/os/child_process.hpp"
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/base/text.hpp"
+
+namespace fsshare {
+
+ChildProcess::ChildProcess(Launch launch) {
+    static_cast<void>(std::signal(SIGCHLD, SIG_DFL));  // if it were ignored, there would be no status
+
+    std::vector<char*> arguments;
+    arguments.reserve(launch.command.size() + 1);
+    for (std::string& word : launch.command) arguments.push_back(word.data());
+    arguments.push_back(nullptr);
+
+    posix_spawn_file_actions_t actions;
+    ::posix_spawn_file_actions_init(&actions);
+    if (launch.input) ::posix_spawn_file_actions_adddup2(&actions, *launch.input, STDIN_FILENO);
+    if (launch.output) ::posix_spawn_file_actions_adddup2(&actions, *launch.output, STDOUT_FILENO);
+
+    sigset_t ignored_by_us;
+    ::sigemptyset(&ignored_by_us);
+    ::sigaddset(&ignored_by_us, SIGXFSZ);
+    posix_spawnattr_t attributes;
+    ::posix_spawnattr_init(&attributes);
+    ::posix_spawnattr_setsigdefault(&attributes, &ignored_by_us);
+    if (launch.blocked) ::posix_spawnattr_setsigmask(&attributes, &*launch.blocked);
+    ::posix_spawnattr_setflags(&attributes,
+                               POSIX_SPAWN_SETSIGDEF | (launch.blocked ? POSIX_SPAWN_SETSIGMASK : 0));
+
+    const auto spawn = launch.program ? ::posix_spawn : ::posix_spawnp;
+    const int error = spawn(&id_, launch.program.value_or(launch.command.front()).c_str(), &actions,
+                            &attributes, arguments.data(), environ);
+    ::posix_spawnattr_destroy(&attributes);
+    ::posix_spawn_file_actions_destroy(&actions);
+    if (error != 0) throw SystemError(error, "cannot run " + in_quotes(launch.command.front()));
+}
+
+ChildProcess::~ChildProcess() {
+    signal(SIGTERM);
+    signal(SIGCONT);
+    wait();
+}
+
+void ChildProcess::signal(int number) const {
+    if (!end_) ::kill(id_, number);
+}
+
+std::optional<ProcessEnd> ChildProcess::poll() {
+    reap(WNOHANG);
+    return end_;
+}
+
+ProcessEnd ChildProcess::wait() {
+    while (!end_) reap(0);
+    return *end_;
+}
+
+void ChildProcess::reap(int options) {
+    if (end_) return;
+    int status = 0;
+    const pid_t ended = ::waitpid(id_, &status, options);
+    if (ended == 0 || (ended < 0 && errno == EINTR)) return;
+    end_ = {.exit_status = WEXITSTATUS(status),
+            .signal = WIFSIGNALED(status) ? std::optional(WTERMSIG(status)) : std::nullopt};
+}
+
+}  // namespace fsshare

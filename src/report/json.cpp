@@ -1,0 +1,116 @@
+#include "fsshare/base/json.hpp"
+#include "fsshare/doctor/check_json.hpp"
+#include "fsshare/host/host_json.hpp"
+#include "fsshare/report/output.hpp"
+#include "fsshare/report/stored_report.hpp"
+#include "fsshare/scenario/scenario_json.hpp"
+
+namespace fsshare {
+namespace {
+
+/// Counts are computed as reals, but a script expects `270`, not `270.0`.
+Json count_or_null(const std::optional<double>& count) {
+    if (!count || std::trunc(*count) != *count || std::abs(*count) > 0x1p53) return or_null(count);
+    return static_cast<std::int64_t>(*count);
+}
+
+Json json_of(const LatencySummary& latency) {
+    return {{"p50", latency.p50.count()},
+            {"p99", latency.p99.count()},
+            {"p999", latency.p999.count()},
+            {"max", latency.longest.count()},
+            {"percentiles", latency.percentiles}};
+}
+
+void put_bootstrapped(Json& json, const std::string& name, const std::optional<Bootstrapped>& figure) {
+    json[name] = figure ? Json(figure->value) : Json();
+    json[name + "_low"] = figure && figure->interval ? Json(figure->interval->low) : Json();
+    json[name + "_high"] = figure && figure->interval ? Json(figure->interval->high) : Json();
+}
+
+void put_spread(Json& json, const std::optional<Spread>& known, bool several_executions) {
+    const Spread spread = known.value_or(Spread{});
+    json["mean"] = known ? Json(spread.mean) : Json();
+    json["standard_deviation"] = or_null(spread.deviation);
+    put_bootstrapped(json, "coefficient_of_variation", spread.variation);
+    if (several_executions) put_bootstrapped(json, "impact_factor", spread.impact_factor);
+}
+
+Json json_of(const ArmReport& arm, bool several_executions) {
+    Json json{{"workload", json_of(arm.workload)},
+              {"values", arm.values},
+              {"bytes_per_second", or_null(arm.bytes_per_second)},
+              {"requests", count_or_null(arm.requests)},
+              {"fragments_per_file", or_null(arm.layout.fragments_per_file)},
+              {"switches", count_or_null(arm.layout.switches)},
+              {"strip", or_null(arm.layout.strip)}};
+    put_spread(json, arm.spread, several_executions);
+    json["usage"] = json_of(arm.usage);
+    if (!arm.counters.empty()) json["counters"] = json_of(arm.counters);
+    json["latency"] = arm.latency ? json_of(*arm.latency) : Json();
+    json["depth"] = or_null(arm.depth);
+    json["file_switches"] = {{"submitted", count_or_null(arm.submitted_switches)},
+                             {"completed", count_or_null(arm.completed_switches)}};
+    if (!arm.streams.empty()) json["streams"] = arm.streams;
+    if (arm.layout.unavailable) json["fragments_unavailable"] = *arm.layout.unavailable;
+    if (arm.cache) {
+        json["cache"] = {{"distinct_bytes", count_or_null(arm.cache->distinct_bytes)},
+                         {"resident_bytes", count_or_null(arm.cache->resident_bytes)},
+                         {"storage_bytes", count_or_null(arm.cache->storage_bytes)}};
+    }
+    return json;
+}
+
+Json json_of(const CellReport& cell) {
+    const Interval* interval = cell.estimate && cell.estimate->interval ? &*cell.estimate->interval : nullptr;
+    const bool several = cell.rounds.size() > 1;
+    return {{"parameters", json_of(cell.parameters)},
+            {"ratio", cell.estimate ? Json(cell.estimate->ratio) : Json()},
+            {"low", interval != nullptr ? Json(interval->low) : Json()},
+            {"high", interval != nullptr ? Json(interval->high) : Json()},
+            {"verdict", name_of(cell.verdict)},
+            {"reason", or_null(cell.reason)},
+            {"control", cell.control},
+            {"flags", cell.flags},
+            {"rounds", cell.rounds},
+            {"more_rounds", several ? Json() : or_null(cell.samples_to_settle)},
+            {"more_executions", several ? or_null(cell.samples_to_settle) : Json()},
+            {"ratio_of_means", cell.ratio_of_means ? Json(cell.ratio_of_means->ratio) : Json()},
+            {"deviation", cell.ratio_of_means ? or_null(cell.ratio_of_means->deviation) : Json()},
+            {"baseline", json_of(cell.baseline, several)},
+            {"variant", json_of(cell.variant, several)}};
+}
+
+Json json_of(const TableReport& table) {
+    Json json{
+        {"name", table.name}, {"title", table.title}, {"measure", table.measure}, {"cells", Json::array()}};
+    for (const CellReport& cell : table.cells) json["cells"].push_back(json_of(cell));
+    return json;
+}
+
+}  // namespace
+
+std::string json_text_of(const Report& report) {
+    const Scenario& scenario = report.run.scenario;
+    Json json = new_document(report_format, report_version);
+    json["label"] = report.run.label;
+    json["complete"] = report.complete;
+    json["scenario"] = settings_json(scenario);
+    json["published"] = or_null(report.published);
+    if (!report.published) {
+        json["tool_version"] = report.run.tool_version;
+        json["started"] = report.run.started;
+        json["seed"] = scenario.seed;
+        put_host(json, report.run.host);
+        json["checks"] = report.run.checks;
+        json["reads_were_cold"] = report.reads_were_cold;
+        json["has_warm_reads"] = report.has_warm_reads;
+    }
+    json["warnings"] = report.warnings;
+    json["findings"] = report.findings;
+    json["tables"] = Json::array();
+    for (const TableReport& table : report.tables) json["tables"].push_back(json_of(table));
+    return indented_json(std::move(json));
+}
+
+}  // namespace fsshare

@@ -1,0 +1,104 @@
+#include "fsshare/report/samples.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "fsshare/stats/summary.hpp"
+
+namespace fsshare {
+
+std::vector<double> readings_of(const Samples& samples, const char* name) {
+    std::vector<double> numbers;
+    for (const Measurement* sample : samples) {
+        const auto number = sample->readings.number(name);
+        if (!number) return {};
+        numbers.push_back(*number);
+    }
+    return numbers;
+}
+
+std::optional<double> median_of(const Samples& samples, const char* name) {
+    const std::vector<double> numbers = readings_of(samples, name);
+    return numbers.empty() ? std::nullopt : std::optional(median(numbers));
+}
+
+std::optional<double> sum_of(const Samples& samples, const char* name) {
+    const std::vector<double> numbers = readings_of(samples, name);
+    if (numbers.empty()) return std::nullopt;
+    return std::accumulate(numbers.begin(), numbers.end(), 0.0);
+}
+
+SampleIndex::SampleIndex(const Result& result) {
+    for (const Inspection& inspection : result.inspections) {
+        for (const TrialId trial : inspection.trials) inspections_[trial].push_back(&inspection);
+    }
+    for (const TrialRecord& record : result.trials) {
+        if (record.round < 0) continue;
+        for (const Measurement& measurement : record.measurements) {
+            rounds_[{record.trial, measurement.measure}][{record.execution, record.round}] = &measurement;
+        }
+    }
+}
+
+PairedSamples SampleIndex::paired(const Pairing& pairing, std::string_view measure) const {
+    const auto baseline = rounds_.find({pairing.baseline, measure});
+    const auto variant = rounds_.find({pairing.variant, measure});
+    PairedSamples samples;
+    if (pairing.obstacle || baseline == rounds_.end() || variant == rounds_.end()) return samples;
+    for (const auto& [round, measurement] : baseline->second) {
+        if (const auto partner = variant->second.find(round); partner != variant->second.end()) {
+            samples.baseline.push_back(measurement);
+            samples.variant.push_back(partner->second);
+            if (samples.executions.empty() || samples.executions.back() != round.first) {
+                samples.executions.push_back(round.first);
+                samples.rounds.push_back(0);
+            }
+            ++samples.rounds.back();
+        }
+    }
+    return samples;
+}
+
+std::vector<const Inspection*> SampleIndex::inspections_of(TrialId trial) const {
+    const auto found = inspections_.find(trial);
+    if (found == inspections_.end()) return {};
+    std::vector<const Inspection*> sets = found->second;
+    // A set from the warm-up counts only if it is the one that all rounds used.
+    if (sets.back()->round >= 0) std::erase_if(sets, [](const Inspection* set) { return set->round < 0; });
+    return sets;
+}
+
+std::optional<Interval> stream_ends(const ArmReport& arm) {
+    std::vector<double> firsts;
+    std::vector<double> lasts;
+    for (const std::vector<double>& round : arm.streams) {
+        if (round.empty()) continue;
+        firsts.push_back(std::ranges::min(round));
+        lasts.push_back(std::ranges::max(round));
+    }
+    return firsts.empty() ? std::nullopt
+                          : std::optional(Interval{.low = median(firsts), .high = median(lasts)});
+}
+
+ArmReport summarise_arm(const Workload& workload, const Samples& samples, GroupSizes rounds, Seed seed) {
+    ArmReport arm{.workload = workload};
+    for (const Measurement* sample : samples) arm.values.push_back(sample->time.count());
+
+    for (const Measurement* sample : samples) {
+        if (!sample->streams.empty()) arm.streams.push_back(sample->streams);
+    }
+    if (!samples.empty()) arm.spread = spread_of(arm.values, rounds, seed);
+    for (const Field& field : samples.empty() ? Fields() : samples.back()->readings) {
+        constexpr std::string_view prefix = reading::counter_prefix;
+        if (field.name.starts_with(prefix)) {
+            arm.counters.set(field.name.substr(prefix.size()),
+                             value_or_null(median_of(samples, field.name.c_str())));
+        }
+    }
+    for (const char* name : reading::usage) arm.usage.set(name, value_or_null(median_of(samples, name)));
+
+    return arm;
+}
+
+}  // namespace fsshare

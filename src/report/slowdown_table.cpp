@@ -1,0 +1,106 @@
+#include "slowdown_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "counters_table.hpp"
+#include "fsshare/base/text.hpp"
+#include "fsshare/base/units.hpp"
+#include "fsshare/report/cell_figures.hpp"
+#include "fsshare/report/cell_texts.hpp"
+#include "fsshare/report/grid.hpp"
+#include "fsshare/report/phrases.hpp"
+#include "spread_table.hpp"
+
+namespace fsshare {
+namespace {
+
+using doc::Tone;
+
+constexpr std::size_t most_cells_unfolded = 3;
+
+std::string describe_table(const TableReport& table) {
+    // Of all cells, one whose arms differ most: a variant's list may include the baseline's value.
+    const CellReport& cell =
+        *std::ranges::max_element(table.cells, {}, [&table](const CellReport& candidate) {
+            return differing_keys(table.keys, candidate.baseline.workload, candidate.variant.workload).size();
+        });
+    return fmt::format(
+        "measure: {} · {}", table.measure,
+        describe_arms(table.keys, cell.baseline.workload, cell.variant.workload, cell.parameters));
+}
+
+std::vector<ShownCell> shown_cells(const TableReport& table) {
+    std::vector<ShownCell> cells;
+    cells.reserve(table.cells.size());
+    for (const CellReport& cell : table.cells) {
+        cells.push_back({.disk = "", .parameters = cell.parameters, .cell = cell});
+    }
+    return cells;
+}
+
+void add_title(doc::Document& document, const TableReport& table, const Fields& settings) {
+    document.emplace_back(doc::Heading{table.heading()});
+    document.emplace_back(
+        caption_of(describe_table(table) + (settings.empty() ? "" : " · " + to_text(settings)), true));
+}
+
+void add_reasons(doc::Document& document, const TableReport& table) {
+    std::map<std::string, std::vector<const CellReport*>> by_reason;
+    for (const CellReport& cell : table.cells) {
+        if (cell.reason) by_reason[*cell.reason].push_back(&cell);
+    }
+    for (const auto& [reason, cells] : by_reason) {
+        const bool named = cells.size() == 1 && !cells.front()->parameters.empty();
+        document.emplace_back(doc::Paragraph{
+            .text = fmt::format("No figure for {}: {}.",
+                                named ? to_text(cells.front()->parameters) : counted(cells.size(), "cell"),
+                                reason),
+            .tone = Tone::caution,
+            .attached = true});
+    }
+}
+
+}  // namespace
+
+void add_published_table(doc::Document& document, const ReportRules& rules, const TableReport& table,
+                         const Fields& settings, doc::Medium medium) {
+    add_title(document, table, settings);
+    if (medium == doc::Medium::web) add_overview(document, table.keys, shown_cells(table));
+    const std::optional<Grid> grid = grid_of(table);
+    if (!grid) {
+        rules.add_cells(document, table);
+        return;
+    }
+    document.emplace_back(
+        caption_of("Ratio of means ± propagated standard deviation, by " + column_title(grid->across_key)));
+    document.emplace_back(draw(*grid, {published_text}));
+}
+
+void add_slowdown_table(doc::Document& document, const ReportRules& rules, const TableReport& table,
+                        const Fields& settings, ReportDetails details, doc::Medium medium) {
+    const auto caption = [&document](std::string text) {
+        document.emplace_back(caption_of(std::move(text)));
+    };
+    add_title(document, table, settings);
+    if (medium == doc::Medium::web) add_overview(document, table.keys, shown_cells(table));
+    rules.add_cells(document, table);
+    add_reasons(document, table);
+    if (details.spread ||
+        std::ranges::any_of(table.cells, [](const CellReport& cell) { return cell.rounds.size() > 1; })) {
+        caption("The spread of the times, with 95% bootstrap intervals");
+        document.emplace_back(spread_table(table));
+    }
+    if (doc::Table counters = counters_table(table); !counters.rows.empty()) {
+        caption("Counters, for the work that a time stands for");
+        document.emplace_back(std::move(counters));
+    }
+    rules.add_extra_tables(document, table, details);
+    if (medium == doc::Medium::web) {
+        add_distributions(document, table.keys, shown_cells(table), table.cells.size() > most_cells_unfolded);
+    }
+}
+
+}  // namespace fsshare

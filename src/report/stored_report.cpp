@@ -1,0 +1,189 @@
+#include "fsshare/report/stored_report.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/base/json.hpp"
+#include "fsshare/doctor/check_json.hpp"
+#include "fsshare/host/host_json.hpp"
+#include "fsshare/report/rules.hpp"
+#include "fsshare/scenario/scenario_json.hpp"
+
+namespace fsshare {
+namespace {
+
+std::optional<double> number(const Json& object, const char* name) {
+    return optional_member<double>(object, name);
+}
+
+const Json& member(const Json& object, const char* name) {
+    static const Json missing;
+    const auto found = object.find(name);
+    return found != object.end() ? *found : missing;
+}
+
+std::optional<Interval> interval_of(const Json& json, const char* low_name = "low",
+                                    const char* high_name = "high") {
+    const auto low = number(json, low_name);
+    const auto high = number(json, high_name);
+    return low && high ? std::optional(Interval{.low = *low, .high = *high}) : std::nullopt;
+}
+
+std::optional<Bootstrapped> bootstrapped(const Json& arm, const std::string& name) {
+    const auto value = number(arm, name.c_str());
+    if (!value) return std::nullopt;
+    return Bootstrapped{.value = *value,
+                        .interval = interval_of(arm, (name + "_low").c_str(), (name + "_high").c_str())};
+}
+
+LatencySummary latency_of(const Json& json) {
+    const auto at = [&json](const char* name) { return Seconds(json.at(name).get<double>()); };
+    return {.p50 = at("p50"),
+            .p99 = at("p99"),
+            .p999 = at("p999"),
+            .longest = at("max"),
+            .percentiles = json.value("percentiles", std::vector<std::pair<double, double>>())};
+}
+
+ArmReport arm_of(const Json& json, const StoredScenario& settings) {
+    ArmReport arm{.workload = settings.fields(json.at("workload")),
+                  .values = json.value("values", std::vector<double>())};
+    arm.bytes_per_second = number(json, "bytes_per_second");
+    arm.requests = number(json, "requests");
+    arm.layout = {.fragments_per_file = number(json, "fragments_per_file"),
+                  .switches = number(json, "switches"),
+                  .strip = optional_member<std::string>(json, "strip"),
+                  .unavailable = optional_member<std::string>(json, "fragments_unavailable")};
+    arm.depth = number(json, "depth");
+    arm.submitted_switches = number(member(json, "file_switches"), "submitted");
+    arm.completed_switches = number(member(json, "file_switches"), "completed");
+    arm.streams = json.value("streams", std::vector<std::vector<double>>());
+    if (const Json& latency = member(json, "latency"); !latency.is_null()) arm.latency = latency_of(latency);
+    if (const Json& usage = member(json, "usage"); !usage.is_null()) arm.usage = fields_of(usage);
+    if (const Json& counters = member(json, "counters"); !counters.is_null()) {
+        arm.counters = fields_of(counters);
+    }
+    if (const Json& cache = member(json, "cache"); !cache.is_null()) {
+        arm.cache = {.distinct_bytes = cache.at("distinct_bytes"),
+                     .resident_bytes = number(cache, "resident_bytes"),
+                     .storage_bytes = number(cache, "storage_bytes")};
+    }
+    if (const auto mean = number(json, "mean")) {
+        arm.spread = {.mean = *mean,
+                      .deviation = number(json, "standard_deviation"),
+                      .variation = bootstrapped(json, "coefficient_of_variation"),
+                      .impact_factor = bootstrapped(json, "impact_factor")};
+    }
+    return arm;
+}
+
+Verdict verdict_named(std::string_view name) {
+    for (const Verdict verdict : {Verdict::slower, Verdict::faster, Verdict::same, Verdict::unsupported}) {
+        if (name == name_of(verdict)) return verdict;
+    }
+    return Verdict::inconclusive;
+}
+
+void check_figures(const CellReport& cell) {
+    const std::size_t rounds = cell.baseline.values.size();
+    const auto fits = [rounds](std::size_t part) { return part > 0 && part <= rounds; };
+    if (cell.variant.values.size() != rounds || !std::ranges::all_of(cell.rounds, fits) ||
+        std::accumulate(cell.rounds.begin(), cell.rounds.end(), std::size_t{0}) != rounds) {
+        throw InputError("a cell's values do not pair up");
+    }
+    if (!cell.estimate) return;
+    const double ratio = cell.estimate->ratio;
+    const Interval interval = cell.estimate->interval.value_or(Interval{.low = ratio, .high = ratio});
+    if (ratio <= 0 || !std::isnormal(ratio) || interval.low < 0 || interval.low > ratio ||
+        interval.high < ratio) {
+        throw InputError("a cell's ratio is not positive, or lies outside its interval");
+    }
+}
+
+CellReport cell_of(const Json& json, const StoredScenario& settings) {
+    CellReport cell{.parameters = settings.fields(json.at("parameters")),
+                    .baseline = arm_of(json.at("baseline"), settings),
+                    .variant = arm_of(json.at("variant"), settings)};
+    cell.rounds = json.value("rounds", std::vector<std::size_t>());
+    if (cell.rounds.empty() && !cell.baseline.values.empty()) cell.rounds = {cell.baseline.values.size()};
+    if (const auto ratio = number(json, "ratio")) {
+        cell.estimate = {
+            .ratio = *ratio,
+            .interval = interval_of(json),
+            .samples = cell.rounds.size() > 1 ? cell.rounds.size() : cell.baseline.values.size()};
+    }
+    if (const auto ratio = number(json, "ratio_of_means")) {
+        cell.ratio_of_means = {.ratio = *ratio, .deviation = number(json, "deviation")};
+    }
+    cell.verdict = verdict_named(json.at("verdict").get<std::string>());
+    cell.reason = optional_member<std::string>(json, "reason");
+    cell.control = json.value("control", false);
+    cell.flags = json.value("flags", std::vector<std::string>());
+    cell.samples_to_settle =
+        optional_member<std::size_t>(json, cell.rounds.size() > 1 ? "more_executions" : "more_rounds");
+    check_figures(cell);
+    return cell;
+}
+
+void add_table(Report& report, const Json& json, const StoredScenario& settings) {
+    TableReport table{.name = json.at("name"),
+                      .title = json.value("title", ""),
+                      .measure = json.at("measure"),
+                      .cells = {},
+                      .keys = report.rules->keys()};
+    Table planned{.name = table.name, .title = table.title, .measure = table.measure, .cells = {}};
+    for (const Json& stored : json.at("cells")) {
+        const CellReport& cell = table.cells.emplace_back(cell_of(stored, settings));
+        planned.cells.push_back({.parameters = cell.parameters,
+                                 .baseline = cell.baseline.workload,
+                                 .variant = cell.variant.workload});
+    }
+    if (table.cells.empty()) throw InputError("it has a table without cells");
+    report.tables.push_back(std::move(table));
+    report.run.scenario.tables.push_back(std::move(planned));
+}
+
+Report report_of(const Json& json, RulesOfKind rules_of) {
+    check_format(json, report_format, report_version);
+    const StoredScenario settings(json.at("scenario"));
+    Report report{.run = {},
+                  .complete = json.at("complete"),
+                  .warnings = json.at("warnings"),
+                  .findings = json.at("findings")};
+    ResultHeader& run = report.run;
+    run.scenario = settings.scenario();
+    report.rules = &rules_of(run.scenario.kind);
+    json.at("label").get_to(run.label);
+    report.published = optional_member<std::string>(json, "published");
+    if (!report.published) {
+        json.at("tool_version").get_to(run.tool_version);
+        json.at("started").get_to(run.started);
+        json.at("seed").get_to(run.scenario.seed);
+        run.host = host_of(json);
+        run.checks = json.value("checks", std::vector<Check>());
+        report.reads_were_cold = json.value("reads_were_cold", false);
+        report.has_warm_reads = json.value("has_warm_reads", false);
+    }
+    for (const Json& table : json.at("tables")) add_table(report, table, settings);
+    return report;
+}
+
+}  // namespace
+
+Report parse_report(std::string_view text, const std::string& name, RulesOfKind rules_of) {
+    const auto refusal = [&name](std::string_view cause) {
+        return InputError(fmt::format("cannot read {} as a report: {}", name, cause));
+    };
+    try {
+        return report_of(parse_json(text), rules_of);
+    } catch (const InputError& error) {
+        throw refusal(error.what());
+    } catch (const Json::exception& error) {
+        throw refusal(fmt::format("it is damaged ({})", cause_of(error)));
+    }
+}
+
+}  // namespace fsshare

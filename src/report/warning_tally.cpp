@@ -1,0 +1,51 @@
+#include "warning_tally.hpp"
+
+#include <fmt/format.h>
+
+#include "fsshare/base/text.hpp"
+
+namespace fsshare {
+namespace {
+
+bool paused(const Measurement& trial, const Host& /*host*/) {
+    return trial.readings.known<bool>(reading::paused) == true;
+}
+
+std::string explain_paused(const Measurement& /*trial*/, const Host& /*host*/) {
+    return "The process was suspended during a trial, whose time may include the pause. Run it again.";
+}
+
+}  // namespace
+
+WarningTally::WarningTally(const ReportRules& rules, const Host& host) : host_(host) {
+    for (const TrialWarning& warning : rules.trial_warnings()) tallies_.push_back({.warning = warning});
+    tallies_.push_back({.warning = {.code = "paused", .applies = paused, .explain = explain_paused}});
+}
+
+void WarningTally::flag(CellReport& cell, const PairedSamples& samples) {
+    Samples all = samples.baseline;
+    all.insert(all.end(), samples.variant.begin(), samples.variant.end());
+    seen_.insert(all.begin(), all.end());
+    for (Tally& tally : tallies_) {
+        bool touched = false;
+        for (const Measurement* trial : all) {
+            if (!tally.warning.applies(*trial, host_)) continue;
+            if (tally.trials.empty()) tally.explanation = tally.warning.explain(*trial, host_);
+            tally.trials.insert(trial);
+            touched = true;
+        }
+        if (touched) cell.flags.emplace_back(tally.warning.code);
+    }
+}
+
+void WarningTally::add_warnings(Report& report) const {
+    for (const Tally& tally : tallies_) {
+        if (tally.trials.empty()) continue;
+        report.warnings.push_back(
+            {.code = std::string(tally.warning.code),
+             .message = fmt::format("{} ({} of {})", tally.explanation, tally.trials.size(),
+                                    counted(seen_.size(), "sample"))});
+    }
+}
+
+}  // namespace fsshare
