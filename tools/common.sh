@@ -26,7 +26,10 @@ build_needs=(
 )
 
 # shellcheck disable=SC2034
-test_build_needs=('libcatch2-dev|catch2:library:catch2' libfuse3-dev:library:fuse3)
+test_build_needs=('libcatch2-dev|catch2:library:catch2' libfuse3-dev:library:fuse3 ccache:program:ccache)
+
+# Meson uses ccache where it finds it. With relative paths, clones in different folders share the cache.
+export CCACHE_BASEDIR=$root
 
 # FFTW is under the GPL, so only a strict build, which is never shipped, links it.
 fftw=disabled
@@ -43,6 +46,7 @@ is_present() {
   case $1 in
     program) command -v "$2" ;;
     library) pkg-config --exists "$2" ;;
+    file) test -e "$2" ;;
     header) printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$2" | "${CXX:-c++}" -E -x c++ - ;;
   esac >/dev/null 2>&1
 }
@@ -55,7 +59,12 @@ offered_package() {
   echo "$package"
 }
 
+# .ci/run starts two tools at once, and apt serves only one.
 install_missing() {
+  (flock 3 && install_now "$@" 3<&-) 3<"$root/tools/common.sh"
+}
+
+install_now() {
   local need package kind name missing=() packages=() as_root=()
   for need in "$@"; do
     IFS=: read -r package kind name <<<"$need"
