@@ -1,5 +1,8 @@
 #include <unistd.h>
 
+#include <cmath>
+#include <set>
+
 #include "fsshare/analysis/report.hpp"
 #include "fsshare/experiments/cpu_cache/caches.hpp"
 #include "fsshare/experiments/cpu_cache/experiment.hpp"
@@ -7,6 +10,7 @@
 #include "fsshare/os/mapping.hpp"
 #include "fsshare/os/perf_counters.hpp"
 #include "fsshare/os/scheduling.hpp"
+#include "fsshare/scenario/shipped.hpp"
 #include "support/results.hpp"
 #include "support/workbench.hpp"
 
@@ -32,6 +36,35 @@ constexpr const char* frames_reason = "seeing frames needs root";
 
 bool sees_frames() {
     return !obstacle_to(Placement::coloured, 4_KiB, 2);
+}
+
+bool has_two_cores() {
+    std::set<std::string> cores;
+    for (const auto cpu : reachable_cpus()) {
+        cores.insert(read_file("/sys/devices/system/cpu/cpu" + std::to_string(cpu) +
+                               "/topology/thread_siblings_list"));
+    }
+    return cores.size() > 1;
+}
+
+/// Whether an arm asks for what a build or a machine may lack.
+bool may_be_unsupported(const Json& workload) {
+    // The last cache can be larger than the most code that trashing makes.
+    return workload["task"] == "fftw" || workload["pages"] != "default" || workload["neighbours"] > 0 ||
+           (workload["trash"] == "code" && workload["trash_size"] > (128_MiB).count);
+}
+
+/// Of a cell of two rounds.
+void check_figures(const Json& cell) {
+    const auto baseline = cell["baseline"]["values"].get<std::vector<double>>();
+    const auto variant = cell["variant"]["values"].get<std::vector<double>>();
+    REQUIRE((baseline.size() == 2 && variant.size() == 2));
+    CHECK(std::min({baseline[0], baseline[1], variant[0], variant[1]}) > 0);
+    CHECK(cell["ratio"].get<double>() ==
+          Approx(std::sqrt(variant[0] / baseline[0] * variant[1] / baseline[1])));
+    CHECK((cell["low"].get<double>() <= cell["ratio"] && cell["ratio"] <= cell["high"].get<double>()));
+    CHECK(cell["control"] == (cell["baseline"]["workload"] == cell["variant"]["workload"]));
+    CHECK(cell["variant"]["bytes_per_second"].is_null());
 }
 
 }  // namespace
@@ -86,6 +119,36 @@ TEST_CASE_METHOD(CacheBench, "an execution is appended only for the same input")
     CHECK_THAT(expect(2, Words{"run", "c.toml"} + append).err, has("input file has changed"));
 }
 
+TEST_CASE_METHOD(Workbench, "every shipped processor scenario gives a figure for each cell", "[slow]") {
+    SKIP_UNLESS(data_cache(2), "sysfs shows no caches")
+    int scenarios = 0;
+    for (const ShippedScenario& shipped : shipped_scenarios()) {
+        const std::string name(shipped.name);
+        if (!name.starts_with("cpu/")) continue;
+        // With one core, it has no cell that can run.
+        if (name == "cpu/shared-cache" && !has_two_cores()) continue;
+        ++scenarios;
+        const Json report = json({"run", name, "--set", "rounds=2", "--set", "warmup=0", "--set",
+                                  "executions=1", "--set", "trash_size=64k"});
+        CAPTURE(name);
+        CHECK(report["complete"] == true);
+        int measured = 0;
+        for (const Json& table : report["tables"]) {
+            for (const Json& cell : table["cells"]) {
+                INFO(table["name"] << " " << cell["parameters"] << " " << cell["reason"]);
+                if (cell["verdict"] == "unsupported") {
+                    CHECK(may_be_unsupported(cell["variant"]["workload"]));
+                    continue;
+                }
+                check_figures(cell);
+                ++measured;
+            }
+        }
+        CHECK(measured > 0);
+    }
+    CHECK(scenarios > 0);
+}
+
 TEST_CASE("sizes can be named after this machine's caches") {
     SKIP_UNLESS(data_cache(2), "sysfs shows no caches")
     const Bytes second = data_cache(2)->size;
@@ -96,7 +159,7 @@ TEST_CASE("sizes can be named after this machine's caches") {
     CHECK_FALSE(size_from_caches("32KiB"));
 }
 
-TEST_CASE("picked frames have the colours of their addresses, or take turns across buffers") {
+TEST_CASE("picked frames have the colours of their addresses, or take turns across buffers", "[alone]") {
     SKIP_UNLESS(sees_frames(), frames_reason)
     const Memory coloured(page_size() * 100, Placement::coloured, 12);
     std::uint64_t page = reinterpret_cast<std::uintptr_t>(coloured.bytes().data()) / page_size().count;
@@ -109,7 +172,7 @@ TEST_CASE("picked frames have the colours of their addresses, or take turns acro
     CHECK(second.is_placed_as_asked());
 }
 
-TEST_CASE_METHOD(Workbench, "pages shows a buffer against a cache, and huge pages are confirmed") {
+TEST_CASE_METHOD(Workbench, "pages shows a buffer against a cache, and huge pages are confirmed", "[alone]") {
     SKIP_UNLESS(sees_frames() && data_cache(2), frames_reason)
     const Json coloured = json({"pages", "2*L2", "--pages", "coloured"});
     CHECK(coloured["conflicts"]["found"] == coloured["conflicts"]["minimum"]);

@@ -94,7 +94,7 @@ TEST_CASE("every engine goes on after short transfers and EINTR", "[threads]") {
     SKIP_UNLESS(!io_uring_obstacle(1), "io_uring is unavailable")
     const Method method = any_method();
     const Sharing sharing = GENERATE(Sharing::interleaved, Sharing::parallel);
-    const Mounted fitful({FITFUL_PROGRAM});
+    const Mounted fitful({fitful_program()});
     Pair pair(fitful.path(), method, sharing, {100'001});
     CHECK(timed_calls(pair.run(Direction::write)) == 10);
     CHECK((pair.holds_its_data(0) && pair.holds_its_data(1)));

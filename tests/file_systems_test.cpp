@@ -6,7 +6,8 @@
 using namespace fsshare;
 using namespace fsshare::test;
 
-TEST_CASE_METHOD(Workbench, "on each file system, reads are cold and the device is found and counted") {
+TEST_CASE_METHOD(Workbench, "on each file system, reads are cold and the device is found and counted",
+                 "[alone]") {
     SKIP_UNLESS(can_mount(), mount_reason)
     const std::string type = GENERATE("ext3", "ext4", "xfs", "btrfs");
     const Disk disk({.type = type});
@@ -22,7 +23,7 @@ TEST_CASE_METHOD(Workbench, "on each file system, reads are cold and the device 
     CHECK(names_in(target).empty());
 }
 
-TEST_CASE_METHOD(Workbench, "an overlay is followed to the device of its upper layer") {
+TEST_CASE_METHOD(Workbench, "an overlay is followed to the device of its upper layer", "[alone]") {
     SKIP_UNLESS(can_mount(), mount_reason)
     const Disk disk({});
     must_run({"mkdir", disk.path() + "/upper", disk.path() + "/work"});
@@ -44,7 +45,7 @@ TEST_CASE_METHOD(Workbench, "a loop device that its backing file caches is not c
     CHECK_THAT(expect(0, run_arguments()).out, has("! cached_loop") && !has("reads were cold"));
 }
 
-TEST_CASE_METHOD(Workbench, "a device that never goes quiet is measured and flagged") {
+TEST_CASE_METHOD(Workbench, "a device that never goes quiet is measured and flagged", "[alone]") {
     SKIP_UNLESS(can_mount(), mount_reason)
     const Disk disk({});
     target = disk.path();

@@ -1,5 +1,8 @@
 #include <unistd.h>
 
+#include <map>
+#include <sstream>
+
 #include "fsshare/render/writers.hpp"
 #include "fsshare/views/comparison_view.hpp"
 #include "fsshare/views/layout_view.hpp"
@@ -43,6 +46,27 @@ Layout striped(std::uint64_t files, std::uint64_t pieces, const std::string& dir
     }
     sort_by_path(layout.files);
     return layout;
+}
+
+struct Palette {
+    const char* scheme;
+    int paper, ink, hot, cold;
+};
+constexpr Palette light_palette{"1", 0xffffff, 0x1c2127, 0xf0902a, 0x4aa6e0};
+constexpr Palette dark_palette{"0", 0x15181c, 0xe6e9ec, 0xa84c00, 0x0a669e};
+
+/// How many pixels of a PNG have each colour, as 0xRRGGBB.
+std::map<int, int> pixels_by_colour(const std::string& path) {
+    std::istringstream image(must_run({"pngtopnm", path}));
+    std::string header;
+    for (int line = 0; line < 3; ++line) std::getline(image, header);
+    std::map<int, int> counts;
+    while (image.peek() != EOF) {
+        int colour = 0;
+        for (int channel = 0; channel < 3; ++channel) colour = colour * 256 + image.get();
+        ++counts[colour];
+    }
+    return counts;
 }
 
 }  // namespace
@@ -133,6 +157,7 @@ TEST_CASE_METHOD(Workbench, "every command has every format, in which a user's t
 
 TEST_CASE_METHOD(Workbench, "a browser shows the page offline, in light and in dark") {
     SKIP_UNLESS(::access(browser, X_OK) == 0, "Chromium is not installed")
+    SKIP_UNLESS(::access("/usr/bin/pngtopnm", X_OK) == 0, "Netpbm is not installed")
     write_file(home / "page.html",
                expect(0, run_arguments({"--label", hostile, "--set", "title=" + hostile, "--set",
                                         "block_size=32k,64k", "--format", "html"}))
@@ -150,8 +175,19 @@ TEST_CASE_METHOD(Workbench, "a browser shows the page offline, in light and in d
     const std::string shown = load({"--dump-dom"});
     CHECK_THAT(shown, has("<h1>=1+1,\"&lt;img src=x&gt;") && has("The latency of a call") && has("</svg>") &&
                           !has("<img"));
-    load({"--screenshot=" + home / "light.png", "--blink-settings=preferredColorScheme=1"});
-    load({"--screenshot=" + home / "dark.png", "--blink-settings=preferredColorScheme=0"});
-    CHECK(read_file(home / "light.png").size() > 10'000);
-    CHECK((read_file(home / "light.png") != read_file(home / "dark.png")));
+
+    // Ratios past 4 get the heat map's colours at full strength.
+    const Report report = analyse(result_with({5, 5, 5, 0.2}, {"files=2,4", "block_size=32k,1m"}));
+    write_file(home / "page.html", write_html(document_of(report, {}, doc::Medium::web)));
+    for (const Palette& palette : {light_palette, dark_palette}) {
+        CAPTURE(palette.scheme);
+        load({"--screenshot=" + home / "page.png", "--window-size=1000,1200", "--force-color-profile=srgb",
+              std::string("--blink-settings=preferredColorScheme=") + palette.scheme});
+        auto pixels = pixels_by_colour(home / "page.png");
+        CHECK(pixels[palette.paper] > 500'000);
+        CHECK(pixels[palette.ink] > 500);
+        // A cell is 138 by 44 pixels, of which its text covers some.
+        CHECK(pixels[palette.hot] / (138.0 * 44) == Approx(3 * 0.88).epsilon(0.13));
+        CHECK(pixels[palette.cold] / (138.0 * 44) == Approx(0.88).epsilon(0.13));
+    }
 }

@@ -67,7 +67,7 @@ TEST_CASE_METHOD(Workbench,
     expect(0, {"layout", "--image", "disk", "--partition", "2"});
 }
 
-TEST_CASE_METHOD(Workbench, "data that is not yet placed is said to be, until --sync places it") {
+TEST_CASE_METHOD(Workbench, "data that is not yet placed is said to be, until --sync places it", "[alone]") {
     SKIP_UNLESS(can_mount(), mount_reason)
     const Disk disk({.type = GENERATE("ext4", "xfs", "btrfs")});
     write_file(disk.path() + "/f", std::string(100'000, 'x'));
@@ -114,7 +114,8 @@ TEST_CASE_METHOD(Workbench, "a scan stays on its file system, and keeps those of
 }
 
 TEST_CASE_METHOD(Workbench,
-                 "a run shows the fragments that each arm left, and when delayed allocation hid them") {
+                 "a run shows the fragments that each arm left, and when delayed allocation hid them",
+                 "[alone]") {
     SKIP_UNLESS(can_mount(), mount_reason)
     const Disk disk({.type = "btrfs"});
     const Json cells = json({"run", "residual-fragmentation", "--dir", disk.path(), "--set", "file_size=1m",

@@ -22,9 +22,9 @@ Words blocks_of(const std::string& page, const std::string& language) {
 }
 
 Words pages() {
-    Words paths{FSSHARE_SOURCE "/README.md", FSSHARE_SOURCE "/CONTRIBUTING.md"};
-    for (const std::string& name : names_in(FSSHARE_SOURCE "/docs")) {
-        if (name.ends_with(".md")) paths.push_back(FSSHARE_SOURCE "/docs/" + name);
+    Words paths{source_path("README.md"), source_path("CONTRIBUTING.md")};
+    for (const std::string& name : names_in(source_path("docs"))) {
+        if (name.ends_with(".md")) paths.push_back(source_path("docs/" + name));
     }
     return paths;
 }
@@ -87,7 +87,7 @@ TEST_CASE("every link in the manual leads somewhere") {
 }
 
 TEST_CASE_METHOD(Workbench, "the reference names every command and option") {
-    const std::string reference = read_file(FSSHARE_SOURCE "/docs/commands.md");
+    const std::string reference = read_file(source_path("docs/commands.md"));
     const std::string completions = expect(0, {"--completions", "fish"}).out;
     const std::regex named(R"(-f -a (\S+)|-l (\S+))");
     for (auto match = std::sregex_iterator(completions.begin(), completions.end(), named);

@@ -35,7 +35,6 @@ test_sources = files(
   'safety_test.cpp',
   'scenario_test.cpp',
   'stats_test.cpp',
-  'stored_files_test.cpp',
   'support/disk.cpp',
   'support/sandbox.cpp',
   'support/traces.cpp',
@@ -47,21 +46,40 @@ if not fuse.found()
 endif
 fitful = executable('fitful', 'programs/fitful_fs.cpp', dependencies: fuse)
 
+# With the repository's path in __FILE__, ccache could not share a unit between clones.
+test_args = ['-fmacro-prefix-map=@0@/='.format(meson.project_source_root())]
+
 # Apart, as Catch2 2 must be configured before its first inclusion.
-test_main = static_library('main', 'support/main.cpp', dependencies: [core, catch2], override_options: ['optimization=0'])
+test_main = static_library(
+  'main',
+  'support/main.cpp',
+  dependencies: [core, catch2],
+  cpp_args: test_args,
+  override_options: ['optimization=0'],
+)
+
+# Each clone compiles these anew. Other sources get their paths from support/paths.hpp.
+test_paths = static_library(
+  'paths',
+  'stored_files_test.cpp',
+  'support/paths.cpp',
+  dependencies: [core, catch2],
+  cpp_args: test_args + [
+    '-DFSSHARE_PROGRAM="@0@"'.format(fsshare.full_path()),
+    '-DFITFUL_PROGRAM="@0@"'.format(fitful.full_path()),
+    '-DMODEL_DISK_PROGRAM="@0@"'.format(model_disk.full_path()),
+    '-DFSSHARE_SOURCE="@0@"'.format(meson.project_source_root()),
+  ],
+  override_options: ['optimization=0'],
+)
 
 tests = executable(
   'fsshare-tests',
   test_sources,
   fuzz_targets,
   dependencies: [core, catch2],
-  link_whole: test_main,
-  cpp_args: [
-    '-DFSSHARE_PROGRAM="@0@"'.format(fsshare.full_path()),
-    '-DFITFUL_PROGRAM="@0@"'.format(fitful.full_path()),
-    '-DMODEL_DISK_PROGRAM="@0@"'.format(model_disk.full_path()),
-    '-DFSSHARE_SOURCE="@0@"'.format(meson.project_source_root()),
-  ],
+  link_whole: [test_main, test_paths],
+  cpp_args: test_args,
   override_options: ['optimization=0', 'unity_size=20'],
 )
 

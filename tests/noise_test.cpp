@@ -63,7 +63,7 @@ TEST_CASE("only I/O beyond the allowance is somebody else's") {
     CHECK(flags_of(result) == (foreign ? Words{"foreign_io"} : Words{}));
 }
 
-TEST_CASE_METHOD(Workbench, "a file system's own journal is not foreign, but another reader is") {
+TEST_CASE_METHOD(Workbench, "a file system's own journal is not foreign, but another reader is", "[alone]") {
     SKIP_UNLESS(can_mount(), mount_reason)
     const auto [type, options] = GENERATE(table<std::string, std::string>(
         {{"ext4", "defaults"}, {"ext3", "data=journal"}, {"xfs", "defaults"}, {"btrfs", "defaults"}}));

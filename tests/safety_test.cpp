@@ -2,6 +2,7 @@
 #include <filesystem>
 
 #include "fsshare/experiments/files/owned_folder.hpp"
+#include "support/disk.hpp"
 #include "support/workbench.hpp"
 
 using namespace fsshare;
@@ -157,4 +158,29 @@ TEST_CASE("only the folder of a dead run is cleared, and only its test files") {
             CHECK(read_file(parent / name + "/file-0") == "data");
         }
     }
+}
+
+TEST_CASE_METHOD(Workbench, "clearing spares the files of a live run, and takes them once it is killed") {
+    // Files get names where unnamed ones are refused.
+    SKIP_UNLESS(can_mount(), mount_reason)
+    const Mounted fuse({"bindfs", target});
+    Process owner(command(Words{"run", "s.toml", "--dir", fuse.path()} + endless), home.path());
+    wait_for_trials("r", 2);
+    const File directory = File::open(fuse.path(), O_RDONLY | O_DIRECTORY);
+    const std::string folder = target + "/" + names_in(target).at(0);
+    const Words in_use{"file-0", "file-1", "owner"};
+
+    CHECK(files::clear_abandoned_folders(directory) == 0);
+    REQUIRE(names_in(folder) == in_use);
+    wait_for_trials("r", 6);
+
+    // A suspended run shows no sign of life but its lock.
+    owner.signal(SIGSTOP);
+    CHECK(files::clear_abandoned_folders(directory) == 0);
+
+    owner.signal(SIGKILL);
+    CHECK(owner.wait().status == -SIGKILL);
+    REQUIRE(names_in(folder) == in_use);
+    CHECK(files::clear_abandoned_folders(directory) == 1);
+    CHECK(names_in(target).empty());
 }

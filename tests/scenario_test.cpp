@@ -183,12 +183,12 @@ TEST_CASE("a wrong table or file is refused with the cause") {
 
 TEST_CASE("every file under scenarios/ is compiled in, byte for byte, and loads") {
     std::size_t files = 0;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(FSSHARE_SOURCE "/scenarios")) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(source_path("scenarios"))) {
         if (entry.path().extension() == ".toml") ++files;
     }
     CHECK(shipped_scenarios().size() == files);
     for (const auto& [name, toml] : shipped_scenarios()) {
-        CHECK(std::string(toml) == read_file(FSSHARE_SOURCE "/scenarios/" + std::string(name) + ".toml"));
+        CHECK(std::string(toml) == read_file(source_path("scenarios/" + std::string(name) + ".toml")));
         const Scenario scenario = load_files_scenario(std::string(toml));
         if (!name.starts_with("thesis/")) continue;
         for (const Table& table : scenario.tables) {
@@ -201,8 +201,8 @@ TEST_CASE("every file under scenarios/ is compiled in, byte for byte, and loads"
 }
 
 TEST_CASE("the reference has a row for every key, with its words and default") {
-    const std::string reference = read_file(FSSHARE_SOURCE "/docs/scenarios.md") +
-                                  read_file(FSSHARE_SOURCE "/docs/processor-caches.md");
+    const std::string reference =
+        read_file(source_path("docs/scenarios.md")) + read_file(source_path("docs/processor-caches.md"));
     for (const auto* keys : {&run_keys(), &files::schema().keys, &cpu_cache::schema().keys}) {
         for (const Key& key : *keys) {
             const std::size_t start = reference.find("\n| `" + std::string(key.name) + "` |");

@@ -21,7 +21,8 @@ Mounted::~Mounted() {
 
 Disk::Disk(const DiskOptions& options) {
     if (options.modelled) {
-        model_.emplace(Words{MODEL_DISK_PROGRAM, std::to_string(options.mebibytes), "0", "2e9", "/dev/null"});
+        model_.emplace(
+            Words{model_disk_program(), std::to_string(options.mebibytes), "0", "2e9", "/dev/null"});
     } else {
         must_run({"truncate", "-s", std::to_string(options.mebibytes) + "M", image()});
     }

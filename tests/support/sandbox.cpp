@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
@@ -46,6 +47,11 @@ void wait_for(const std::function<bool()>& condition) {
     for (const Stopwatch waiting; !condition(); pause_for(Seconds(0.01))) {
         if (waiting.elapsed() > Seconds(120)) throw std::runtime_error("the condition never came true");
     }
+}
+
+std::string test_disk() {
+    const char* given = std::getenv("FSSHARE_TEST_DISK");
+    return given != nullptr ? given : "/var/tmp";
 }
 
 TempDir::TempDir(const std::string& parent) : path_(parent + "/fsshare-test-XXXXXX") {

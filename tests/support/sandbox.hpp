@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "paths.hpp"
+
 namespace fsshare::test {
 
 using Words = std::vector<std::string>;
@@ -21,10 +23,13 @@ void write_file(const std::string& path, const std::string& content);
 /// Polls, and throws if the condition does not come true within a generous time.
 void wait_for(const std::function<bool()>& condition);
 
-/// A new directory that any user can write, on a real disk: /tmp is often in memory.
+/// The disk that tools/test made for this test, or else /var/tmp: /tmp is often in memory.
+[[nodiscard]] std::string test_disk();
+
+/// A new directory that any user can write.
 class TempDir {
 public:
-    explicit TempDir(const std::string& parent = "/var/tmp");
+    explicit TempDir(const std::string& parent = test_disk());
     TempDir(const TempDir&) = delete;
     TempDir& operator=(const TempDir&) = delete;
     ~TempDir();

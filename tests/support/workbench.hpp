@@ -71,7 +71,7 @@ public:
 
     TempDir home;
     std::string target = home.make_directory("target");
-    std::string program = FSSHARE_PROGRAM;
+    std::string program = fsshare_program();
     Words prefix;
 };
 
