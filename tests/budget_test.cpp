@@ -8,7 +8,7 @@ using namespace fsshare::test;
 
 namespace {
 
-Scenario three_visits(std::int64_t rounds, std::optional<double> limit,
+Scenario three_groups(std::int64_t rounds, std::optional<double> limit,
                       std::optional<double> precision = {}) {
     Scenario scenario;
     scenario.tables = {comparing("A/x", "A/y"), comparing("B/x", "B/y"), comparing("C/x", "D/x")};
@@ -30,7 +30,7 @@ bool has_flag(const CellReport& cell, const std::string& code) {
 }  // namespace
 
 TEST_CASE("a limit that suffices cuts nothing, and the forecast is right from the first steps on") {
-    const SimulatedRun run(three_visits(10, GENERATE(std::optional<double>(), std::optional(90.0))),
+    const SimulatedRun run(three_groups(10, GENERATE(std::optional<double>(), std::optional(90.0))),
                            a_second);
     for (const std::size_t table : {0U, 1U, 2U}) CHECK(run.rounds(table) == 10);
     CHECK(run.experiment.clock == Seconds(90));
@@ -40,9 +40,9 @@ TEST_CASE("a limit that suffices cuts nothing, and the forecast is right from th
     }
 }
 
-TEST_CASE("a limit is kept and shared evenly, whatever the order of the visits") {
+TEST_CASE("a limit is kept and shared evenly, whatever the order of the groups") {
     for (std::uint64_t seed = 0; seed < 6; ++seed) {
-        Scenario scenario = three_visits(100, 200);
+        Scenario scenario = three_groups(100, 200);
         scenario.seed = seed;
         const SimulatedRun run(scenario, a_second);
         CHECK(run.experiment.clock.count() == Approx(196).margin(4));
@@ -54,17 +54,17 @@ TEST_CASE("a limit is kept and shared evenly, whatever the order of the visits")
 }
 
 TEST_CASE("no limit cuts below three rounds, or adds to fewer") {
-    Scenario scenario = three_visits(10, 0.001);
+    Scenario scenario = three_groups(10, 0.001);
     scenario.warmup = 1000;
     const SimulatedRun cut(scenario, a_second);
     for (const std::size_t table : {0U, 1U, 2U}) CHECK(cut.rounds(table) == 3);
     CHECK(cut.experiment.clock == Seconds(34));
-    CHECK(SimulatedRun(three_visits(2, 0.001), a_second).rounds(0) == 2);
+    CHECK(SimulatedRun(three_groups(2, 0.001), a_second).rounds(0) == 2);
 }
 
 TEST_CASE("added rounds go to the cells that need them, in balanced pairs") {
     Noise noise(1);
-    const SimulatedRun run(three_visits(4, 1e5, 0.03), [&](const std::string& step) {
+    const SimulatedRun run(three_groups(4, 1e5, 0.03), [&](const std::string& step) {
         return noise.log_normal(step == "B/y" ? 0.2 : 0.001);
     });
     CHECK(run.rounds(0) == 4);
@@ -79,7 +79,7 @@ TEST_CASE("added rounds go to the cells that need them, in balanced pairs") {
 
 TEST_CASE("a hopeless cell starves no other, and is flagged") {
     Noise noise(2);
-    const SimulatedRun run(three_visits(4, 1000, 0.03), [&](const std::string& step) {
+    const SimulatedRun run(three_groups(4, 1000, 0.03), [&](const std::string& step) {
         if (step == "A/y") return noise.log_normal(1);
         return noise.log_normal(step == "D/x" ? 0.08 : 0.001);
     });
@@ -91,7 +91,7 @@ TEST_CASE("a hopeless cell starves no other, and is flagged") {
 
 TEST_CASE("of one set of files, only the reads that are needed go on") {
     Noise noise(3);
-    Scenario scenario = three_visits(4, 1e5, 0.03);
+    Scenario scenario = three_groups(4, 1e5, 0.03);
     scenario.tables = {comparing("A/x", "A/y"), comparing("A/x", "A/z")};
     const SimulatedRun run(
         scenario, [&](const std::string& step) { return noise.log_normal(step == "A/z" ? 0.2 : 0.001); });

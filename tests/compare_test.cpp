@@ -28,7 +28,7 @@ std::string text_of(const std::vector<Report>& reports) {
 void store(const std::string& path, const Result& result) {
     std::string lines = line_of(result.header);
     for (const TrialRecord& trial : result.trials) lines += line_of(trial);
-    write_file(path, lines + line_of(Ending{}));
+    write_file(path, lines + line_of(ExecutionEnd{}));
 }
 
 }  // namespace
@@ -95,7 +95,7 @@ TEST_CASE("what differed between the set-ups is listed") {
 }
 
 TEST_CASE("a published table is a side, but is not judged") {
-    std::vector reports{parse_report(published_tables().front().json, "t"),
+    std::vector reports{parse_report(published_tables().front().json, "t", rules_of),
                         report_with("mine", {2.28, 9}, {"sync=none,o_sync"})};
     reports[1].tables[0].name = "interleaved-read";
     const Json cell = json_of(reports)["tables"][0]["cells"][18];

@@ -57,13 +57,13 @@ TEST_CASE("only I/O beyond the allowance is somebody else's") {
     }));
     Result result = result_with({2});
     Fields& readings = result.trials[0].measurements[0].readings;
-    readings.set(reading::disk_read, read);
-    readings.set(reading::disk_written, written);
-    readings.set(reading::flushes, flushes);
+    readings.set(files::reading::disk_read, read);
+    readings.set(files::reading::disk_written, written);
+    readings.set(files::reading::flushes, flushes);
     CHECK(flags_of(result) == (foreign ? Words{"foreign_io"} : Words{}));
 }
 
-TEST_CASE_METHOD(Workbench, "a file system's own journal is not foreign, but another reader is") {
+TEST_CASE_METHOD(Workbench, "a file system's own journal is not foreign, but another reader is", "[alone]") {
     SKIP_UNLESS(can_mount(), mount_reason)
     const auto [type, options] = GENERATE(table<std::string, std::string>(
         {{"ext4", "defaults"}, {"ext3", "data=journal"}, {"xfs", "defaults"}, {"btrfs", "defaults"}}));
@@ -100,7 +100,8 @@ TEST_CASE("executions that drift apart are flagged, however steady each one is")
     Result result = result_with({2});
     result.trials.clear();
     for (ExecutionId execution = 0; execution < 8; ++execution) {
-        result.executions[execution] = {.beginning = {.rounds = 3, .precision = 0.05}, .ending = Ending{}};
+        result.executions[execution] = {.beginning = {.rounds = 3, .precision = 0.05},
+                                        .ending = ExecutionEnd{}};
         for (TrialRecord trial : result_with({std::pow(1.2, execution)}).trials) {
             trial.execution = execution;
             result.trials.push_back(trial);
@@ -112,19 +113,19 @@ TEST_CASE("executions that drift apart are flagged, however steady each one is")
 
 TEST_CASE("a JSON report reads back whole, and a damaged one is refused") {
     const Report report = analyse(result_with({2, 1.04}, {"block_size=32k,1m"}));
-    const Report read = parse_report(json_text_of(report), "r");
+    const Report read = parse_report(json_text_of(report), "r", rules_of);
     CHECK(json_text_of(read) == json_text_of(report));
     CHECK(write_text(document_of(read), {}) == write_text(document_of(report), {}));
 
     Json damaged = Json::parse(json_text_of(report));
     damaged["tables"][0]["cells"][0][GENERATE("rounds", "ratio", "variant")] = GENERATE(Json{7}, Json(-1));
-    CHECK_THROWS_WITH(parse_report(damaged.dump(), "r"), has("cannot read r as a report"));
+    CHECK_THROWS_WITH(parse_report(damaged.dump(), "r", rules_of), has("cannot read r as a report"));
 }
 
 TEST_CASE_METHOD(Workbench, "the thesis's tables are marked as published, and have no interval of ours") {
     REQUIRE(published_tables().size() == 10);
     for (const auto& [name, text] : published_tables()) {
-        const Report report = parse_report(text, "t");
+        const Report report = parse_report(text, "t", rules_of);
         CHECK(report.published);
         CHECK(report.tables.at(0).cells.size() == 27);
         for (const CellReport& cell : report.tables[0].cells) {

@@ -55,7 +55,7 @@ TEST_CASE("the heading names every key that is not at its default") {
                has("files = 4, file_size = 64 MiB, block_size = 32 KiB, read_block = 8 KiB, sync = o_sync · "
                    "3 rounds"));
     Result result = result_with({2});
-    result.trials[0].measurements[0].readings.set(reading::cache, "warm");
+    result.trials[0].measurements[0].readings.set(files::reading::cache, "warm");
     CHECK_THAT(text_of(result), has("cold where asked") && !has("reads were cold"));
 }
 
@@ -64,10 +64,10 @@ TEST_CASE("an arm shows its median layout, and the report says what hid the inte
     result.header.scenario.tables[0].cells[0].variant.set("write", "interleaved");
     result.header.host.mount = {.point = "/mnt", .source = "", .type = "ext4", .options = "rw"};
     const auto inspect = [&result](TrialId trial, std::int64_t round, double fragments) {
-        result.inspections.push_back(
-            {{trial},
-             round,
-             {{reading::fragments_per_file, fragments}, {reading::strip, std::string(24, 'A')}}});
+        result.inspections.push_back({{trial},
+                                      round,
+                                      {{files::reading::fragments_per_file, fragments},
+                                       {files::reading::strip, std::string(24, 'A')}}});
     };
     inspect(0, -1, 1);
     inspect(1, -1, 99);
@@ -116,14 +116,14 @@ TEST_CASE("only finished pairs count, and never the warm-up") {
 
 TEST_CASE("one doubtful trial flags its cell in every format") {
     const auto [name, value, code] = GENERATE(table<std::string, Value, std::string>({
-        {reading::storage, 90_MiB, "not_cold"},
-        {reading::storage, Value(), "not_cold"},
-        {reading::resident, 5_MiB, "not_cold"},
-        {reading::cache, "warm", "not_warm"},
-        {reading::quiet, false, "not_quiet"},
+        {files::reading::storage, 90_MiB, "not_cold"},
+        {files::reading::storage, Value(), "not_cold"},
+        {files::reading::resident, 5_MiB, "not_cold"},
+        {files::reading::cache, "warm", "not_warm"},
+        {files::reading::quiet, false, "not_quiet"},
         {reading::paused, true, "paused"},
-        {reading::verified, true, "verify"},
-        {reading::completed_switches, std::int64_t{49}, "reordered"},
+        {files::reading::verified, true, "verify"},
+        {files::reading::completed_switches, std::int64_t{49}, "reordered"},
     }));
     const bool grid = GENERATE(false, true);
     Result result = result_with({2, 2, 2, 2}, grid ? two_by_two : Words{"files=1,2,3,4"});

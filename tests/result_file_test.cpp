@@ -15,7 +15,7 @@ std::string stored(const Result& result) {
     const TempDir folder;
     ResultWriter writer(File::open(folder / "r", O_WRONLY | O_CREAT, 0600), result.header);
     for (const TrialRecord& trial : result.trials) writer.add(line_of(trial));
-    writer.add(line_of(Ending{}));
+    writer.add(line_of(ExecutionEnd{}));
     return read_file(folder / "r");
 }
 

@@ -2,6 +2,7 @@
 #include <filesystem>
 
 #include "fsshare/storage/owned_folder.hpp"
+#include "support/disk.hpp"
 #include "support/workbench.hpp"
 
 using namespace fsshare;
@@ -121,11 +122,11 @@ TEST_CASE("only the folder of a dead run is cleared, and only its test files") {
     std::string folder;
     std::string marker;
     {
-        const files::OwnedFolder live(directory);
+        const OwnedFolder live(directory);
         folder = live.directory().name();
         marker = read_file(folder + "/owner");
         write_file(folder + "/file-0", "in use");
-        CHECK(files::clear_abandoned_folders(directory) == 0);
+        CHECK(clear_abandoned_folders(directory) == 0);
         CHECK(read_file(folder + "/file-0") == "in use");
     }
     REQUIRE(names_in(parent.path()).empty());
@@ -137,14 +138,14 @@ TEST_CASE("only the folder of a dead run is cleared, and only its test files") {
     };
     SECTION("a dead run's") {
         plant(folder, marker);
-        CHECK(files::clear_abandoned_folders(directory) == 1);
+        CHECK(clear_abandoned_folders(directory) == 1);
         CHECK(names_in(parent.path()).empty());
     }
     SECTION("with somebody's files in it") {
         plant(folder, marker);
         write_file(folder + "/file-notes", "precious");
         std::filesystem::create_symlink("file-notes", folder + "/file-1");
-        CHECK(files::clear_abandoned_folders(directory) == 1);
+        CHECK(clear_abandoned_folders(directory) == 1);
         CHECK(names_in(folder) == Words{"file-1", "file-notes"});
     }
     SECTION("a look-alike, a copy, or a link to one") {
@@ -152,9 +153,34 @@ TEST_CASE("only the folder of a dead run is cleared, and only its test files") {
         plant(parent / ".fsshare-copy", marker);
         plant(parent / "moved", marker);
         std::filesystem::create_directory_symlink("moved", folder);
-        CHECK(files::clear_abandoned_folders(directory) == 0);
+        CHECK(clear_abandoned_folders(directory) == 0);
         for (const std::string& name : names_in(parent.path())) {
             CHECK(read_file(parent / name + "/file-0") == "data");
         }
     }
+}
+
+TEST_CASE_METHOD(Workbench, "clearing spares the files of a live run, and takes them once it is killed") {
+    // Files get names where unnamed ones are refused.
+    SKIP_UNLESS(can_mount(), mount_reason)
+    const Mounted fuse({"bindfs", target});
+    Process owner(command(Words{"run", "s.toml", "--dir", fuse.path()} + endless), home.path());
+    wait_for_trials("r", 2);
+    const File directory = File::open(fuse.path(), O_RDONLY | O_DIRECTORY);
+    const std::string folder = target + "/" + names_in(target).at(0);
+    const Words in_use{"file-0", "file-1", "owner"};
+
+    CHECK(clear_abandoned_folders(directory) == 0);
+    REQUIRE(names_in(folder) == in_use);
+    wait_for_trials("r", 6);
+
+    // A suspended run shows no sign of life but its lock.
+    owner.signal(SIGSTOP);
+    CHECK(clear_abandoned_folders(directory) == 0);
+
+    owner.signal(SIGKILL);
+    CHECK(owner.wait().status == -SIGKILL);
+    REQUIRE(names_in(folder) == in_use);
+    CHECK(clear_abandoned_folders(directory) == 1);
+    CHECK(names_in(target).empty());
 }

@@ -143,21 +143,19 @@ TEST_CASE("a wrong workload line gets its place, cause and a suggestion") {
         {"files = { from = 1, to = 4, times = 1 }", "times must be a number above 1"},
         {"io_size = { from = 1, to = '1GiB', step = 1 }", "limit of 10000 values"},
         {"files = 2020-01-01", "date"},
-        {"io_size = 64KiB", "needs quotes: \"64KiB\""},
-        {"io_size = [4k, 8k]", "needs quotes: \"4k\""},
-        {"io_size = 1,5MiB", "1,5 has a comma"},
-        {"io_size = “64KiB”", "curly quotes"},
-        {"files = 2, 4", "in brackets"},
-        {"read = interleaved", "text needs quotes: \"interleaved\""},
-        {"read = \"interleaved", "not closed"},
-        {"sync = True", "lower case"},
-        {"files = 2\rsync = true", "lone CR"},
-        {"```toml", "Markdown fence"},
-        {"files: 2", "equals sign"},
-        {"# caf\xE9", "UTF-8"},
+
     }));
     CHECK_THROWS_WITH(load_files_scenario("[workload]\n" + line + "\n" + reads),
                       has("my.toml:2:") && has(message));
+}
+
+TEST_CASE("what is not TOML is refused with its place, its line and the reminder about quotes") {
+    const std::string line =
+        GENERATE("io_size = 64KiB", "io_size = [4k, 8k]", "io_size = 1,5MiB", "io_size = “64KiB”",
+                 "files = 2, 4", "read = interleaved", "read = \"interleaved", "sync = True",
+                 "files = 2\rsync = true", "```toml", "files: 2", "# caf\xE9");
+    CHECK_THROWS_WITH(load_files_scenario("[workload]\n" + line + "\n" + reads),
+                      has("my.toml:2:") && has("`" + line + "`") && has("straight quotes"));
 }
 
 TEST_CASE("a wrong table or file is refused with the cause") {
@@ -173,7 +171,7 @@ TEST_CASE("a wrong table or file is refused with the cause") {
         {head + "baseline = { files = [1, 2] }\nvariant = {}", "a baseline takes single values"},
         {"[[table]]\nname = 't'\nmeasure = 'reed'", "did you mean \"read\"?"},
         {"[workload]\nfiles = " + hundred + "io_size = " + hundred + reads, "10201 cells, past the limit"},
-        {std::string("\xFF\xFEr\0o\0", 6), "UTF-16"},
+        {std::string("\xFF\xFEr\0o\0", 6), "my.toml:1:"},
         {"a = " + std::string(100'000, '['), "my.toml:1:"},
         {"[" + join(Words(50'000, "a"), ".") + "]", "limit"},
         {std::string(300'000, '\n'), "larger than the limit"},
@@ -183,12 +181,12 @@ TEST_CASE("a wrong table or file is refused with the cause") {
 
 TEST_CASE("every file under scenarios/ is compiled in, byte for byte, and loads") {
     std::size_t files = 0;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(FSSHARE_SOURCE "/scenarios")) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(source_path("scenarios"))) {
         if (entry.path().extension() == ".toml") ++files;
     }
     CHECK(shipped_scenarios().size() == files);
     for (const auto& [name, toml] : shipped_scenarios()) {
-        CHECK(std::string(toml) == read_file(FSSHARE_SOURCE "/scenarios/" + std::string(name) + ".toml"));
+        CHECK(std::string(toml) == read_file(source_path("scenarios/" + std::string(name) + ".toml")));
         const Scenario scenario = load_files_scenario(std::string(toml));
         if (!name.starts_with("thesis/")) continue;
         for (const Table& table : scenario.tables) {
@@ -201,8 +199,8 @@ TEST_CASE("every file under scenarios/ is compiled in, byte for byte, and loads"
 }
 
 TEST_CASE("the reference has a row for every key, with its words and default") {
-    const std::string reference = read_file(FSSHARE_SOURCE "/docs/scenarios.md") +
-                                  read_file(FSSHARE_SOURCE "/docs/processor-caches.md");
+    const std::string reference =
+        read_file(source_path("docs/scenarios.md")) + read_file(source_path("docs/processor-caches.md"));
     for (const auto* keys : {&run_keys(), &files::schema().keys, &cpu_cache::schema().keys}) {
         for (const Key& key : *keys) {
             const std::size_t start = reference.find("\n| `" + std::string(key.name) + "` |");

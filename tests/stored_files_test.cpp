@@ -10,7 +10,7 @@ using namespace fsshare::test;
 
 namespace {
 
-const std::string fixtures = FSSHARE_SOURCE "/tests/fixtures/";
+const std::string fixtures = source_path("tests/fixtures/");
 
 const std::string version_1 = fixtures + "version-1/";
 
@@ -30,7 +30,7 @@ struct RecordedCommand {
 
     [[nodiscard]] std::string printed(const std::string& format) const {
         const Outcome outcome =
-            Process(Words{FSSHARE_PROGRAM} + arguments + Words{"--format", format}, version_1).wait();
+            Process(Words{fsshare_program()} + arguments + Words{"--format", format}, version_1).wait();
         INFO(outcome.err);
         REQUIRE(outcome.status == 0);
         return outcome.out;
@@ -67,7 +67,7 @@ void check_whole(const Json& now, const Json& earlier) {
 TEST_CASE("the fuzzers' corpus is read or refused, as each file's name says") {
     std::size_t inputs = 0;
     for (const auto& entry :
-         std::filesystem::recursive_directory_iterator(FSSHARE_SOURCE "/tests/fuzz/corpus")) {
+         std::filesystem::recursive_directory_iterator(source_path("tests/fuzz/corpus"))) {
         if (!entry.is_regular_file()) continue;
         INFO(entry.path().string());
         CHECK(try_input(entry.path().parent_path().filename().string(), read_file(entry.path())) !=
@@ -128,4 +128,34 @@ TEST_CASE_METHOD(Workbench, "a document past the limits on its shape is refused"
     write_file(home / "deep", start + ",\"a\":" + std::string(100'000, '['));
     CHECK_THAT(expect(2, {"report", "wide"}).err, has("limit of 1000 members"));
     CHECK_THAT(expect(2, {"report", "deep"}).err, has("limit of 64 levels"));
+}
+
+TEST_CASE_METHOD(Workbench, "a document whose keys a tool has sorted opens, also from a pipe") {
+    write_file(target + "/format", "x");
+    write_file(target + "/checks", "x");
+    expect(0, {"layout", "target/format", "target/checks", "--sync", "--out", "own.json"});
+    const std::string path = GENERATE_COPY(home / "own.json", version_1 + "report.json");
+    nlohmann::json sorted = nlohmann::json::parse(read_file(path));
+    sorted["a member before the format"] = {{"format", std::string(200'000, 'x')}};
+    write_file(home / "sorted", sorted.dump());
+
+    const Json expected = json({"report", path});
+    CHECK(json({"report", "sorted"}).flatten().size() == expected.flatten().size());
+    prefix = {"sh", "-c", R"(cat sorted | "$@")", "sh"};
+    CHECK(nlohmann::json(json({"report", "/dev/stdin"})) == nlohmann::json(expected));
+}
+
+TEST_CASE_METHOD(Workbench, "a key's value that is not UTF-8 reaches workers and appended executions") {
+    const std::string name = "caf\xE9";
+    write_file(home / name, std::string(20'000, 'x'));
+    write_file(
+        home / "s.toml",
+        "kind = 'cpu_cache'\nrounds = 2\nwarmup = 0\n[[table]]\nname = 't'\nmeasure = 'time'\nworkload = { "
+        "task = 'lzw', working_set = '16k' }\nbaseline = {}\nvariant = { trash = 'data' }\n");
+    const Words run{"run", "s.toml", "--set", "input=" + name, "--out", "r"};
+    expect(0, run + Words{"--set", "executions=2"});
+    const Json cell = json(run + Words{"--append"})["tables"][0]["cells"][0];
+    CHECK(cell["rounds"].size() == 3);
+    CHECK(cell["variant"]["workload"]["input"] == "caf\\xe9");
+    CHECK(exact_member(cell["variant"]["workload"], "input") == name);
 }

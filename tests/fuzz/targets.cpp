@@ -8,8 +8,8 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/compare/output.hpp"
-#include "fsshare/experiments/cpu_cache/experiment.hpp"
 #include "fsshare/experiments/files/workload.hpp"
+#include "fsshare/experiments/kinds.hpp"
 #include "fsshare/layout/report/output.hpp"
 #include "fsshare/layout/scan.hpp"
 #include "fsshare/render/text_writer.hpp"
@@ -76,12 +76,12 @@ void sizes(std::string_view input) {
 /// What follows a form feed is an argument of `--set`.
 void scenario(std::string_view input) {
     const std::size_t feed = input.find('\f');
-    const std::vector<Schema> schemas{files::schema(), cpu_cache::schema()};
+
     const Scenario loaded =
         load_scenario({.name = "s", .origin = "s", .toml = std::string(input.substr(0, feed))},
                       feed == std::string_view::npos ? std::vector<std::string>()
                                                      : std::vector{std::string(input.substr(feed + 1))},
-                      schemas);
+                      all_schemas());
     for (const Table& table : loaded.tables) {
         if (loaded.kind != "files") continue;
         ignore(files::work_of(table.cells.back().variant, table.measure).setup);
@@ -92,7 +92,7 @@ void scenario(std::string_view input) {
 void result(std::string_view input) {
     const File file = in_memory(input);
     Input lines(file.descriptor_path());
-    std::vector<Report> reports{input.starts_with("{\n") ? parse_report(input, "report")
+    std::vector<Report> reports{input.starts_with("{\n") ? parse_report(input, "report", rules_of)
                                                          : analyse(read_result(lines))};
     show(reports.front(), ReportDetails{.latency = true, .spread = true});
     reports.push_back(reports.front());

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "fsshare/experiments/files/readings.hpp"
+#include "fsshare/experiments/kinds.hpp"
 #include "fsshare/result/result.hpp"
 #include "scenarios.hpp"
 
@@ -8,13 +10,13 @@ namespace fsshare::test {
 inline Measurement cold_read(double seconds) {
     return {.measure = "read",
             .time = Seconds(seconds),
-            .readings = {{.name = reading::cache, .value = "evict"},
-                         {.name = reading::resident, .value = Bytes{0}},
-                         {.name = reading::bytes, .value = 100_MiB},
-                         {.name = reading::distinct, .value = 100_MiB},
-                         {.name = reading::storage, .value = 100_MiB},
-                         {.name = reading::submitted_switches, .value = std::int64_t{511}},
-                         {.name = reading::requests, .value = std::int64_t{1500}}}};
+            .readings = {{.name = files::reading::cache, .value = "evict"},
+                         {.name = files::reading::resident, .value = Bytes{0}},
+                         {.name = files::reading::bytes, .value = 100_MiB},
+                         {.name = files::reading::distinct, .value = 100_MiB},
+                         {.name = files::reading::storage, .value = 100_MiB},
+                         {.name = files::reading::submitted_switches, .value = std::int64_t{511}},
+                         {.name = files::reading::requests, .value = std::int64_t{1500}}}};
 }
 
 /// A complete result of three rounds in which each cell's baseline takes a second, and its variant about
@@ -38,7 +40,7 @@ inline Result result_with(const std::vector<double>& ratios, const std::vector<s
                                      .measurements = {cold_read(ratios[cell] * wobble)}});
         }
     }
-    result.executions[0] = {.beginning = {.rounds = 3}, .ending = Ending{}};
+    result.executions[0] = {.beginning = {.rounds = 3}, .ending = ExecutionEnd{}};
     return result;
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "fake_experiment.hpp"
+#include "fsshare/experiments/kinds.hpp"
 #include "fsshare/report/report.hpp"
 #include "fsshare/runner/runner.hpp"
 
@@ -35,7 +36,7 @@ struct SimulatedRun {
                   .after_inspection = [](const Inspection&) {}},
                  [this] { return experiment.clock; });
         result.executions[0] = {.beginning = {.rounds = scenario.rounds, .precision = scenario.precision},
-                                .ending = Ending{}};
+                                .ending = ExecutionEnd{}};
     }
 
     [[nodiscard]] CellReport cell(std::size_t table) const {
