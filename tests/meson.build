@@ -36,6 +36,7 @@ test_sources = files(
   'safety_test.cpp',
   'scenario_test.cpp',
   'stats_test.cpp',
+  'stored_files_test.cpp',
   'support/disk.cpp',
   'support/sandbox.cpp',
   'support/traces.cpp',
@@ -62,7 +63,6 @@ test_main = static_library(
 # Each clone compiles these anew. Other sources get their paths from support/paths.hpp.
 test_paths = static_library(
   'paths',
-  'stored_files_test.cpp',
   'support/paths.cpp',
   dependencies: [core, catch2],
   cpp_args: test_args + [
