@@ -34,11 +34,12 @@ std::string what_to_do(const Remedy& remedy) {
     const Interval interval = estimate.interval.value_or(Interval{});
     const bool reads = remedy.measure == "read";
     const char* read = remedy.for_writers ? "later reading" : "reading";
-    std::string text = fmt::format("{}: {} is {}× as fast ({}–{})", remedy.action, reads ? read : "writing",
-                                   format_ratio(1 / estimate.ratio), format_bound(1 / interval.high),
-                                   format_bound(1 / interval.low));
+    std::string text =
+        fmt::format("{}: {} takes {}× as long ({}–{})", remedy.action, reads ? read : "writing",
+                    format_ratio(estimate.ratio), format_bound(interval.low), format_bound(interval.high));
     if (remedy.price) text += price_of(remedy, *remedy.price);
-    if (!remedy.cell.flags.empty()) text += fmt::format(" (mind {})", listed(remedy.cell.flags, "and"));
+    if (!remedy.cell.weighty_flags.empty())
+        text += fmt::format(" (mind {})", listed(remedy.cell.weighty_flags, "and"));
     return fmt::format("{}. How: {}.", text, remedy.how);
 }
 

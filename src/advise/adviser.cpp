@@ -46,9 +46,9 @@ void set_in_variants(Scenario& scenario, std::string_view tables, const char* ke
 }
 
 void refuse_own_keys(const Words& overrides) {
-    constexpr std::array<std::string_view, 10> varied{"read",        "write",    "read_block",  "write_block",
-                                                      "advice",      "prefetch", "preallocate", "extent_hint",
-                                                      "directories", "kind"};
+    constexpr std::array<std::string_view, 11> varied{"write_limit", "read",        "write",    "read_block",
+                                                      "write_block", "advice",      "prefetch", "preallocate",
+                                                      "extent_hint", "directories", "kind"};
     for (const std::string& set : overrides) {
         const std::string key = normal_word(set.substr(0, set.find('=')));
         if (std::ranges::count(varied, key) > 0) {
@@ -125,7 +125,8 @@ public:
 
         Advice advice = fsshare::advise(sweeps, remedies);
         if (time_limit_) {
-            std::ranges::move(overrun(*time_limit_, watch_.elapsed()), std::back_inserter(advice.warnings));
+            std::ranges::move(overrun(*time_limit_, watch_.elapsed(), *sweeps.front().rules),
+                              std::back_inserter(advice.warnings));
         }
         return advice;
     }

@@ -149,13 +149,10 @@ doc::Document document_of(const Advice& advice, doc::Medium medium) {
     std::vector<std::string> where = describe_storage(advice.host);
     where.insert(where.begin(), "Advice for " + advice.host.directory);
     doc::Document document{doc::Heading{join(where, " · ")}};
-    doc::Document summary;
-    add_findings(summary, advice.findings, "What to do");
-    doc::Document evidence;
-    add_disk(evidence, advice, medium);
-    add_remedies(evidence, advice, false);
-    add_remedies(evidence, advice, true);
-    add_in_reading_order(document, std::move(summary), std::move(evidence), medium);
+    add_findings(document, advice.findings, "What to do");
+    add_disk(document, advice, medium);
+    add_remedies(document, advice, false);
+    add_remedies(document, advice, true);
     add_warnings(document, advice.warnings);
     return document;
 }

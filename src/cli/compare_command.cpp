@@ -1,11 +1,14 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/compare/gate.hpp"
 #include "fsshare/compare/output.hpp"
 #include "fsshare/inputs/stored.hpp"
+#include "fsshare/report/output.hpp"
 #include "layout_output.hpp"
 #include "output.hpp"
 #include "subcommand.hpp"
@@ -16,25 +19,32 @@ namespace {
 struct CompareCommand : ViewFlags {
     std::vector<std::string> paths;
     std::optional<std::string> fail_above;
+    std::optional<std::string> fail_slower;
+    ReportDetails details;
 };
 
-double slowdown_limit(const std::string& written) {
+std::optional<double> share_of(const char* flag, const std::optional<std::string>& written) {
+    if (!written) return std::nullopt;
     try {
-        return parse_percent(trimmed(written).ends_with('%') ? written : written + "%");
+        return parse_percent(trimmed(*written).ends_with('%') ? *written : *written + "%");
     } catch (const InputError&) {
         throw InputError(
-            fmt::format("--fail-above: {} is not a percentage; write one like 20", in_quotes(written)));
+            fmt::format("{}: {} is not a percentage; write one like 20", flag, in_quotes(*written)));
     }
 }
 
 Status compare_reports(const CompareCommand& command, const std::vector<Report>& reports,
                        const std::vector<std::string>& damaged) {
     refuse_view_flags(command, command.paths.front());
-    const Comparison comparison = compare(reports);
-    const GateOutcome gate = command.fail_above
-                                 ? hold_slowdowns_to(slowdown_limit(*command.fail_above), comparison)
-                                 : GateOutcome{};
-    show(comparison, command.format);
+    const auto measured =
+        std::ranges::find_if(reports, [](const Report& report) { return !report.published; });
+    const Report& judged = measured != reports.end() ? *measured : reports.front();
+    check_details(command.details, *judged.rules, judged.published.has_value(), judged.run.scenario.name);
+    Comparison comparison = compare(reports);
+    const GateOutcome gate = hold_to({.slowdown = share_of("--fail-above", command.fail_above),
+                                      .time = share_of("--fail-slower", command.fail_slower)},
+                                     comparison);
+    show(comparison, command.format, for_output(command.details, command.paths));
     for (const std::string& path : damaged) say(path + " has damaged lines, which the comparison leaves out");
     if (!passes(gate)) return Status::above_limit;
     return damaged.empty() ? Status::done : Status::failed;
@@ -62,6 +72,9 @@ Status execute(const CompareCommand& command) {
     }
     if (snapshots.empty()) return compare_reports(command, reports, damaged);
     if (snapshots.size() > 2) throw InputError("compare takes two snapshots: the earlier, then the later");
+    refuse_details(command.details, command.paths.front());
+    if (command.fail_slower)
+        throw InputError("snapshots hold no times, so --fail-slower has nothing to judge; use --fail-above");
     // Both are judged by one model, or the difference would be the models'.
     return show_diff(snapshots.front().layout, snapshots.back().layout,
                      layout_options(command, {.model = snapshots.back().options.model}), command.format,
@@ -77,7 +90,11 @@ void declare_compare(CLI::App& app, Command& chosen) {
         .option("FILE", &CompareCommand::paths, "",
                 "Results, reports or published tables, the reference first; or two snapshots")
         ->required();
+    declare_details(compare);
     declare_view(compare, false);
+    compare.option(
+        "--fail-slower", &CompareCommand::fail_slower, "PERCENT",
+        "Exit with status 3 if a variant surely takes that many percent longer than the reference's");
     compare.option("--fail-above", &CompareCommand::fail_above, "LIMIT",
                    "Exit with status 3 if a slowdown is surely that many percent higher, or a changed file "
                    "has more fragments");

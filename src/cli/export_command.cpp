@@ -36,7 +36,7 @@ void declare_export(CLI::App& app, Command& chosen) {
     Subcommand<ExportCommand> exporter(app, chosen, "export-fio",
                                        "Write a fio job for each distinct trial of a scenario",
                                        Formats::text_and_json);
-    declare_scenario(exporter);
+    declare_scenario(exporter)->required();
     exporter.option("--out", &ExportCommand::out, "DIR", "Where the job files go")->required();
 }
 

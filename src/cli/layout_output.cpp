@@ -16,7 +16,7 @@ namespace {
 
 Bytes speed_of(std::string written) {
     if (lower_case(written).ends_with("/s")) written.resize(written.size() - 2);
-    // The least is there because a bare 150 is never meant as bytes.
+    // The lower bound catches a forgotten unit: nobody means 150 bytes a second.
     const Key key{.name = "--speed",
                   .type = KeyType::size,
                   .help = {},
@@ -63,6 +63,8 @@ void repeat_unless_seen(const std::vector<Note>& warnings, Format format) {
 }  // namespace
 
 LayoutOptions layout_options(const ViewFlags& flags, LayoutOptions defaults) {
+    if (flags.format == Format::csv && (flags.map || flags.top))
+        say("warning: CSV has a row for every file and no pictures, so --top and --map do nothing");
     if (flags.top) defaults.top = count_of("--top", *flags.top);
     if (flags.seek) defaults.model.seek = seek_of(*flags.seek);
     if (flags.speed) defaults.model.per_second = speed_of(*flags.speed);
@@ -101,6 +103,13 @@ Status show_diff(const Layout& before, const Layout& after, const LayoutOptions&
     print_layout(diff, format);
     repeat_unless_seen(diff.warnings(), format);
     return conclude(diff, diff.skipped(), limit);
+}
+
+void refuse_details(const ReportDetails& details, const std::string& path) {
+    if (details.all || details.latency || details.spread) {
+        throw InputError(
+            path + " is a layout's snapshot; --details, --latency and --spread are for the results of runs");
+    }
 }
 
 }  // namespace fsshare::cli

@@ -44,4 +44,7 @@ Status show_layout(const Layout& layout, const LayoutOptions& options, Format fo
 Status show_diff(const Layout& before, const Layout& after, const LayoutOptions& options, Format format,
                  std::optional<std::uint64_t> limit);
 
+/// Throws InputError if any is given, as `path` is a snapshot.
+void refuse_details(const ReportDetails& details, const std::string& path);
+
 }  // namespace fsshare::cli

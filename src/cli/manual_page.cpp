@@ -82,7 +82,7 @@ Standard output carries the report alone. Start with:
     return page + ".SH EXIT STATUS\n" + entry("0", "", "Done") +
            entry("1", "", "Failed while working, or some of the input could not be read") +
            entry("2", "", "Wrong call or wrong input; nothing was started") +
-           entry("3", "", "A --fail-above limit was passed") + ".SH ENVIRONMENT\n" +
+           entry("3", "", "A limit of --fail-above or --fail-slower was passed") + ".SH ENVIRONMENT\n" +
            entry("NO_COLOR", "", "If it is not empty, a terminal gets no colour") +
            ".SH SEE ALSO\n.BR fio (1),\n.BR filefrag (8).\nThe full manual is in\n.I "
            "share/doc/fsshare\nunder the installation's prefix.\n";

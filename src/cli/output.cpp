@@ -1,5 +1,9 @@
 #include "output.hpp"
 
+#include <algorithm>
+
+#include "fsshare/base/text.hpp"
+
 namespace fsshare::cli {
 
 doc::Medium medium_of(Format format) {
@@ -22,6 +26,15 @@ void repeat_warnings(const std::vector<Note>& warnings) {
 bool passes(const GateOutcome& gate) {
     for (const std::string& message : gate.messages) say(message);
     return gate.passed;
+}
+
+ReportDetails for_output(ReportDetails details, const std::vector<std::string>& paths) {
+    details.width = std::min(details.width, output_style().width);
+    if (!paths.empty())
+        details.command = paths.size() > 1 ? "fsshare compare --details" : "fsshare report --details";
+    for (const std::string& path : paths)
+        details.command += " " + shell_word(path.starts_with('-') ? "./" + path : path);
+    return details;
 }
 
 }  // namespace fsshare::cli

@@ -4,6 +4,7 @@
 #include "fsshare/base/gate.hpp"
 #include "fsshare/base/note.hpp"
 #include "fsshare/render/writers.hpp"
+#include "fsshare/report/details.hpp"
 #include "terminal.hpp"
 
 namespace fsshare::cli {
@@ -36,5 +37,8 @@ void show(const Subject& subject, Format format, const Options&... options) {
 
 /// Says what the gate found.
 [[nodiscard]] bool passes(const GateOutcome& gate);
+
+/// Fitted to the terminal, and with the command that shows the details of these files.
+[[nodiscard]] ReportDetails for_output(ReportDetails details, const std::vector<std::string>& paths);
 
 }  // namespace fsshare::cli

@@ -16,11 +16,15 @@ struct ReportCommand : ViewFlags {
 Status execute(const ReportCommand& command) {
     const Stored stored = read_stored(command.path);
     if (stored.snapshot) {
+        refuse_details(command.details, command.path);
         return show_layout(stored.snapshot->layout, layout_options(command, stored.snapshot->options),
                            command.format);
     }
     refuse_view_flags(command, command.path);
-    if (stored.report) show(*stored.report, command.format, command.details);
+    if (const std::optional<Report>& report = stored.report) {
+        check_details(command.details, *report->rules, report->published.has_value(), command.path);
+        show(*report, command.format, for_output(command.details, {command.path}));
+    }
     if (!stored.damaged) return Status::done;
     say(command.path + " has damaged lines, which the report leaves out");
     return Status::failed;

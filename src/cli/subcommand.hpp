@@ -76,19 +76,22 @@ private:
 template <typename Options>
 void declare_details(Subcommand<Options>& command) {
     ReportDetails& details = command.options().details;
+    command.flag("--details", details.all,
+                 "After the answer, show both arms' figures, strips and every warning");
     command.flag("--latency", details.latency, "Show every arm's percentiles of latency");
     command.flag("--spread", details.spread, "Show every arm's mean, deviation and coefficient of variation");
 }
 
+/// Returns the option for the scenario, which a command may require.
 template <typename Options>
-void declare_scenario(Subcommand<Options>& command) {
-    command
-        .option("SCENARIO", &Options::scenario, "", "A TOML file, or a name that `fsshare scenarios` lists")
-        ->required();
+CLI::Option* declare_scenario(Subcommand<Options>& command) {
+    CLI::Option* scenario = command.option("SCENARIO", &Options::scenario, "",
+                                           "A TOML file, or a name that `fsshare scenarios` lists");
     command
         .option("--set", &Options::overrides, "KEY=VALUE",
                 "Replace a run or workload key; commas make a list")
         ->allow_extra_args(false);
+    return scenario;
 }
 
 // Each is in the file of its command.

@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "findings.hpp"
+#include "fsshare/report/cell_selection.hpp"
 #include "matching.hpp"
+#include "ranking.hpp"
 
 namespace fsshare {
 namespace {
@@ -21,47 +23,50 @@ std::vector<std::string> names_of(std::span<const Report> reports) {
     return names;
 }
 
-void judge_changes(ComparedCell& cell, const Comparison& comparison) {
-    const CellReport* reference = cell.results.front().cell;
-    if (reference == nullptr || !reference->estimate) return;
-    const RatioEstimate& base = *reference->estimate;
-    for (std::size_t file = 1; file < cell.results.size(); ++file) {
-        ComparedResult& result = cell.results[file];
-        if (result.cell == nullptr || !result.cell->estimate) continue;
-        const RatioEstimate quotient = quotient_of(*result.cell->estimate, base);
-        result.over_reference = quotient;
-        if (!comparison.reports.front().published && !comparison.reports[file].published) {
-            result.change = judge(quotient, comparison.threshold);
-        }
-    }
+bool has_figure(const ComparedResult& result) {
+    return result.cell != nullptr && result.cell->estimate;
 }
 
-void rank(Comparison& comparison) {
-    std::vector<const ComparedCell*> common;
-    const auto counts = [](const ComparedResult& result) {
-        return result.cell != nullptr && result.cell->estimate && !result.cell->control;
-    };
+/// Among many cells, some 95% interval always misses, so each is judged at this stricter confidence.
+double joint_confidence(const Comparison& comparison) {
+    std::size_t pairs = 0;
     for (const ComparedTable& table : comparison.tables) {
         for (const ComparedCell& cell : table.cells) {
-            if (std::ranges::all_of(cell.results, counts)) common.push_back(&cell);
+            if (has_figure(cell.results.front()))
+                pairs += static_cast<std::size_t>(std::ranges::count_if(cell.results, has_figure)) - 1;
         }
     }
-    comparison.ranked_cells = common.size();
-    for (std::size_t file = 0; !common.empty() && file < comparison.reports.size(); ++file) {
-        std::vector<double> ratios;
-        std::vector<double> rates;
-        for (const ComparedCell* cell : common) {
-            const CellReport& own = *cell->results[file].cell;
-            if (own.estimate) ratios.push_back(own.estimate->ratio);
-            if (own.variant.bytes_per_second > 0.0) rates.push_back(own.variant.bytes_per_second.value_or(0));
+    return confidence_for(pairs);
+}
+
+Change change_of(const RatioEstimate& own, const RatioEstimate& reference, double confidence,
+                 double threshold) {
+    const RatioEstimate quotient = quotient_of(own, reference);
+    const RatioEstimate joint = quotient_of(own, reference, confidence);
+    return {.quotient = quotient,
+            .joint_interval = joint.interval,
+            .verdict = judge(quotient, threshold) == Verdict::same ? Verdict::same : judge(joint, threshold)};
+}
+
+void judge_changes(ComparedCell& cell, const Comparison& comparison, double confidence) {
+    if (!has_figure(cell.results.front())) return;
+    const CellReport& reference = *cell.results.front().cell;
+    const std::optional<RatioEstimate> reference_time = time_of_variant(reference);
+    for (std::size_t file = 1; file < cell.results.size(); ++file) {
+        ComparedResult& result = cell.results[file];
+        if (!has_figure(result)) continue;
+        result.slowdown =
+            change_of(estimate_of(*result.cell), estimate_of(reference), confidence, comparison.threshold);
+        if (comparison.reports.front().published || comparison.reports[file].published)
+            result.slowdown->verdict.reset();
+
+        const std::optional<RatioEstimate> time = time_of_variant(*result.cell);
+        if (time && reference_time &&
+            result.cell->variant.bytes_per_second.has_value() ==
+                reference.variant.bytes_per_second.has_value()) {
+            result.time = change_of(*time, *reference_time, confidence, comparison.threshold);
         }
-        comparison.ranking.push_back({.file = file,
-                                      .slowdown = geometric_mean(ratios),
-                                      .bytes_per_second = rates.size() == common.size()
-                                                              ? std::optional(geometric_mean(rates))
-                                                              : std::nullopt});
     }
-    std::ranges::stable_sort(comparison.ranking, {}, &Rank::slowdown);
 }
 
 }  // namespace
@@ -81,14 +86,30 @@ Comparison compare(std::span<const Report> reports) {
                           .names = names_of(reports),
                           .threshold = reports.front().run.scenario.threshold,
                           .tables = match_tables(reports)};
+    const double confidence = joint_confidence(comparison);
     for (ComparedTable& table : comparison.tables) {
-        for (ComparedCell& cell : table.cells) judge_changes(cell, comparison);
+        for (ComparedCell& cell : table.cells) judge_changes(cell, comparison, confidence);
     }
     comparison.differences = differences_between(reports, comparison.tables);
     rank(comparison);
     comparison.findings = findings_of(comparison);
     comparison.warnings = warnings_of(comparison);
     return comparison;
+}
+
+bool has_one_execution(const Report& report) {
+    return !report.published && std::ranges::any_of(report.tables, [](const TableReport& table) {
+        return std::ranges::any_of(table.cells,
+                                   [](const CellReport& cell) { return cell.rounds.size() == 1; });
+    });
+}
+
+std::optional<RatioEstimate> quotient_of(const std::optional<Change>& change) {
+    return change ? std::optional(change->quotient) : std::nullopt;
+}
+
+Value name_of(const std::optional<Change>& change) {
+    return change && change->verdict ? std::string(name_of_change(*change->verdict)) : Value();
 }
 
 }  // namespace fsshare

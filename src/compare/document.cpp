@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <map>
 
+#include "answer.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/compare/output.hpp"
 #include "fsshare/report/cell_figures.hpp"
 #include "fsshare/report/cell_texts.hpp"
+#include "fsshare/report/output.hpp"
 #include "fsshare/report/phrases.hpp"
 
 namespace fsshare {
@@ -20,12 +22,13 @@ using doc::Tone;
 constexpr std::size_t most_cells_named = 4;
 
 Text change_text(const ComparedResult& result) {
-    if (!result.change || !result.over_reference) return {};
-    if (result.change == Verdict::same) return {.text = "= as the reference", .tone = Tone::faint};
-    if (result.change == Verdict::inconclusive) return {.text = "? may differ", .tone = Tone::faint};
-    const bool higher = result.change == Verdict::slower;
-    return {.text = fmt::format("{} {}, {:+.0f}%", higher ? "▲" : "▼", name_of_change(*result.change),
-                                (result.over_reference->ratio - 1) * 100),
+    if (!result.slowdown || !result.slowdown->verdict) return {};
+    const Verdict verdict = *result.slowdown->verdict;
+    if (verdict == Verdict::same) return {.text = "= as the reference", .tone = Tone::faint};
+    if (verdict == Verdict::inconclusive) return {.text = "? may differ", .tone = Tone::faint};
+    const bool higher = verdict == Verdict::slower;
+    return {.text = fmt::format("{} {}, {:+.0f}%", higher ? "▲" : "▼", name_of_change(verdict),
+                                (result.slowdown->quotient.ratio - 1) * 100),
             .tone = higher ? Tone::bad : Tone::good};
 }
 
@@ -93,32 +96,11 @@ void add_table(doc::Document& document, const ComparedTable& table, const Compar
     if (medium == doc::Medium::web) add_distributions(document, table.keys, shown, true);
 }
 
-void add_ranking(doc::Document& document, const Comparison& comparison) {
-    if (comparison.ranking.empty()) return;
-    doc::Table table{.columns = {{.title = ""},
-                                 {.title = "label", .align = Align::left},
-                                 {.title = "slowdown"},
-                                 {.title = "variants' throughput"}},
-                     .rows = {}};
-    for (const Rank& rank : comparison.ranking) {
-        table.rows.push_back({{.text = fmt::to_string(table.rows.size() + 1)},
-                              {.text = comparison.names[rank.file]},
-                              {.text = format_ratio(rank.slowdown) + "×", .tone = Tone::strong},
-                              {.text = rank.bytes_per_second ? format_rate(*rank.bytes_per_second) : ""}});
-    }
-    document.emplace_back(doc::Heading{"Ranking"});
-    document.emplace_back(doc::Paragraph{
-        .text = fmt::format(
-            "Geometric means over the {} that all have, without controls. A small gap may be noise.",
-            counted(comparison.ranked_cells, "cell")),
-        .tone = Tone::faint,
-        .attached = true});
-    document.emplace_back(std::move(table));
-}
-
 /// Of mount options, only those that not all have.
 std::string difference_text(const Difference& difference, const Value& value) {
     if (std::holds_alternative<std::monostate>(value)) return "–";
+    if (const auto* share = std::get_if<double>(&value); share != nullptr && difference.what == "fullness")
+        return format_percent(*share);
     std::string text = to_text(value);
     if (difference.what != "mount_options") return text;
     std::vector<std::string> own;
@@ -180,32 +162,25 @@ std::vector<std::string> cells_not_in_all(const ComparedTable& table, const Comp
 
 }  // namespace
 
-doc::Document document_of(const Comparison& comparison, doc::Medium medium) {
-    const std::vector<std::string> others(comparison.names.begin() + 1, comparison.names.end());
-    doc::Document document{
-        doc::Heading{fmt::format("{} against {}", listed(others, "and"), comparison.names.front())}};
+doc::Document document_of(const Comparison& comparison, const ReportDetails& details, doc::Medium medium) {
+    const bool in_full = details.all || medium == doc::Medium::web;
+    const FirstAnswer answer = answer_of(comparison, in_full);
+    doc::Document document = document_of(answer, details, medium);
+    if (in_full) {
+        add_differences(document, comparison);
+        std::vector<std::string> partial;
+        for (const ComparedTable& table : comparison.tables) {
+            add_table(document, table, comparison, medium);
+            std::ranges::move(cells_not_in_all(table, comparison), std::back_inserter(partial));
+        }
+        add_findings(document, partial, "Cells that only some have");
+        add_warnings(document, minor_warnings(comparison.warnings, answer.warnings),
+                     "Warnings that change no verdict");
+    }
     for (std::size_t file = 0; file < comparison.reports.size(); ++file) {
         const Report& report = comparison.reports[file];
-        const std::string what = report.published.value_or(fmt::format(
-            "{} on {} · {}", report.run.scenario.name, place_of(report.run.host), rounds_done(report)));
-        document.emplace_back(doc::Paragraph{
-            .text = fmt::format("{}{}: {}", comparison.names[file], file == 0 ? ", the reference" : "", what),
-            .attached = true});
+        if (!report.published) add_measurements(document, report, details, " · " + comparison.names[file]);
     }
-
-    doc::Document summary;
-    add_findings(summary, comparison.findings);
-    add_ranking(summary, comparison);
-    add_differences(summary, comparison);
-    add_warnings(summary, comparison.warnings);
-    doc::Document tables;
-    std::vector<std::string> partial;
-    for (const ComparedTable& table : comparison.tables) {
-        add_table(tables, table, comparison, medium);
-        std::ranges::move(cells_not_in_all(table, comparison), std::back_inserter(partial));
-    }
-    add_findings(tables, partial, "Cells that only some have");
-    add_in_reading_order(document, std::move(summary), std::move(tables), medium);
     return document;
 }
 

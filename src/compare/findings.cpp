@@ -8,15 +8,12 @@
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/report/cell_texts.hpp"
 
 namespace fsshare {
 namespace {
 
-std::string ratio_text(const CellReport& cell) {
-    return cell.estimate ? format_ratio(cell.estimate->ratio) + "×" : "–";
-}
-
-/// How one file's cells stand to the reference's.
+/// How one file's slowdowns stand to the reference's.
 struct Tally {
     std::map<Verdict, std::size_t> changes;
     std::vector<double> unjudged;
@@ -24,24 +21,37 @@ struct Tally {
     std::string widest_text;
 
     void add(const ComparedTable& table, const ComparedCell& cell, const ComparedResult& result) {
-        if (!result.over_reference || result.cell->control) return;
-        if (!result.change) {
-            unjudged.push_back(result.over_reference->ratio);
+        if (!result.slowdown || result.cell->control) return;
+        const auto& [quotient, joint_interval, verdict] = *result.slowdown;
+        if (!verdict) {
+            unjudged.push_back(quotient.ratio);
             return;
         }
-        ++changes[*result.change];
-        const double distance = std::abs(std::log(result.over_reference->ratio));
-        if ((result.change != Verdict::slower && result.change != Verdict::faster) || distance <= widest) {
-            return;
-        }
+        ++changes[*verdict];
+        const double distance = std::abs(std::log(quotient.ratio));
+        if ((verdict != Verdict::slower && verdict != Verdict::faster) || distance <= widest) return;
         widest = distance;
-        widest_text = fmt::format(" The widest gap is {} against {}, in {}{}.", ratio_text(*result.cell),
-                                  ratio_text(*cell.results.front().cell), in_quotes(table.heading),
+        widest_text = fmt::format(" The widest gap is {} against {}, in {}{}.", ratio_text(*result.cell).text,
+                                  ratio_text(*cell.results.front().cell).text, in_quotes(table.heading),
                                   with_parameters(cell.parameters));
     }
 };
 
-std::string against_reference(const Comparison& comparison, std::size_t file) {
+/// A single execution shows what happened in that run, and not what holds for the disk.
+struct Voice {
+    bool single_runs;
+
+    [[nodiscard]] std::string opening() const { return single_runs ? "In these runs, " : ""; }
+    [[nodiscard]] const char* is() const { return single_runs ? "was" : "is"; }
+    [[nodiscard]] const char* are() const { return single_runs ? "were" : "are"; }
+    [[nodiscard]] const char* has(std::size_t subjects) const {
+        if (single_runs) return "had";
+        return subjects > 1 ? "have" : "has";
+    }
+    [[nodiscard]] const char* takes() const { return single_runs ? "took" : "takes"; }
+};
+
+std::string against_reference(const Comparison& comparison, std::size_t file, Voice voice) {
     Tally tally;
     for (const ComparedTable& table : comparison.tables) {
         for (const ComparedCell& cell : table.cells) tally.add(table, cell, cell.results[file]);
@@ -56,43 +66,80 @@ std::string against_reference(const Comparison& comparison, std::size_t file) {
     if (tally.changes.empty()) return who + ": they have no measured cell in common, controls apart.";
     std::vector<std::string> parts;
     for (const auto& [change, count] : tally.changes) {
-        const std::string how = change == Verdict::same
-                                    ? "the same within " + format_percent(comparison.threshold)
-                                    : std::string(name_of_change(change));
+        const std::string how =
+            change == Verdict::same
+                ? "the same within " + format_percent(comparison.threshold)
+                : std::string(change == Verdict::inconclusive ? "unclear" : name_of_change(change));
         parts.push_back(
             fmt::format("{} in {}", how, parts.empty() ? counted(count, "cell") : fmt::to_string(count)));
     }
-    return fmt::format("{}: the slowdown is {}.{}", who, listed(parts, "and"), tally.widest_text);
+    return fmt::format("{}: the slowdown {} {}.{}", who, voice.is(), listed(parts, "and"), tally.widest_text);
 }
 
-/// The least slowdown need not be the best disk.
-std::optional<std::string> fastest_is_another(const Comparison& comparison) {
-    if (comparison.ranking.empty()) return std::nullopt;
-    const Rank& steadiest = comparison.ranking.front();
-    const Rank& fastest = *std::ranges::max_element(comparison.ranking, {}, &Rank::bytes_per_second);
-    const double own = steadiest.bytes_per_second.value_or(0);
-    const double best = fastest.bytes_per_second.value_or(0);
-    if (own <= 0 || best < own * (1 + comparison.threshold)) return std::nullopt;
-    return fmt::format("{} has the least slowdown, but {} is faster in the variants: {} against {}.",
-                       comparison.names[steadiest.file], comparison.names[fastest.file], format_rate(best),
-                       format_rate(own));
+std::string with_interval(const RatioEstimate& estimate) {
+    const std::string ratio = format_ratio(estimate.ratio) + "× as long";
+    return estimate.interval ? fmt::format("{} ({}–{})", ratio, format_bound(estimate.interval->low),
+                                           format_bound(estimate.interval->high))
+                             : ratio;
 }
 
-bool has_one_execution(const Report& report) {
-    return !report.published && std::ranges::any_of(report.tables, [](const TableReport& table) {
-        return std::ranges::any_of(table.cells,
-                                   [](const CellReport& cell) { return cell.rounds.size() == 1; });
-    });
+std::optional<std::string> which_is_fastest(const Comparison& comparison, Voice voice) {
+    std::vector<Rank> timed = comparison.ranking;
+    std::erase_if(timed, [](const Rank& rank) { return !rank.speed_rank; });
+    if (timed.size() < 2) return std::nullopt;
+    const auto time_of = [](const Rank& rank) { return rank.time.value_or(RatioEstimate{}); };
+    std::ranges::stable_sort(timed, {}, [&](const Rank& rank) { return time_of(rank).ratio; });
+    const auto against_fastest = [&](const Rank& rank) {
+        return fmt::format("{} {} {}", comparison.names[rank.file], voice.takes(),
+                           with_interval(quotient_of(time_of(rank), time_of(timed.front()))));
+    };
+    std::vector<std::string> fastest;
+    std::vector<std::string> slower;
+    for (const Rank& rank : timed) {
+        if (rank.speed_rank == 1U) {
+            fastest.push_back(comparison.names[rank.file]);
+        } else {
+            slower.push_back(against_fastest(rank));
+        }
+    }
+    if (slower.empty()) {
+        return fmt::format("{} cannot be told apart in speed: {}.", listed(fastest, "and"),
+                           against_fastest(timed.back()));
+    }
+    return fmt::format("{}{} {} the fastest. For the same work, {}.", voice.opening(), listed(fastest, "and"),
+                       fastest.size() > 1 ? voice.are() : voice.is(), listed(slower, "and"));
+}
+
+std::optional<std::string> which_suffers_least(const Comparison& comparison, Voice voice) {
+    const std::vector<Rank>& ranking = comparison.ranking;
+    if (ranking.empty() ||
+        std::ranges::any_of(ranking, [](const Rank& rank) { return !rank.slowdown.interval; }))
+        return std::nullopt;
+    const std::string range = fmt::format("{}× against {}×", format_ratio(ranking.front().slowdown.ratio),
+                                          format_ratio(ranking.back().slowdown.ratio));
+    std::vector<std::string> least;
+    for (const Rank& rank : ranking) {
+        if (rank.rank == 1) least.push_back(comparison.names[rank.file]);
+    }
+    if (least.size() == ranking.size())
+        return fmt::format("Their slowdowns cannot be told apart on average: {}.", range);
+    const bool is_slower =
+        std::ranges::all_of(ranking, [](const Rank& rank) { return rank.rank > 1 || rank.speed_rank > 1U; });
+    return fmt::format("{}{} {} the least slowdown, on average {} on {}.{}", voice.opening(),
+                       listed(least, "and"), voice.has(least.size()), range,
+                       comparison.names[ranking.back().file],
+                       is_slower ? " A small slowdown does not make it fast: choose by speed." : "");
 }
 
 }  // namespace
 
 std::vector<std::string> findings_of(const Comparison& comparison) {
+    const Voice voice{.single_runs = std::ranges::any_of(comparison.reports, has_one_execution)};
     std::vector<std::string> findings;
-    for (std::size_t file = 1; file < comparison.reports.size(); ++file) {
-        findings.push_back(against_reference(comparison, file));
-    }
-    if (auto finding = fastest_is_another(comparison)) findings.push_back(std::move(*finding));
+    if (auto finding = which_is_fastest(comparison, voice)) findings.push_back(std::move(*finding));
+    if (auto finding = which_suffers_least(comparison, voice)) findings.push_back(std::move(*finding));
+    for (std::size_t file = 1; file < comparison.reports.size(); ++file)
+        findings.push_back(against_reference(comparison, file, voice));
     return findings;
 }
 
@@ -109,9 +156,10 @@ std::vector<Note> warnings_of(const Comparison& comparison) {
     if (!single.empty()) {
         warnings.push_back(
             {.code = "one_execution",
-             .message = fmt::format("The intervals of {} rest on one execution, and leave out the spread "
-                                    "between runs. `--set executions=5` or `--append` adds it.",
-                                    listed(single, "and"))});
+             .message =
+                 fmt::format("One execution of {} cannot show how much runs differ, so another run may not "
+                             "repeat a difference. Before you act on a small one, use `--set executions=5`.",
+                             listed(single, "and"))});
     }
     const Fields& keys = std::ranges::max_element(comparison.reports, {}, [](const Report& report) {
                              return report.run.scenario.defaults.size();

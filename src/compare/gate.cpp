@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <set>
+
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
@@ -9,55 +12,113 @@
 namespace fsshare {
 namespace {
 
-struct GateTally {
-    std::size_t judged = 0;
-    std::size_t unjudged = 0;
-    std::size_t above = 0;
-    double highest = 0;
-    std::string worst;
-
-    void add(const ComparedTable& table, const ComparedCell& cell, const ComparedResult& result,
-             const std::string& name, double limit) {
-        if (!result.over_reference || !result.over_reference->interval) {
-            if (result.cell != nullptr || cell.results.front().cell != nullptr) ++unjudged;
-            return;
+/// Holds one figure of every cell to a limit.
+class CellGate {
+public:
+    CellGate(const Comparison& comparison, std::optional<Change> ComparedResult::* figure, double limit)
+        : limit_(limit) {
+        for (const ComparedTable& table : comparison.tables) {
+            for (const ComparedCell& cell : table.cells) {
+                for (std::size_t file = 1; file < cell.results.size(); ++file) {
+                    const std::optional<Change>& change = cell.results[file].*figure;
+                    if (change && change->joint_interval) {
+                        add(change->joint_interval->low, file,
+                            fmt::format("{} on {}{}", table.name, comparison.names[file],
+                                        with_parameters(cell.parameters)));
+                    } else if (cell.results[file].cell != nullptr || cell.results.front().cell != nullptr) {
+                        ++unjudged_;
+                    }
+                }
+            }
         }
-        ++judged;
-        const double low = result.over_reference->interval->low;
-        if (low <= 1 + limit) return;
-        ++above;
-        if (low <= highest) return;
-        highest = low;
-        worst = fmt::format("{} on {}{}, by at least {}", table.name, name, with_parameters(cell.parameters),
-                            format_percent(low - 1));
     }
+
+    [[nodiscard]] bool fails(std::size_t file) const { return failing_files_.contains(file); }
+
+    void report(GateOutcome& outcome, const char* flag, const char* noun) const {
+        if (judged_ == 0) {
+            throw InputError(
+                fmt::format("{} can judge no cell: it needs cells that the reference and another file both "
+                            "have, with intervals, which published tables and single rounds lack",
+                            flag));
+        }
+        if (unjudged_ > 0) {
+            outcome.messages.push_back(
+                fmt::format("warning: {} cannot judge {} that one side lacks or has without an interval",
+                            flag, counted(unjudged_, "cell")));
+        }
+        if (above_ == 0) return;
+        outcome.passed = false;
+        outcome.messages.push_back(
+            fmt::format("{} surely more than {} above the reference; the worst is {}, by at least {}",
+                        counted(above_, noun), format_percent(limit_), worst_, format_percent(highest_ - 1)));
+    }
+
+private:
+    void add(double low, std::size_t file, std::string name) {
+        ++judged_;
+        if (low <= 1 + limit_) return;
+        ++above_;
+        failing_files_.insert(file);
+        if (low <= highest_) return;
+        highest_ = low;
+        worst_ = std::move(name);
+    }
+
+    double limit_;
+    std::size_t judged_ = 0;
+    std::size_t unjudged_ = 0;
+    std::size_t above_ = 0;
+    std::set<std::size_t> failing_files_;
+    double highest_ = 0;
+    std::string worst_;
 };
+
+/// The largest ratio of times among a file's cells that are surely slower, or else its sure ratio over all
+/// cells.
+std::optional<double> sure_loss_of_speed(const Comparison& comparison, std::size_t file) {
+    std::optional<double> worst;
+    for (const ComparedTable& table : comparison.tables) {
+        for (const ComparedCell& cell : table.cells) {
+            const std::optional<Change>& time = cell.results[file].time;
+            if (time && time->verdict == Verdict::slower)
+                worst = std::max(worst.value_or(0), time->quotient.ratio);
+        }
+    }
+    if (worst || comparison.ranking.empty()) return worst;
+    const Rank& reference = *std::ranges::find(comparison.ranking, std::size_t{0}, &Rank::file);
+    const Rank& own = *std::ranges::find(comparison.ranking, file, &Rank::file);
+    if (!reference.speed_rank || !own.speed_rank || !reference.time || !own.time) return std::nullopt;
+    const RatioEstimate quotient =
+        quotient_of(*own.time, *reference.time, confidence_for(comparison.reports.size() - 1));
+    return judge(quotient, comparison.threshold) == Verdict::slower ? std::optional(quotient.ratio)
+                                                                    : std::nullopt;
+}
 
 }  // namespace
 
-GateOutcome hold_slowdowns_to(double limit, const Comparison& comparison) {
-    GateTally tally;
-    for (const ComparedTable& table : comparison.tables) {
-        for (const ComparedCell& cell : table.cells) {
-            for (std::size_t file = 1; file < cell.results.size(); ++file)
-                tally.add(table, cell, cell.results[file], comparison.names[file], limit);
+GateOutcome hold_to(const ComparisonLimits& limits, Comparison& comparison) {
+    GateOutcome outcome;
+    if (limits.slowdown) {
+        const CellGate gate(comparison, &ComparedResult::slowdown, *limits.slowdown);
+        gate.report(outcome, "--fail-above", "slowdown");
+        for (std::size_t file = 1; file < comparison.reports.size(); ++file) {
+            const std::optional<double> loss = sure_loss_of_speed(comparison, file);
+            if (gate.fails(file) || !loss) continue;
+            comparison.warnings.push_back(
+                {.code = "slower_disk",
+                 .message = fmt::format("{} passes --fail-above, which judges only slowdowns, but takes up "
+                                        "to {}× as long as the reference.{}",
+                                        comparison.names[file], format_ratio(*loss),
+                                        limits.time ? "" : " `--fail-slower` judges speed.")});
         }
     }
-    if (tally.judged == 0) {
-        throw InputError(
-            "--fail-above can judge no cell: it needs cells that the reference and another file both have, "
-            "with intervals, which published tables and single rounds lack");
-    }
-    GateOutcome outcome{.passed = tally.above == 0};
-    if (tally.unjudged > 0) {
-        outcome.messages.push_back(fmt::format(
-            "warning: --fail-above cannot judge {} that one side lacks or has without an interval",
-            counted(tally.unjudged, "cell")));
-    }
-    if (tally.above > 0) {
-        outcome.messages.push_back(fmt::format("{} surely more than {} above the reference; the worst is {}",
-                                               counted(tally.above, "slowdown"), format_percent(limit),
-                                               tally.worst));
+    if (limits.time)
+        CellGate(comparison, &ComparedResult::time, *limits.time).report(outcome, "--fail-slower", "time");
+    if (!outcome.passed && std::ranges::any_of(comparison.reports, has_one_execution)) {
+        outcome.messages.emplace_back(
+            "that rests on single executions, which cannot show how much runs differ; a gate needs `--set "
+            "executions=5`");
     }
     return outcome;
 }

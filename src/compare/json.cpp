@@ -21,8 +21,10 @@ Json json_of(const ComparedResult& result, bool is_reference) {
     const CellReport& cell = *result.cell;
     Json json = json_of(cell.estimate);
     if (!is_reference) {
-        json["change"] = result.change ? Json(name_of_change(*result.change)) : Json();
-        json["over_reference"] = json_of(result.over_reference);
+        json.update(json_of(Fields{{.name = "change", .value = name_of(result.slowdown)},
+                                   {.name = "time_change", .value = name_of(result.time)}}));
+        json["over_reference"] = json_of(quotient_of(result.slowdown));
+        json["time_over_reference"] = json_of(quotient_of(result.time));
     }
     json.update({{"verdict", name_of(cell.verdict)},
                  {"reason", or_null(cell.reason)},
@@ -68,7 +70,11 @@ std::string json_text_of(const Comparison& comparison) {
     for (const Rank& rank : comparison.ranking) {
         json["ranking"].push_back({{"label", comparison.reports[rank.file].run.label},
                                    {"file", rank.file},
-                                   {"geometric_mean", rank.slowdown},
+                                   {"geometric_mean", rank.slowdown.ratio},
+                                   {"low", json_of(rank.slowdown).at("low")},
+                                   {"high", json_of(rank.slowdown).at("high")},
+                                   {"rank", rank.rank},
+                                   {"speed_rank", or_null(rank.speed_rank)},
                                    {"bytes_per_second", or_null(rank.bytes_per_second)},
                                    {"cells", comparison.ranked_cells}});
     }

@@ -1,9 +1,11 @@
 sources += files(
+  'answer.cpp',
   'comparison.cpp',
   'document.cpp',
   'findings.cpp',
   'gate.cpp',
   'json.cpp',
   'matching.cpp',
+  'ranking.cpp',
   'records.cpp',
 )

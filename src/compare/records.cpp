@@ -20,8 +20,10 @@ doc::Records records_of(const Comparison& comparison) {
                     record_of(report, table.name, measure, names, cell.parameters, *result.cell));
                 record.set("label", comparison.names[file]);
 
-                record.set("change", result.change ? std::string(name_of_change(*result.change)) : Value());
-                add_estimate(record, "change_", result.over_reference);
+                record.set("change", name_of(result.slowdown));
+                add_estimate(record, "change_", quotient_of(result.slowdown));
+                record.set("time_change", name_of(result.time));
+                add_estimate(record, "time_change_", quotient_of(result.time));
             }
         }
     }

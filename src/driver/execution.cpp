@@ -6,12 +6,13 @@
 
 namespace fsshare {
 
-KeptFiles execute_here(const PlannedRun& planned, const ExecutionOrder& order, const ExecutionSink& sink) {
+KeptFiles execute_here(const PlannedRun& planned, const ExecutionTerms& terms, const ExecutionSink& sink) {
     Scenario scenario = planned.scenario();
-    scenario.seed = order.seed;
-    scenario.time_limit = order.time_limit;
+    scenario.seed = terms.seed;
+    scenario.time_limit = terms.time_limit;
+    scenario.write_limit = terms.write_limit;
     const auto record = [&](auto stored) {
-        stored.execution = order.execution;
+        stored.execution = terms.execution;
         sink.record(line_of(stored));
     };
     const Stopwatch watch;
@@ -19,7 +20,7 @@ KeptFiles execute_here(const PlannedRun& planned, const ExecutionOrder& order, c
         run_plan(planned.plan(), scenario, planned.experiment(),
                  {.before_step = sink.progress, .after_trial = record, .after_inspection = record},
                  [&watch] { return watch.elapsed(); });
-    if (!order.keep) return {};
+    if (!terms.keep) return {};
     try {
         return {.message = "kept " + last->keep()};
     } catch (const SystemError& error) {

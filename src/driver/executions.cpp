@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 #include "fsshare/base/units.hpp"
 #include "fsshare/os/clock.hpp"
+#include "fsshare/report/rules.hpp"
 #include "fsshare/result/result_format.hpp"
 
 namespace fsshare {
 namespace {
 
-/// `one` is of the present execution, and each that is to come will take about as long.
+/// The run's progress, from that of the present execution. Each later one is expected to take as long.
 Progress whole_progress(const Progress& one, Seconds elapsed, std::uint64_t earlier_trials,
                         std::int64_t to_come) {
     Progress whole{.elapsed = elapsed,
@@ -21,12 +22,12 @@ Progress whole_progress(const Progress& one, Seconds elapsed, std::uint64_t earl
 
 }  // namespace
 
-std::vector<Note> overrun(Seconds limit, Seconds took) {
+std::vector<Note> overrun(Seconds limit, Seconds took, const ReportRules& rules) {
     if (took <= limit * 1.1 + Seconds(1)) return {};
     return {{.code = "over_time",
              .message = fmt::format("The run took {}, past its limit of {}, as no cell gets fewer than three "
-                                    "rounds in an execution. Smaller files are quicker.",
-                                    format_duration(took), format_duration(limit))}};
+                                    "rounds in an execution. To be quicker, {}.",
+                                    format_duration(took), format_duration(limit), rules.how_to_shorten())}};
 }
 
 KeptFiles run_executions(const PlannedRun& planned, const ResultHeader& header, ResultWriter& writer,
@@ -38,21 +39,25 @@ KeptFiles run_executions(const PlannedRun& planned, const ResultHeader& header, 
     const Stopwatch watch;
     KeptFiles kept;
     for (std::int64_t done = 0; done < count; ++done) {
-        const ExecutionStart beginning =
-            writer.begin({.started = timestamp(),
-                          .rounds = scenario.rounds,
-                          .precision = scenario.precision,
-                          .notes = done == 0 ? options.notes : std::vector<Note>(),
-                          .checks = options.append ? header.checks : std::vector<Check>()});
-        ExecutionOrder order{.execution = beginning.execution,
+        const ExecutionStart beginning = writer.begin(
+            {.started = timestamp(),
+             .rounds = scenario.rounds,
+             .precision = scenario.precision,
+             .notes = done == 0 ? options.notes : std::vector<Note>(),
+             .checks = options.append ? header.checks : std::vector<Check>()},
+            options.append && scenario.seed_was_given ? std::optional(scenario.seed) : std::nullopt);
+        ExecutionTerms terms{.execution = beginning.execution,
                              .seed = beginning.seed,
                              .time_limit = {},
+                             .write_limit = {},
                              .keep = options.keep && done + 1 == count};
         if (scenario.time_limit) {
-            order.time_limit =
+            terms.time_limit =
                 (*scenario.time_limit - watch.elapsed()) / static_cast<double>(scenario.executions - done);
         }
 
+        if (scenario.write_limit)
+            terms.write_limit = *scenario.write_limit / static_cast<std::uint64_t>(scenario.executions);
         const std::uint64_t earlier_trials = writer.result().trials.size() - trials_before;
         const ExecutionSink sink{
             .progress =
@@ -61,17 +66,17 @@ KeptFiles run_executions(const PlannedRun& planned, const ResultHeader& header, 
                 },
             .record = [&writer](const std::string& line) { writer.add(line); }};
         try {
-            // This process is as fresh as any for a single execution.
-            kept = count == 1 ? execute_here(planned, order, sink) : execute_in_worker(header, order, sink);
+            // A single execution needs no worker, as this process has measured nothing yet.
+            kept = count == 1 ? execute_here(planned, terms, sink) : execute_in_worker(header, terms, sink);
         } catch (const std::exception& error) {
-            writer.add(line_of(ExecutionEnd{.cause = error.what(), .execution = order.execution}));
+            writer.add(line_of(ExecutionEnd{.cause = error.what(), .execution = terms.execution}));
             throw;
         }
-        ExecutionEnd ending{.execution = order.execution};
+        ExecutionEnd ending{.execution = terms.execution};
         if (scenario.time_limit && done + 1 == count) {
             ending.notes = overrun(
                 *scenario.time_limit * static_cast<double>(count) / static_cast<double>(scenario.executions),
-                watch.elapsed());
+                watch.elapsed(), planned.kind().rules);
         }
         writer.add(line_of(ending));
     }

@@ -6,5 +6,6 @@ sources += files(
   'planned_run.cpp',
   'result_location.cpp',
   'run.cpp',
+  'stored_tables.cpp',
   'worker.cpp',
 )

@@ -19,12 +19,13 @@ PlaceRun::PlaceRun(const Scenario& scenario, const std::string& directory, const
       totals_(totals_of(planned_.plan(), scenario, request.append ? 1 : scenario.executions)) {}
 
 PlanPreview PlaceRun::preview(const ResultLocation& location) const {
-    PlanPreview preview{.scenario = planned_.scenario(),
-                        .plan = planned_.plan(),
-                        .totals = totals_,
-                        .host = planned_.host(),
-                        .free_space = room_in(planned_.directory()).bytes,
-                        .warnings = {}};
+    PlanPreview preview{
+        .scenario = planned_.scenario(),
+        .plan = planned_.plan(),
+        .totals = totals_,
+        .host = planned_.host(),
+        .free_space = planned_.kind().uses_storage ? room_in(planned_.directory()).bytes : std::nullopt,
+        .warnings = {}};
     const auto foresee = [&preview](const char* code, const std::function<void()>& check) {
         try {
             check();
@@ -83,6 +84,10 @@ std::optional<Report> PlaceRun::run() {
     return analyse(writer.result());
 }
 
+std::optional<std::string> PlaceRun::stored_path() const {
+    return finished_ && writer_ && !writer_->failure() ? std::optional(writer_->path()) : std::nullopt;
+}
+
 bool PlaceRun::conclude() const {
     if (!finished_ || !writer_) return false;
     if (request_.keep) listener_.tell(kept_.message);
@@ -104,12 +109,15 @@ void PlaceRun::announce() const {
                 ? fmt::format(" will write {} and read {} in {}", rounded_size(totals_.written),
                               rounded_size(totals_.read), host().directory)
                 : " will run";
-    if (scenario.time_limit) {
-        const Seconds limit =
-            *scenario.time_limit / static_cast<double>(request_.append ? scenario.executions : 1);
+    const auto share = static_cast<std::uint64_t>(request_.append ? scenario.executions : 1);
+    std::vector<std::string> limits;
+    if (scenario.time_limit)
+        limits.push_back(format_duration(*scenario.time_limit / static_cast<double>(share)));
+    if (scenario.write_limit) limits.push_back(rounded_size(*scenario.write_limit / share) + " of writing");
+    if (!limits.empty()) {
         text += fmt::format("; {} to fit {}",
                             scenario.precision ? "more for precision, or fewer" : "fewer if need be",
-                            format_duration(limit));
+                            listed(limits, "and"));
     }
     listener_.tell(text);
 }

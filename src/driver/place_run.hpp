@@ -24,8 +24,11 @@ public:
     /// Does all that can refuse the run, and stores nothing. Throws InputError.
     void prepare(const ResultLocation& location);
 
-    /// Nothing if it failed, which it has then said.
+    /// If it fails, it tells the listener why and returns nothing.
     std::optional<Report> run();
+
+    /// Nothing unless the run finished, and all of it was stored.
+    [[nodiscard]] std::optional<std::string> stored_path() const;
 
     /// Says what is left of the run. False if something is missing.
     [[nodiscard]] bool conclude() const;

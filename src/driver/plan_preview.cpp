@@ -55,17 +55,22 @@ doc::Document document_of(const PlanPreview& preview) {
     const std::string free =
         preview.free_space ? fmt::format(", of {} free", rounded_size(*preview.free_space)) : "";
     document.emplace_back(doc::Heading{"In all"});
-    document.emplace_back(doc::List{{
-        {.text = fmt::format("{} from {} a round, in {} and {}", counted(cells, "cell"),
-                             counted(preview.plan.trials.size(), "trial"),
-                             counted(static_cast<std::uint64_t>(scenario.rounds), "round"),
-                             counted(static_cast<std::uint64_t>(scenario.warmup), "warm-up round"))},
-        {.text = fmt::format("{} to be written, in {} of files", rounded_size(totals.written),
-                             counted(totals.builds, "set"))},
-        {.text = rounded_size(totals.read) + " to be read"},
-        {.text = rounded_size(totals.space) + " of space needed" + free},
-    }});
-    if (!kind.uses_storage) std::get<doc::List>(document.back()).items.resize(1);
+    doc::List sums{
+        {{.text = fmt::format("{} from {} a round, in {} and {}", counted(cells, "cell"),
+                              counted(preview.plan.trials.size(), "trial"),
+                              counted(static_cast<std::uint64_t>(scenario.rounds), "round"),
+                              counted(static_cast<std::uint64_t>(scenario.warmup), "warm-up round"))}}};
+    if (kind.uses_storage) {
+        sums.items.insert(
+            sums.items.end(),
+            {
+                {.text = fmt::format("{} to be written, in {} of files", rounded_size(totals.written),
+                                     counted(totals.builds, "set"))},
+                {.text = rounded_size(totals.read) + " to be read"},
+                {.text = rounded_size(totals.space) + " of space needed" + free},
+            });
+    }
+    document.emplace_back(std::move(sums));
     if (scenario.executions > 1) {
         document.emplace_back(doc::Paragraph{
             .text = fmt::format("The rounds are those of each of {} executions.", scenario.executions)});
@@ -78,6 +83,12 @@ doc::Document document_of(const PlanPreview& preview) {
         document.emplace_back(
             doc::Paragraph{.text = fmt::format("The time limit of {} may cut rounds.{}",
                                                format_duration(*scenario.time_limit), more)});
+    }
+    if (scenario.write_limit) {
+        document.emplace_back(doc::Paragraph{
+            .text = fmt::format("Beyond three rounds, none is started that would write past {} in all.",
+                                rounded_size(*scenario.write_limit)),
+            .attached = scenario.time_limit.has_value()});
     }
     add_warnings(document, preview.warnings);
     return document;
@@ -92,6 +103,7 @@ Json json_of(const PlanPreview& preview) {
                  {"executions", scenario.executions},
                  {"precision", or_null(scenario.precision)},
                  {"time_limit", scenario.time_limit ? Json(scenario.time_limit->count()) : Json()},
+                 {"write_limit", or_null(scenario.write_limit)},
                  {"trials", totals.trials},
                  {"sets", totals.builds},
                  {"bytes_written", totals.written},

@@ -10,9 +10,9 @@ namespace fsshare {
 
 /// Where one directory's result goes, and under what label.
 struct ResultLocation {
-    /// Without one, a new file in the folder.
+    /// Without a path, the result gets a new file in the folder.
     std::optional<std::string> path;
-    /// Made if it is missing.
+    /// It is created if it is missing.
     std::optional<std::string> folder;
     std::optional<std::string> label;
     bool append = false;

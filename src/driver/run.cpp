@@ -6,6 +6,7 @@
 #include "fsshare/experiments/kinds.hpp"
 #include "fsshare/os/signals.hpp"
 #include "place_run.hpp"
+#include "stored_tables.hpp"
 
 namespace fsshare {
 
@@ -14,13 +15,27 @@ Run::Run(Scenario scenario, RunRequest request, Listener& listener)
     if (request_.directories.size() > 1 && !kind_of(scenario_).uses_storage) {
         throw InputError("this scenario uses no disk, so there are none to compare; leave --dir out");
     }
+    const bool uses_storage = kind_of(scenario_).uses_storage;
+    if (!uses_storage && !request_.directories.empty()) {
+        listener.tell(
+            "warning: this scenario uses no disk, so " +
+            open_target(request_.directories.front(), "this scenario uses no disk, so leave --dir out")
+                .name() +
+            " plays no part");
+    }
     if (request_.directories.empty()) request_.directories = {"."};
     std::vector<Host> hosts;
-    for (const std::string& directory : request_.directories) {
-        places_.push_back(std::make_unique<PlaceRun>(scenario_, directory, request_, listener));
-        hosts.push_back(places_.back()->host());
-    }
+    hosts.reserve(request_.directories.size());
+    for (const std::string& directory : request_.directories)
+        hosts.push_back((uses_storage ? Place(directory) : Place()).host());
     locations_ = locations_for(request_, scenario_.name, hosts);
+
+    for (const ResultLocation& location : locations_) {
+        const bool looks_back = request_.append && request_.may_take_stored_tables && location.path;
+        places_.push_back(std::make_unique<PlaceRun>(
+            looks_back ? with_stored_tables(scenario_, *location.path, request_.overrides) : scenario_,
+            request_.directories[places_.size()], request_, listener));
+    }
 }
 
 Run::~Run() = default;
@@ -47,6 +62,14 @@ std::vector<Report> Run::execute() {
         if (std::optional<Report> report = place->run()) reports.push_back(std::move(*report));
     }
     return reports;
+}
+
+std::vector<std::string> Run::stored_paths() const {
+    std::vector<std::string> paths;
+    for (const auto& place : places_) {
+        if (const std::optional<std::string> path = place->stored_path()) paths.push_back(*path);
+    }
+    return paths;
 }
 
 bool Run::conclude() const {

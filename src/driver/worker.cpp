@@ -1,4 +1,4 @@
-// Both sides of an execution in a fresh process. The parent sends the result's header and the order. The
+// Both sides of an execution in a fresh process. The parent sends the result's header and the terms. The
 // worker sends result lines and messages, and waits for an answer to each, so that the parent never writes
 // or draws during a trial.
 
@@ -24,17 +24,19 @@ std::optional<Seconds> seconds_of(const Json& json) {
     return json.is_null() ? std::nullopt : std::optional(Seconds(json.get<double>()));
 }
 
-Json json_of(const ExecutionOrder& order) {
-    return {{"execution", order.execution},
-            {"seed", order.seed},
-            {"time_limit", seconds_or_null(order.time_limit)},
-            {"keep", order.keep}};
+Json json_of(const ExecutionTerms& terms) {
+    return {{"execution", terms.execution},
+            {"seed", terms.seed},
+            {"time_limit", seconds_or_null(terms.time_limit)},
+            {"write_limit", or_null(terms.write_limit)},
+            {"keep", terms.keep}};
 }
 
-ExecutionOrder order_of(const Json& json) {
+ExecutionTerms terms_of(const Json& json) {
     return {.execution = json.at("execution"),
             .seed = json.at("seed"),
             .time_limit = seconds_of(json.at("time_limit")),
+            .write_limit = optional_member<Bytes>(json, "write_limit"),
             .keep = json.at("keep")};
 }
 
@@ -60,7 +62,7 @@ std::string from_parent(Channel& parent) {
 
 KeptFiles work_for(Channel& parent) {
     const ResultHeader header = parse_header(from_parent(parent));
-    const ExecutionOrder order = order_of(parse_json(from_parent(parent)));
+    const ExecutionTerms terms = terms_of(parse_json(from_parent(parent)));
     PlannedRun planned(header.scenario, header.host.directory);
     const auto same_table = [](const auto& a, const auto& b) {
         return std::ranges::equal(a, b, same_trials);
@@ -75,7 +77,7 @@ KeptFiles work_for(Channel& parent) {
         from_parent(parent);
     };
     return execute_here(
-        planned, order,
+        planned, terms,
         {.progress = [&tell](const Progress& progress) { tell(json_line(json_of(progress))); },
          .record = tell});
 }
@@ -96,12 +98,12 @@ bool serve_as_worker() {
     return parent.send(json_line(last));
 }
 
-KeptFiles execute_in_worker(const ResultHeader& header, const ExecutionOrder& order,
+KeptFiles execute_in_worker(const ResultHeader& header, const ExecutionTerms& terms,
                             const ExecutionSink& sink) {
     Worker worker(worker_command);
     Channel& channel = worker.channel();
     Json last;
-    for (bool there = channel.send(line_of(header) + json_line(json_of(order))); there;
+    for (bool there = channel.send(line_of(header) + json_line(json_of(terms))); there;
          there = channel.send("\n")) {
         const std::optional<std::string> line = channel.receive();
         if (!line) break;
@@ -119,7 +121,7 @@ KeptFiles execute_in_worker(const ResultHeader& header, const ExecutionOrder& or
     stop_if_asked();
     if (last.contains("error")) throw std::runtime_error(last.at("error").get<std::string>());
     if (death || last.is_null()) {
-        throw std::runtime_error(fmt::format("the process of execution {} {}", order.execution + 1,
+        throw std::runtime_error(fmt::format("the process of execution {} {}", terms.execution + 1,
                                              death.value_or("ended early")));
     }
     return {.message = last.at("kept"), .failed = last.at("failed")};

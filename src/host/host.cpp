@@ -1,7 +1,10 @@
 #include "fsshare/host/host.hpp"
 
+#include <sys/statvfs.h>
 #include <sys/utsname.h>
 #include <unistd.h>
+
+#include <cmath>
 
 #include "fsshare/base/units.hpp"
 #include "fsshare/host/device.hpp"
@@ -10,6 +13,17 @@
 #include "fsshare/os/sysfs.hpp"
 
 namespace fsshare {
+namespace {
+
+std::optional<double> share_in_use(const File& directory) {
+    struct statvfs status{};
+    if (::fstatvfs(directory.descriptor(), &status) != 0 || status.f_blocks == 0) return std::nullopt;
+    return std::round(100 -
+                      100 * static_cast<double>(status.f_bavail) / static_cast<double>(status.f_blocks)) /
+           100;
+}
+
+}  // namespace
 
 Machine describe_machine() {
     utsname names{};
@@ -31,7 +45,10 @@ Host describe_host(const File& directory) {
     const std::optional<File> upper = upper_layer(directory);
     const File& storage = upper ? *upper : directory;
     host.device = find_device(storage);
-    if (host.mount) host.mount->in_memory = lives_in_memory(storage);
+    if (host.mount) {
+        host.mount->in_memory = lives_in_memory(storage);
+        host.mount->used = share_in_use(directory);
+    }
     return host;
 }
 

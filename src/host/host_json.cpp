@@ -24,7 +24,10 @@ Machine machine_of(const Json& json) {
 }
 
 Json json_of(const Mount& mount) {
-    Json json{{"type", mount.type}, {"options", mount.options}, {"in_memory", mount.in_memory}};
+    Json json{{"type", mount.type},
+              {"options", mount.options},
+              {"in_memory", mount.in_memory},
+              {"used", or_null(mount.used)}};
     put_exact(json, "point", mount.point);
     put_exact(json, "source", mount.source);
     return json;
@@ -35,7 +38,8 @@ Mount mount_of(const Json& json) {
             .source = exact_member(json, "source"),
             .type = json.at("type"),
             .options = json.at("options"),
-            .in_memory = json.at("in_memory")};
+            .in_memory = json.at("in_memory"),
+            .used = optional_member<double>(json, "used")};
 }
 
 Json json_of(const Device& device) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/experiments/kinds.hpp"
@@ -60,12 +62,17 @@ ScenarioText find_shipped_scenario(const std::string& name) {
         fmt::format("no shipped scenario is named {}; {}", in_quotes(name), suggestion(meant, names)));
 }
 
-Scenario load(const ScenarioText& text, const std::vector<std::string>& overrides) {
+Scenario load(const ScenarioText& text, const std::vector<std::string>& overrides,
+              const TableChoice& choice) {
     if (text.toml.starts_with('{')) {
         throw InputError(
             fmt::format("{0} is JSON, not a scenario; did you mean `fsshare report {0}`?", text.origin));
     }
-    return load_scenario(text, overrides, all_schemas());
+    return load_scenario(text, overrides, all_schemas(), choice);
+}
+
+bool is_shipped(const ScenarioText& text) {
+    return std::ranges::count(shipped_scenarios(), text.toml, &ShippedScenario::toml) > 0;
 }
 
 }  // namespace fsshare

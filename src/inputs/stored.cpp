@@ -11,6 +11,7 @@
 #include "fsshare/os/input.hpp"
 #include "fsshare/report/stored_report.hpp"
 #include "fsshare/result/result_file.hpp"
+#include "fsshare/result/result_format.hpp"
 #include "fsshare/scenario/shipped.hpp"
 
 namespace fsshare {
@@ -20,7 +21,13 @@ constexpr Bytes largest_report = 256_MiB;
 
 std::string format_of(Input& input) {
     try {
-        std::string format = read_format_name(input);
+        if (input.is_empty()) throw InputError("it is empty");
+        std::string format = read_format_name(input, largest_report);
+        // Only a snapshot may be larger than that.
+        if (input.copied() > largest_report) format = layout_format;
+        if (format.empty()) throw InputError("it does not name its format");
+        if (format != layout_format && format != report_format && format != result_format)
+            throw InputError("its format is " + in_quotes(format));
         input.rewind();
         return format;
     } catch (const InputError& error) {

@@ -97,6 +97,12 @@ public:
         out += "</tr>";
         for (const auto& row : table.rows) {
             if (is_blank(row)) continue;
+            if (row.front().spans) {
+                out +=
+                    fmt::format("\n<tr class=\"first\"><td class=\"strong long\" colspan=\"{}\">{}</td></tr>",
+                                columns.size(), escaped(row.front().text));
+                continue;
+            }
             // A row that starts empty continues the one above.
             out += columns.front() < row.size() && !row[columns.front()].text.empty()
                        ? "\n<tr class=\"first\">"

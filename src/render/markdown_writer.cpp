@@ -48,7 +48,7 @@ std::string cell_of(const doc::Text& cell) {
         });
     if (trimmed(cell.text).empty()) return "";
     if (is_picture) return "`" + cell.text + "`";
-    const bool bold = cell.tone == doc::Tone::bad || cell.tone == doc::Tone::good;
+    const bool bold = cell.tone == doc::Tone::bad || cell.tone == doc::Tone::good || cell.spans;
     return bold ? "**" + as_text(cell.text) + "**" : as_text(cell.text);
 }
 

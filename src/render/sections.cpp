@@ -25,13 +25,13 @@ void add_findings(doc::Document& document, const std::vector<std::string>& findi
     document.emplace_back(std::move(list));
 }
 
-void add_warnings(doc::Document& document, const std::vector<Note>& warnings) {
+void add_warnings(doc::Document& document, const std::vector<Note>& warnings, const char* heading) {
     if (warnings.empty()) return;
     doc::List list;
     for (const Note& warning : warnings) {
         list.items.push_back({.text = warning.code + ": " + warning.message, .tone = doc::Tone::caution});
     }
-    document.emplace_back(doc::Heading{"Warnings"});
+    document.emplace_back(doc::Heading{heading});
     document.emplace_back(std::move(list));
 }
 

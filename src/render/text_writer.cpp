@@ -46,7 +46,7 @@ std::string painted_letters(std::string_view text) {
 std::vector<std::size_t> widths_of(const doc::Table& table) {
     std::vector<std::size_t> widths(table.columns.size());
     for (const auto& row : table.rows) {
-        for (std::size_t column = 0; column < row.size(); ++column) {
+        for (std::size_t column = 0; column < row.size() && !row[column].spans; ++column) {
             widths.at(column) = std::max(widths.at(column), display_width(printable(row[column].text)));
         }
     }
@@ -56,12 +56,6 @@ std::vector<std::size_t> widths_of(const doc::Table& table) {
         }
     }
     return widths;
-}
-
-std::size_t width_of(const doc::Table& table) {
-    std::size_t width = 0;
-    for (const std::size_t column : widths_of(table)) width += column > 0 ? column + (width > 0 ? 2 : 0) : 0;
-    return width;
 }
 
 /// Takes every other letter, or all of the text, from the columns that give way so.
@@ -109,14 +103,20 @@ public:
 
     void operator()(const doc::Paragraph& paragraph) {
         if (!paragraph.attached) gap();
-        prose(paragraph.text, paragraph.tone, "");
+        if (paragraph.wraps) {
+            prose(paragraph.text, paragraph.tone, "");
+        } else {
+            out_ += painted(printable(paragraph.text), paragraph.tone) + '\n';
+        }
     }
 
     void operator()(const doc::List& list) {
+        if (!list.attached) gap();
         for (const doc::Text& item : list.items) prose(item.text, item.tone, "- ");
     }
 
     void operator()(doc::Table table) {
+        if (!table.attached) gap();
         for (const auto& [fit, halve] :
              {std::pair{doc::Fit::thin, true}, {doc::Fit::drop, false}, {doc::Fit::thin, false}}) {
             if (width_of(table) > style_.width) narrow(table, fit, halve);
@@ -176,6 +176,10 @@ private:
 
     void write_row(const std::vector<doc::Text>& row, const std::vector<doc::Column>& columns,
                    const std::vector<std::size_t>& widths) {
+        if (!row.empty() && row.front().spans) {
+            prose(row.front().text, row.front().tone, "");
+            return;
+        }
         std::string line;
         for (std::size_t column = 0; column < row.size(); ++column) {
             if (widths[column] == 0) continue;
@@ -195,10 +199,20 @@ private:
 
 }  // namespace
 
+std::size_t width_of(const doc::Table& table) {
+    std::size_t width = 0;
+    for (const std::size_t column : widths_of(table)) width += column > 0 ? column + (width > 0 ? 2 : 0) : 0;
+    return width;
+}
+
 std::string write_text(const doc::Document& document, const TextStyle& style) {
     TextWriter writer(style);
     for (const doc::Block& block : document) std::visit(writer, block);
     return writer.take();
+}
+
+std::size_t lines_of(const doc::Document& document) {
+    return static_cast<std::size_t>(std::ranges::count(write_text(document, {}), '\n'));
 }
 
 }  // namespace fsshare

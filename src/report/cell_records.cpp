@@ -33,20 +33,19 @@ Fields figures_of(const CellReport& cell, const Report& report) {
     return fields;
 }
 
-/// A key that only another table sweeps still has its value here, if both arms agree on it.
-Value parameter_of(const std::string& name, const Fields& parameters, const CellReport& cell) {
-    if (const Value* swept = parameters.find(name)) return *swept;
-    const Value* baseline = cell.baseline.workload.find(name);
-    const Value* variant = cell.variant.workload.find(name);
-    return baseline != nullptr && variant != nullptr && *baseline == *variant ? *variant : Value();
-}
-
 }  // namespace
 
 void add_estimate(Fields& record, const std::string& prefix, const std::optional<RatioEstimate>& estimate) {
     record.set(prefix + "ratio", estimate ? estimate->ratio : Value());
     record.set(prefix + "low", estimate && estimate->interval ? estimate->interval->low : Value());
     record.set(prefix + "high", estimate && estimate->interval ? estimate->interval->high : Value());
+}
+
+Value parameter_of(const std::string& name, const Fields& parameters, const CellReport& cell) {
+    if (const Value* swept = parameters.find(name)) return *swept;
+    const Value* baseline = cell.baseline.workload.find(name);
+    const Value* variant = cell.variant.workload.find(name);
+    return baseline != nullptr && variant != nullptr && *baseline == *variant ? *variant : Value();
 }
 
 Fields record_of(const Report& report, const std::string& table, const std::string& measure,

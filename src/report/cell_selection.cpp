@@ -24,4 +24,12 @@ const CellReport& farthest_from_one(const Cells& cells) {
         cells, {}, [](const CellReport* cell) { return std::abs(std::log(estimate_of(*cell).ratio)); });
 }
 
+bool is_control(const TableReport& table) {
+    return std::ranges::all_of(table.cells, &CellReport::control);
+}
+
+bool compares_anything(const Report& report) {
+    return !std::ranges::all_of(report.tables, is_control);
+}
+
 }  // namespace fsshare

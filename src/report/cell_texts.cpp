@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/report/phrases.hpp"
@@ -48,9 +50,29 @@ Text interval_text(const CellReport& cell) {
     return {.text = fmt::format("{} – {}", format_bound(low), format_bound(high))};
 }
 
+Text verdict_text(const CellReport& cell) {
+    return {.text = std::string(cell.verdict == Verdict::inconclusive ? "unclear" : name_of(cell.verdict)),
+            .tone = tone_of(cell.verdict)};
+}
+
+Text ratio_text(const CellReport& cell) {
+    return {.text = cell.estimate ? format_ratio(cell.estimate->ratio) + "×" : unknown,
+            .tone = tone_of(cell.verdict)};
+}
+
+// "0.91× faster" would read as a speed.
 Text ratio_and_verdict(const CellReport& cell) {
-    const std::string ratio = cell.estimate ? format_ratio(cell.estimate->ratio) + "×" : unknown;
-    return {.text = fmt::format("{} {}", ratio, name_of(cell.verdict)), .tone = tone_of(cell.verdict)};
+    Text text = verdict_text(cell);
+    if (cell.estimate) text.text += " (" + ratio_text(cell).text + ")";
+    return text;
+}
+
+std::string what_is_known(Interval interval) {
+    constexpr double widest_useful = 10;
+    if (interval.high <= 1) return "costs nothing";
+    if (interval.high < 2) return fmt::format("costs at most {:.0f}%", std::ceil((interval.high - 1) * 100));
+    if (interval.high > widest_useful) return "is lost in the noise";
+    return fmt::format("takes at most {:.1f}× as long", std::ceil(interval.high * 10) / 10);
 }
 
 Text rates_text(const CellReport& cell) {

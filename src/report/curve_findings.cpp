@@ -12,7 +12,7 @@ namespace fsshare {
 namespace {
 
 constexpr std::size_t fewest_points = 6;
-/// Of the logarithms: a step is where doubling the size adds more than about a quarter.
+/// The slope on log-log axes at which doubling the size adds about a quarter to the time. A step is steeper.
 constexpr double least_slope = 0.3;
 constexpr double least_step = 1.5;
 

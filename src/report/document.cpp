@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "answer.hpp"
+#include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/doctor/output.hpp"
 #include "fsshare/report/output.hpp"
@@ -16,6 +18,21 @@ void add_doctors_findings(doc::Document& document, const Report& report) {
     std::vector<Check> checks = report.rules->weighty_checks(report);
     checks.resize(std::min(checks.size(), most_shown));
     add_checks(document, checks, "About this machine (`fsshare doctor` has more)");
+}
+
+void add_details(doc::Document& document, const Report& report, const ReportDetails& details,
+                 doc::Medium medium) {
+    const ResultHeader& run = report.run;
+    const Keys keys = report.rules->keys();
+    const Fields settings = settings_of(keys, run.scenario);
+    for (std::size_t index = 0; index < report.tables.size(); ++index) {
+        add_slowdown_table(document, *report.rules, report.tables[index],
+                           settings_of(keys, run.scenario, run.scenario.tables[index], settings), details,
+                           medium);
+    }
+    add_warnings(document, minor_warnings(report.warnings, weighty_warnings(report)),
+                 "Warnings that change no verdict");
+    add_doctors_findings(document, report);
 }
 
 doc::Document published_document(const Report& report, const std::string& source, doc::Medium medium) {
@@ -33,49 +50,37 @@ doc::Document published_document(const Report& report, const std::string& source
 
 }  // namespace
 
-doc::Document document_of(const Report& report, ReportDetails details, doc::Medium medium) {
+doc::Document document_of(const Report& report, const ReportDetails& details, doc::Medium medium) {
     if (report.published) return published_document(report, *report.published, medium);
-    const ResultHeader& run = report.run;
-    std::vector<std::string> where = describe_storage(run.host);
-    where.insert(where.begin(), run.scenario.name + " on " + place_of(run.host));
-    if (run.label != default_label(run.host)) where.push_back(run.label);
-    const Fields settings = settings_of(report.rules->keys(), run.scenario);
-    std::vector<std::string> how{to_text(settings), rounds_done(report)};
-    if (!run.scenario.cpus.empty()) how.push_back("on CPU " + format_cpu_list(run.scenario.cpus));
-    if (run.scenario.realtime) how.emplace_back("real-time");
-    if (report.reads_were_cold) {
-        how.emplace_back(report.has_warm_reads ? "cold where asked" : "reads were cold");
+    doc::Document document = document_of(answer_of(report, details, medium), details, medium);
+    if (details.all || medium == doc::Medium::web) {
+        add_details(document, report, details, medium);
+    } else {
+        add_measurements(document, report, details);
     }
-    if (!report.complete) how.emplace_back("incomplete");
-    std::erase(how, "");
-
-    doc::Document document;
-    if (!run.scenario.title.empty() || medium != doc::Medium::terminal) {
-        document.emplace_back(
-            doc::Heading{run.scenario.title.empty() ? run.scenario.name : run.scenario.title});
-    }
-    document.emplace_back(doc::Paragraph{.text = join(where, " · "), .attached = true});
-    document.emplace_back(doc::Paragraph{.text = join(how, " · "), .attached = true});
-    if (medium != doc::Medium::terminal) {
-        document.emplace_back(
-            doc::Paragraph{.text = fmt::format("{} · Linux {} · {} · fsshare {}", run.host.machine.name,
-                                               run.host.machine.kernel, run.started, run.tool_version),
-                           .tone = doc::Tone::faint,
-                           .attached = true});
-    }
-    doc::Document tables;
-    for (std::size_t index = 0; index < report.tables.size(); ++index) {
-        add_slowdown_table(
-            tables, *report.rules, report.tables[index],
-            settings_of(report.rules->keys(), run.scenario, run.scenario.tables[index], settings), details,
-            medium);
-    }
-    doc::Document summary;
-    add_findings(summary, report.findings);
-    add_warnings(summary, report.warnings);
-    add_in_reading_order(document, std::move(summary), std::move(tables), medium);
-    add_doctors_findings(document, report);
     return document;
+}
+
+void add_measurements(doc::Document& document, const Report& report, const ReportDetails& details,
+                      const std::string& suffix) {
+    for (const TableReport& table : report.tables) {
+        doc::Document own;
+        add_measurements(own, *report.rules, table, details);
+        if (own.empty()) continue;
+        document.emplace_back(doc::Heading{table.heading() + suffix});
+        std::ranges::move(own, std::back_inserter(document));
+    }
+}
+
+void check_details(const ReportDetails& details, const ReportRules& rules, bool published,
+                   const std::string& name) {
+    if (published && (details.latency || details.spread)) {
+        throw InputError(
+            name + " holds published ratios alone, so there is nothing for --latency or --spread to show");
+    }
+    if (details.latency && !rules.times_single_calls()) {
+        throw InputError(name + " times no single calls, so there is nothing for --latency to show");
+    }
 }
 
 }  // namespace fsshare

@@ -4,46 +4,25 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
-
 #include <functional>
+#include <map>
+#include <set>
+
 #include "curve_findings.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/report/cell_texts.hpp"
+#include "fsshare/report/phrases.hpp"
 #include "fsshare/report/rules.hpp"
 
 namespace fsshare {
 namespace {
 
-/// Request counts are steady where times are noisy, so a change this large is worth a mention.
-constexpr double notable_request_factor = 1.5;
 constexpr double notable_unfairness = 2;
 /// Seconds. Below that, threads differ mostly by when they first got a processor.
 constexpr double shortest_fair_race = 0.1;
-
-/// `2.52× as long (2.47–2.57) with files = 4`.
-std::string figure(const CellReport& cell) {
-    const RatioEstimate estimate = estimate_of(cell);
-    std::string text = format_ratio(estimate.ratio) + "× as long";
-    if (estimate.interval) {
-        text += fmt::format(" ({}–{})", format_bound(estimate.interval->low),
-                            format_bound(estimate.interval->high));
-    }
-    return text + with_parameters(cell.parameters);
-}
-
-std::string share_of(const Cells& part, const Cells& all) {
-    if (all.size() == 1) return "";
-    if (part.size() == all.size()) return all.size() == 2 ? " in both cells" : " in every cell";
-    return fmt::format(" in {} of {} cells", part.size(), all.size());
-}
-
-std::string request_change(const CellReport& cell) {
-    const double before = cell.baseline.requests.value_or(0);
-    const double after = cell.variant.requests.value_or(0);
-    if (before <= 0 || after < before * notable_request_factor) return "";
-    return fmt::format(", and {}× as many device requests", format_ratio(after / before));
-}
+/// Further tables without a difference share one sentence.
+constexpr std::size_t most_quiet_tables = 2;
 
 /// One 95% interval in twenty misses, so a few narrow verdicts in a large table prove nothing.
 bool may_be_chance(const Cells& cells) {
@@ -53,57 +32,6 @@ bool may_be_chance(const Cells& cells) {
                const auto [ratio, interval, samples] = estimate_of(*cell);
                return interval && std::abs(std::log(ratio)) < 3 * std::log(interval->high / ratio);
            });
-}
-
-std::string advice_for(const Cells& cells, const ReportRules& rules) {
-    const Cells slower = with_verdict(cells, Verdict::slower);
-    const Cells faster = with_verdict(cells, Verdict::faster);
-    if (slower.empty() && faster.empty()) return "";
-    if (may_be_chance(cells)) return " Among so many cells, that may be chance.";
-    return rules.advice_for(cells);
-}
-
-std::string describe_comparison(const Cells& cells, double threshold, const ReportRules& rules) {
-    const Cells slower = with_verdict(cells, Verdict::slower);
-    const Cells faster = with_verdict(cells, Verdict::faster);
-    const Cells same = with_verdict(cells, Verdict::same);
-    const Cells open = with_verdict(cells, Verdict::inconclusive);
-    std::vector<std::string> parts;
-    if (!slower.empty()) {
-        const CellReport& worst = farthest_from_one(slower);
-        parts.push_back(fmt::format("slower{}, {}{}{}", share_of(slower, cells),
-                                    slower.size() > 1 ? "at worst " : "", figure(worst),
-                                    request_change(worst)));
-    }
-    if (!faster.empty()) {
-        parts.push_back(fmt::format("faster{}, {}{}", share_of(faster, cells),
-                                    faster.size() > 1 ? "at best " : "", figure(farthest_from_one(faster))));
-    }
-    if (!same.empty()) {
-        parts.push_back(
-            fmt::format("the same within {}{}", format_percent(threshold), share_of(same, cells)));
-    }
-    if (!open.empty()) parts.push_back("inconclusive" + share_of(open, cells));
-    return join(parts, "; ") + "." + advice_for(cells, rules);
-}
-
-std::string describe_control(const Cells& cells) {
-    const Cells bounded =
-        select(cells, [](const CellReport& cell) { return estimate_of(cell).interval.has_value(); });
-    if (bounded.empty()) return "one round cannot show the noise.";
-    const Cells differing = select(bounded, std::mem_fn(&CellReport::differs));
-    if (!differing.empty()) {
-        return fmt::format("equal work took {}. Distrust differences of that size in the other tables.",
-                           figure(farthest_from_one(differing)));
-    }
-    double reach = 1;
-    for (const CellReport* cell : bounded) {
-        const Interval interval = estimate_of(*cell).interval.value_or(Interval{.low = 1, .high = 1});
-        reach = std::max({reach, interval.high, 1 / interval.low});
-    }
-    if (reach >= 2) return "the noise is too large to say anything of small differences.";
-    return fmt::format("in this run, noise alone could make equal work differ by up to {:.0f}%.",
-                       std::ceil((reach - 1) * 100));
 }
 
 /// Says so if threads with equal work ended far apart.
@@ -121,68 +49,195 @@ std::string unfairness(const Cells& cells) {
                        format_ratio(widest));
 }
 
-/// Names what would do for half of the cells, as one that lies near the threshold may need any number.
-std::string how_to_settle(Cells cells, const Scenario& scenario) {
-    const std::string which = cells.size() == 1
-                                  ? "the inconclusive cell"
-                                  : fmt::format("half of the {} inconclusive cells", cells.size());
-    const auto lack = [](const CellReport* cell) { return cell->samples_to_settle.value_or(SIZE_MAX); };
-    std::ranges::sort(cells, {}, lack);
-    const CellReport& cell = *cells[(cells.size() - 1) / 2];
-    const RatioEstimate estimate = estimate_of(cell);
-    if (!estimate.interval) return "One round gives no interval, and so no verdict: --set rounds=10";
-    if (!cell.samples_to_settle) {
-        return fmt::format("No number of rounds is likely to settle {}: the ratio lies at the threshold.",
-                           which);
-    }
-    const std::size_t more = *cell.samples_to_settle;
-    if (cell.rounds.size() > 1) {
-        return fmt::format("About {} would settle {}; --append adds one.", counted(more, "more execution"),
-                           which);
-    }
-    return fmt::format("About {} would settle {}: --set rounds={}{}", counted(more, "more round"), which,
-                       std::min<std::size_t>(estimate.samples + more, max_rounds),
-                       scenario.time_limit ? ", with a time_limit to match" : "");
-}
-
-std::string caveat(const Cells& cells) {
-    std::vector<std::string> flags;
-    for (const CellReport* cell : cells) {
-        for (const std::string& flag : cell->flags) {
-            if (std::ranges::count(flags, flag) == 0) flags.push_back(flag);
+/// The keys that have one value in both arms of all these cells.
+Fields shared_by(const Cells& cells) {
+    Fields shared;
+    for (const Field& field : cells.front()->baseline.workload) {
+        const auto has_it = [&field](const ArmReport& arm) {
+            const Value* value = arm.workload.find(field.name);
+            return value != nullptr && *value == field.value;
+        };
+        if (std::ranges::all_of(cells, [&](const CellReport* cell) {
+                return has_it(cell->baseline) && has_it(cell->variant);
+            })) {
+            shared.set(field.name, field.value);
         }
     }
-    return flags.empty()
-               ? ""
-               : fmt::format(" Mind the warning{} {}.", flags.size() > 1 ? "s" : "", listed(flags, "and"));
+    return shared;
+}
+
+/// The lowest and the highest end of their intervals. Nothing if one has none.
+std::optional<Interval> reach_of(const Cells& cells) {
+    Interval reach{.low = HUGE_VAL, .high = 0};
+    for (const CellReport* cell : cells) {
+        const std::optional<Interval> own = estimate_of(*cell).interval;
+        if (!own) return std::nullopt;
+        reach = {.low = std::min(reach.low, own->low), .high = std::max(reach.high, own->high)};
+    }
+    return reach;
+}
+
+/// Puts one table's cells into sentences.
+class TableFindings {
+public:
+    TableFindings(const Report& report, const TableReport& table, Fields settings)
+        : report_(report),
+          table_(table),
+          settings_(std::move(settings)),
+          cells_(select(cells_of(table),
+                        [](const CellReport& cell) { return cell.estimate && !cell.control; })) {}
+
+    [[nodiscard]] const Cells& cells() const { return cells_; }
+    [[nodiscard]] bool has_difference() const {
+        return std::ranges::any_of(cells_, std::mem_fn(&CellReport::differs));
+    }
+
+    [[nodiscard]] std::string difference() const {
+        const Cells slower = with_verdict(cells_, Verdict::slower);
+        const Cells faster = with_verdict(cells_, Verdict::faster);
+        const CellReport& first = farthest_from_one(slower.empty() ? faster : slower);
+        const Subject subject = subject_of({&first});
+        std::string text =
+            fmt::format("{} takes {}× as long as {}{}.", subject.variant,
+                        format_ratio(estimate_of(first).ratio), subject.baseline, subject.circumstances);
+        if (!slower.empty() && !faster.empty()) {
+            const CellReport& best = farthest_from_one(faster);
+            text += fmt::format(" With {} it takes {}× as long.", to_text(best.parameters),
+                                format_ratio(estimate_of(best).ratio));
+        }
+        if (may_be_chance(cells_)) text += " Among so many cells, that may be chance.";
+        return text + steps_in(table_) + unfairness(cells_);
+    }
+
+    [[nodiscard]] std::string advice() const {
+        return may_be_chance(cells_) ? "" : report_.rules->advice_for(cells_, report_);
+    }
+
+    [[nodiscard]] std::string no_difference() const {
+        const std::optional<Interval> reach = reach_of(cells_);
+        const Subject subject = subject_of(reach ? cells_ : Cells{&farthest_from_one(cells_)});
+        std::string claim;
+        if (!reach) {
+            claim = fmt::format("took {}× as long as {} in a single round, which proves nothing",
+                                format_ratio(estimate_of(farthest_from_one(cells_)).ratio), subject.baseline);
+        } else if (with_verdict(cells_, Verdict::same).size() == cells_.size()) {
+            claim = fmt::format("takes as long as {}, within {}", subject.baseline,
+                                format_percent(report_.run.scenario.threshold));
+        } else {
+            claim = what_is_known(*reach);
+            if (std::ranges::all_of(cells_,
+                                    [](const CellReport* cell) { return estimate_of(*cell).ratio < 1; }) &&
+                reach->low > 0.5) {
+                claim += fmt::format(", and may save up to {:.0f}%", std::ceil((1 - reach->low) * 100));
+            }
+        }
+        return fmt::format("{} {}{}.{}", subject.variant, claim, subject.circumstances, unfairness(cells_));
+    }
+
+private:
+    struct Subject {
+        std::string variant;
+        std::string baseline;
+        /// The keys that set these cells apart and that the words leave out, in brackets.
+        std::string circumstances;
+    };
+
+    [[nodiscard]] Subject subject_of(const Cells& cells) const {
+        const Fields shared = shared_by(cells);
+        const std::vector<std::string> names =
+            differing_keys(table_.keys, cells.front()->baseline.workload, cells.front()->variant.workload);
+        const auto has_same_arms = [&](const CellReport* cell) {
+            return differing_keys(table_.keys, cell->baseline.workload, cell->variant.workload) == names &&
+                   keys_of(cell->baseline, names) == keys_of(cells.front()->baseline, names) &&
+                   keys_of(cell->variant, names) == keys_of(cells.front()->variant, names);
+        };
+        if (names.empty() || !std::ranges::all_of(cells, has_same_arms))
+            return {table_.heading() + ": the variant", "the baseline", ""};
+
+        const CellReport& cell = *cells.front();
+        const std::optional<Wording> own = report_.rules->wording_of(table_, cell, shared);
+        const Wording wording =
+            own.value_or(Wording{.variant = table_.heading() + ": " + keys_of(cell.variant, names),
+                                 .baseline = keys_of(cell.baseline, names)});
+        Fields unsaid;
+        for (const Field& field : shared) {
+            // The heading stands for a table's own settings.
+            const bool sets_apart =
+                cell.parameters.find(field.name) != nullptr || (own && settings_.find(field.name) != nullptr);
+            if (sets_apart && std::ranges::count(wording.said, field.name) == 0)
+                unsaid.set(field.name, field.value);
+        }
+        return {wording.variant, wording.baseline, unsaid.empty() ? "" : " (" + to_text(unsaid) + ")"};
+    }
+
+    static std::string keys_of(const ArmReport& arm, const std::vector<std::string>& names) {
+        std::vector<std::string> parts;
+        parts.reserve(names.size());
+        for (const std::string& name : names) parts.push_back(name + " = " + text_at(arm.workload, name));
+        return listed(parts, "with");
+    }
+
+    const Report& report_;
+    const TableReport& table_;
+    Fields settings_;
+    Cells cells_;
+};
+
+void add_quiet_tables(std::vector<std::string>& findings, const std::vector<TableFindings>& quiet) {
+    const std::size_t named = quiet.size() <= most_quiet_tables ? quiet.size() : 1;
+    Cells rest;
+    for (std::size_t index = 0; index < quiet.size(); ++index) {
+        if (index < named) {
+            findings.push_back(quiet[index].no_difference());
+        } else {
+            rest.insert(rest.end(), quiet[index].cells().begin(), quiet[index].cells().end());
+        }
+    }
+    if (rest.empty()) return;
+    const std::optional<Interval> reach = reach_of(rest);
+    findings.push_back(fmt::format("The other {} tables show no sure difference{}.", quiet.size() - named,
+                                   reach ? "; the worst of their cells " + what_is_known(*reach) : ""));
+}
+
+void add_missing_figures(std::vector<std::string>& findings, const Report& report) {
+    std::map<std::string, std::size_t> by_reason;
+    for (const TableReport& table : report.tables) {
+        for (const CellReport& cell : table.cells) {
+            if (cell.reason) ++by_reason[*cell.reason];
+        }
+    }
+    for (const auto& [reason, count] : by_reason)
+        findings.push_back(fmt::format("There is no figure for {}: {}.", counted(count, "cell"), reason));
 }
 
 }  // namespace
 
 std::vector<std::string> findings_of(const Report& report) {
     const Scenario& scenario = report.run.scenario;
+    const Keys keys = report.rules->keys();
+    const Fields common = settings_of(keys, scenario);
     std::vector<std::string> findings;
-    Cells unsettled;
-    for (const TableReport& table : report.tables) {
-        const Cells cells =
-            select(cells_of(table), [](const CellReport& cell) { return cell.estimate.has_value(); });
-        if (cells.empty()) continue;
-        const Cells compared = select(cells, [](const CellReport& cell) { return !cell.control; });
-        std::string text = compared.empty()
-                               ? describe_control(cells)
-                               : describe_comparison(compared, scenario.threshold, *report.rules);
-        if (compared.empty() && cells.front()->baseline.workload != cells.front()->variant.workload) {
-            text.insert(0, "the arms' keys differ, but their calls do not; ");
-        } else if (!compared.empty() && compared.size() < cells.size()) {
-            text += fmt::format(" That leaves out {} whose arms issue the same calls.",
-                                counted(cells.size() - compared.size(), "cell"));
+    std::vector<std::string> idle;
+    std::vector<TableFindings> quiet;
+    std::set<std::string> advised{""};
+    for (std::size_t index = 0; index < report.tables.size(); ++index) {
+        const TableReport& table = report.tables[index];
+        const TableFindings own(report, table, settings_of(keys, scenario, scenario.tables[index], common));
+        if (own.has_difference()) {
+            const std::string advice = own.advice();
+            findings.push_back(own.difference() + (advised.insert(advice).second ? " " + advice : ""));
+        } else if (!own.cells().empty()) {
+            quiet.push_back(own);
+        } else if (is_control(table) &&
+                   table.cells.front().baseline.workload != table.cells.front().variant.workload) {
+            idle.push_back(table.heading() +
+                           ": the arms' keys differ, but their calls do not, so this shows only noise.");
         }
-        findings.push_back(fmt::format("{}: {}{}{}{}", table.heading(), text, steps_in(table),
-                                       unfairness(cells), caveat(cells)));
-        std::ranges::copy(with_verdict(compared, Verdict::inconclusive), std::back_inserter(unsettled));
     }
-    for (std::string& finding : report.rules->findings_of(report)) findings.push_back(std::move(finding));
-    if (!unsettled.empty() && report.complete) findings.push_back(how_to_settle(unsettled, scenario));
+    std::ranges::move(report.rules->findings_of(report), std::back_inserter(findings));
+    add_quiet_tables(findings, quiet);
+    std::ranges::move(idle, std::back_inserter(findings));
+    add_missing_figures(findings, report);
     return findings;
 }
 

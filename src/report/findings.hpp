@@ -7,7 +7,8 @@
 
 namespace fsshare {
 
-/// What the tables say, in plain sentences. They claim no more than the verdicts do.
+/// What the tables say and what to do, in plain sentences, the differences first. They claim no more than the
+/// verdicts do.
 [[nodiscard]] std::vector<std::string> findings_of(const Report& report);
 
 }  // namespace fsshare

@@ -4,6 +4,7 @@
 #include "fsshare/report/output.hpp"
 #include "fsshare/report/stored_report.hpp"
 #include "fsshare/scenario/scenario_json.hpp"
+#include "noise_findings.hpp"
 
 namespace fsshare {
 namespace {
@@ -72,6 +73,7 @@ Json json_of(const CellReport& cell) {
             {"reason", or_null(cell.reason)},
             {"control", cell.control},
             {"flags", cell.flags},
+            {"weighty_flags", cell.weighty_flags},
             {"rounds", cell.rounds},
             {"more_rounds", several ? Json() : or_null(cell.samples_to_settle)},
             {"more_executions", several ? or_null(cell.samples_to_settle) : Json()},
@@ -108,6 +110,7 @@ std::string json_text_of(const Report& report) {
     }
     json["warnings"] = report.warnings;
     json["findings"] = report.findings;
+    for (const std::string& sentence : noise_findings(report)) json["findings"].push_back(sentence);
     json["tables"] = Json::array();
     for (const TableReport& table : report.tables) json["tables"].push_back(json_of(table));
     return indented_json(std::move(json));

@@ -1,4 +1,5 @@
 sources += files(
+  'answer.cpp',
   'cell_records.cpp',
   'cell_selection.cpp',
   'cell_texts.cpp',
@@ -7,9 +8,11 @@ sources += files(
   'distribution_figures.cpp',
   'document.cpp',
   'findings.cpp',
+  'first_answer.cpp',
   'grid.cpp',
   'json.cpp',
   'noise.cpp',
+  'noise_findings.cpp',
   'overview_figures.cpp',
   'phrases.cpp',
   'report.cpp',
@@ -19,4 +22,5 @@ sources += files(
   'spread_table.cpp',
   'stored_report.cpp',
   'warning_tally.cpp',
+  'warning_weight.cpp',
 )

@@ -9,6 +9,7 @@
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/report/rules.hpp"
 #include "fsshare/stats/noise.hpp"
 
 namespace fsshare {
@@ -20,9 +21,10 @@ struct ExecutionRounds {
     std::span<const double> variant;
     const Execution& execution;
     const CellReport& cell;
+    const Report& report;
 };
 
-/// How bad it is, so that a warning can name the worst, and what it is.
+/// Something wrong with a cell's rounds. A warning gives the message of the one with the most weight.
 struct Symptom {
     double weight;
     std::string message;
@@ -30,7 +32,8 @@ struct Symptom {
 
 using Symptoms = std::vector<Symptom>;
 
-/// Each arm's rounds; and along with the first execution, each arm's means of all executions.
+/// The series to search for drift and outliers: each arm's rounds. The executions' means are searched once,
+/// along with the first execution.
 std::vector<std::vector<double>> rows_to_search(const ExecutionRounds& rounds) {
     std::vector<std::vector<double>> rows{{rounds.baseline.begin(), rounds.baseline.end()},
                                           {rounds.variant.begin(), rounds.variant.end()}};
@@ -74,15 +77,19 @@ Symptoms outliers(const ExecutionRounds& rounds) {
     return symptoms;
 }
 
+const char* limits_of(const Report& report) {
+    return report.run.scenario.write_limit ? "time_limit and write_limit" : "time_limit";
+}
+
 Symptoms cut_short(const ExecutionRounds& rounds) {
     const auto done = static_cast<std::int64_t>(rounds.baseline.size());
     const std::int64_t asked = rounds.execution.beginning.rounds;
     if (!rounds.execution.finished() || done >= asked) return {};
-    return {
-        {.weight = -static_cast<double>(done),
-         .message = fmt::format(
-             "The time limit cut the rounds from {} to as few as {}. Raise time_limit, or use smaller files.",
-             asked, done)}};
+    return {{.weight = -static_cast<double>(done),
+             .message = fmt::format(
+                 "The {0} cut the rounds from {1} to as few as {2}. Raise {3}, or {4}.",
+                 rounds.report.run.scenario.write_limit ? "limits on time and writing" : "time limit", asked,
+                 done, limits_of(rounds.report), rounds.report.rules->how_to_shorten())}};
 }
 
 double half_width(const std::optional<RatioEstimate>& estimate) {
@@ -94,9 +101,9 @@ Symptoms imprecise(const ExecutionRounds& rounds) {
     const double reached = half_width(rounds.cell.estimate);
     const auto misses = [&asked](double width) { return width > asked.value_or(width) * (1 + 1e-6); };
     if (!rounds.execution.finished() || !misses(reached)) return {};
-    const char* remedy = rounds.cell.rounds.size() > 1
-                             ? "It rests on the executions' means, so more executions narrow it."
-                             : "Raise time_limit for a narrower one.";
+    const std::string remedy = rounds.cell.rounds.size() > 1
+                                   ? "It rests on the executions' means, so more executions narrow it."
+                                   : fmt::format("Raise {} for a narrower one.", limits_of(rounds.report));
     return {{.weight = reached,
              .message = fmt::format("A precision of {} was not reached; the widest interval is ±{}. {}",
                                     format_percent(asked.value_or(0)), format_percent(reached), remedy)}};
@@ -138,7 +145,8 @@ void flag_by_execution(Report& report, const Result& result, const char* code,
             const Symptoms found = rule({.baseline = baselines[place],
                                          .variant = variants[place],
                                          .execution = result.executions.at(cell.executions[place]),
-                                         .cell = cell});
+                                         .cell = cell,
+                                         .report = report});
             symptoms.insert(symptoms.end(), found.begin(), found.end());
         }
         return symptoms;

@@ -67,19 +67,19 @@ std::string tip_of(const ShownCell& shown) {
 doc::HeatMap::Cell heat_of(const ShownCell& shown) {
     const CellReport& cell = shown.cell;
     if (!cell.estimate) {
-        return {.figure = "–", .remark = std::string(name_of(cell.verdict)), .tip = tip_of(shown)};
+        return {.figure = "–", .remark = verdict_text(cell).text, .tip = tip_of(shown)};
     }
     const bool sure = cell.differs() || is_published(cell);
     return {.ratio = sure ? std::optional(cell.estimate->ratio) : std::nullopt,
             .figure = format_ratio(cell.estimate->ratio) + "×",
-            .remark = (is_published(cell) ? "published" : std::string(name_of(cell.verdict))) +
-                      (cell.flags.empty() ? "" : " !"),
+            .remark = (is_published(cell) ? "published" : verdict_text(cell).text) +
+                      (cell.weighty_flags.empty() ? "" : " !"),
             .tip = tip_of(shown)};
 }
 
 doc::HeatMap heat_map(const std::vector<ShownCell>& cells, const std::vector<std::string>& disks,
                       std::string across) {
-    doc::HeatMap map{.caption = "Orange: slower · blue: faster · grey: same or unsure · !: see warnings",
+    doc::HeatMap map{.caption = "Orange: slower · blue: faster · grey: same or unclear · !: see warnings",
                      .columns = disks};
     Numbering columns;
     for (const std::string& disk : disks) columns.of(disk);

@@ -100,7 +100,7 @@ Report analyse(const Result& result, const ReportRules& rules) {
     warn_of_gaps(result, report);
 
     const SampleIndex index(result);
-    WarningTally tally(rules, result.header.host);
+    WarningTally tally(rules, result.header.host, scenario.threshold);
     for (const Table& table : scenario.tables) {
         const std::vector<Pairing>& pairings = result.header.pairings.at(report.tables.size());
         TableReport reported{.name = table.name,
@@ -126,6 +126,29 @@ Report analyse(const Result& result, const ReportRules& rules) {
     flag_noise(report, result);
     report.findings = findings_of(report);
     return report;
+}
+
+std::vector<Note> weighty_warnings(const Report& report) {
+    std::set<std::string> codes{"incomplete", "damaged", "changed"};
+    const bool only_controls = !compares_anything(report);
+    for (const TableReport& table : report.tables) {
+        for (const CellReport& cell : table.cells) {
+            if (!cell.control || only_controls)
+                codes.insert(cell.weighty_flags.begin(), cell.weighty_flags.end());
+        }
+    }
+    std::vector<Note> warnings;
+    for (const Note& warning : report.warnings) {
+        if (report.published || codes.erase(warning.code) > 0) warnings.push_back(warning);
+    }
+    return warnings;
+}
+
+std::vector<Note> minor_warnings(std::vector<Note> all, const std::vector<Note>& weighty) {
+    std::erase_if(all, [&weighty](const Note& warning) {
+        return std::ranges::count(weighty, warning.message, &Note::message) > 0;
+    });
+    return all;
 }
 
 }  // namespace fsshare

@@ -80,27 +80,31 @@ void add_published_table(doc::Document& document, const ReportRules& rules, cons
 }
 
 void add_slowdown_table(doc::Document& document, const ReportRules& rules, const TableReport& table,
-                        const Fields& settings, ReportDetails details, doc::Medium medium) {
-    const auto caption = [&document](std::string text) {
-        document.emplace_back(caption_of(std::move(text)));
-    };
+                        const Fields& settings, const ReportDetails& details, doc::Medium medium) {
     add_title(document, table, settings);
     if (medium == doc::Medium::web) add_overview(document, table.keys, shown_cells(table));
     rules.add_cells(document, table);
     add_reasons(document, table);
-    if (details.spread ||
-        std::ranges::any_of(table.cells, [](const CellReport& cell) { return cell.rounds.size() > 1; })) {
-        caption("The spread of the times, with 95% bootstrap intervals");
+    const bool several =
+        std::ranges::any_of(table.cells, [](const CellReport& cell) { return cell.rounds.size() > 1; });
+    add_measurements(document, rules, table,
+                     {.latency = details.all || details.latency || rules.latencies_matter(table),
+                      .spread = details.spread || several});
+    if (medium == doc::Medium::web)
+        add_distributions(document, table.keys, shown_cells(table), table.cells.size() > most_cells_unfolded);
+}
+
+void add_measurements(doc::Document& document, const ReportRules& rules, const TableReport& table,
+                      const ReportDetails& details) {
+    if (details.spread) {
+        document.emplace_back(caption_of("The spread of the times, with 95% bootstrap intervals"));
         document.emplace_back(spread_table(table));
     }
     if (doc::Table counters = counters_table(table); !counters.rows.empty()) {
-        caption("Counters, for the work that a time stands for");
+        document.emplace_back(caption_of("Counters, for the work that a time stands for"));
         document.emplace_back(std::move(counters));
     }
-    rules.add_extra_tables(document, table, details);
-    if (medium == doc::Medium::web) {
-        add_distributions(document, table.keys, shown_cells(table), table.cells.size() > most_cells_unfolded);
-    }
+    if (details.latency) rules.add_latencies(document, table);
 }
 
 }  // namespace fsshare

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "findings.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/json.hpp"
 #include "fsshare/doctor/check_json.hpp"
@@ -128,6 +129,18 @@ CellReport cell_of(const Json& json, const StoredScenario& settings) {
     return cell;
 }
 
+/// A report that does not say which flags are weighty lacks the trials to tell by, so all that could be
+/// count.
+std::vector<std::string> flags_about_trials(const CellReport& cell, const ReportRules& rules) {
+    const std::vector<TrialWarning> warnings = rules.trial_warnings();
+    std::vector<std::string> flags = cell.flags;
+    std::erase_if(flags, [&warnings](const std::string& flag) {
+        const auto warning = std::ranges::find(warnings, flag, &TrialWarning::code);
+        return warning == warnings.end() ? flag != "paused" : warning->largest_effect == no_effect;
+    });
+    return flags;
+}
+
 void add_table(Report& report, const Json& json, const StoredScenario& settings) {
     TableReport table{.name = json.at("name"),
                       .title = json.value("title", ""),
@@ -136,7 +149,8 @@ void add_table(Report& report, const Json& json, const StoredScenario& settings)
                       .keys = report.rules->keys()};
     Table planned{.name = table.name, .title = table.title, .measure = table.measure, .cells = {}};
     for (const Json& stored : json.at("cells")) {
-        const CellReport& cell = table.cells.emplace_back(cell_of(stored, settings));
+        CellReport& cell = table.cells.emplace_back(cell_of(stored, settings));
+        cell.weighty_flags = stored.value("weighty_flags", flags_about_trials(cell, *report.rules));
         planned.cells.push_back({.parameters = cell.parameters,
                                  .baseline = cell.baseline.workload,
                                  .variant = cell.variant.workload});
@@ -168,6 +182,8 @@ Report report_of(const Json& json, RulesOfKind rules_of) {
         report.has_warm_reads = json.value("has_warm_reads", false);
     }
     for (const Json& table : json.at("tables")) add_table(report, table, settings);
+    // Worded anew, so that a report reads the same whichever release stored it.
+    if (!report.published) report.findings = findings_of(report);
     return report;
 }
 

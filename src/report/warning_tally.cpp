@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "fsshare/base/text.hpp"
+#include "warning_weight.hpp"
 
 namespace fsshare {
 namespace {
@@ -17,7 +18,8 @@ std::string explain_paused(const Measurement& /*trial*/, const Host& /*host*/) {
 
 }  // namespace
 
-WarningTally::WarningTally(const ReportRules& rules, const Host& host) : host_(host) {
+WarningTally::WarningTally(const ReportRules& rules, const Host& host, double threshold)
+    : host_(host), threshold_(threshold) {
     for (const TrialWarning& warning : rules.trial_warnings()) tallies_.push_back({.warning = warning});
     tallies_.push_back({.warning = {.code = "paused", .applies = paused, .explain = explain_paused}});
 }
@@ -34,7 +36,10 @@ void WarningTally::flag(CellReport& cell, const PairedSamples& samples) {
             tally.trials.insert(trial);
             touched = true;
         }
-        if (touched) cell.flags.emplace_back(tally.warning.code);
+        if (!touched) continue;
+        cell.flags.emplace_back(tally.warning.code);
+        if (could_change_verdict(tally.warning, cell, samples, host_, threshold_))
+            cell.weighty_flags.emplace_back(tally.warning.code);
     }
 }
 

@@ -11,7 +11,7 @@ namespace fsshare {
 /// Flags the cells whose trials a warning applies to, and sums each warning up once for the report.
 class WarningTally {
 public:
-    WarningTally(const ReportRules& rules, const Host& host);
+    WarningTally(const ReportRules& rules, const Host& host, double threshold);
 
     void flag(CellReport& cell, const PairedSamples& samples);
     void add_warnings(Report& report) const;
@@ -26,6 +26,7 @@ private:
     };
 
     const Host& host_;
+    double threshold_;
     std::vector<Tally> tallies_;
     std::set<const Measurement*> seen_;
 };

@@ -23,17 +23,6 @@ void excuse_torn_line(Result& result, std::size_t number) {
     result.torn = true;
 }
 
-ResultHeader read_header(Input& input) {
-    const auto line = input.next_line(longest_line);
-    try {
-        if (!line) throw InputError("it is empty");
-        return parse_header(*line);
-    } catch (const InputError& error) {
-        throw InputError(
-            fmt::format("cannot read {} as the result file of a run: {}", input.name(), error.what()));
-    }
-}
-
 }  // namespace
 
 ResultWriter::ResultWriter(const ResultHeader& header, std::optional<std::string> failure)
@@ -55,12 +44,13 @@ ResultWriter::ResultWriter(File file, Result earlier)
     file_ = std::move(file);
 }
 
-ExecutionStart ResultWriter::begin(ExecutionStart beginning) {
+ExecutionStart ResultWriter::begin(ExecutionStart beginning, std::optional<std::uint64_t> asked_seed) {
     const std::uint64_t first_seed = result_.header.scenario.seed;
     beginning.execution = result_.executions.empty() ? 0 : result_.executions.rbegin()->first + 1;
     // Short enough to type, like a drawn one.
     beginning.seed =
         beginning.execution == 0 ? first_seed : (Seed(~first_seed) / beginning.execution).bits() >> 32U;
+    if (asked_seed && *asked_seed != first_seed) beginning.seed = *asked_seed;
     beginning.after_torn_line = std::exchange(after_torn_line_, false);
     const std::string line = line_of(beginning);
     add_record(result_, line);
@@ -84,6 +74,17 @@ void ResultWriter::store(std::string_view bytes) {
         failure_ = file_->name() + " was removed during the run";
     } catch (const SystemError& error) {
         failure_ = error.what();
+    }
+}
+
+ResultHeader read_header(Input& input) {
+    const auto line = input.next_line(longest_line);
+    try {
+        if (!line) throw InputError("it is empty");
+        return parse_header(*line);
+    } catch (const InputError& error) {
+        throw InputError(
+            fmt::format("cannot read {} as the result file of a run: {}", input.name(), error.what()));
     }
 }
 

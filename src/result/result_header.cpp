@@ -10,7 +10,6 @@
 namespace fsshare {
 namespace {
 
-constexpr std::string_view format_name = "fsshare-result";
 constexpr int format_version = 1;
 
 Json json_of(const Cell& cell, const Pairing& pairing) {
@@ -72,7 +71,7 @@ void read_scenario(const Json& json, ResultHeader& header) {
 }  // namespace
 
 std::string line_of(const ResultHeader& header) {
-    Json json = new_document(format_name, format_version);
+    Json json = new_document(result_format, format_version);
     json["tool_version"] = header.tool_version;
     json["label"] = header.label;
     json["started"] = header.started;
@@ -87,7 +86,7 @@ std::string line_of(const ResultHeader& header) {
 ResultHeader parse_header(std::string_view line) {
     const Json json = parse_json(line);
     try {
-        check_format(json, format_name, format_version);
+        check_format(json, result_format, format_version);
         ResultHeader header{.tool_version = json.at("tool_version"),
                             .label = json.at("label"),
                             .started = json.at("started"),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fsshare/stats/ratio.hpp"
 #include "fsshare/stats/summary.hpp"
 
 namespace fsshare {
@@ -57,22 +58,41 @@ void PrecisionTracker::record(const TrialRecord& record) {
     }
 }
 
+double PrecisionTracker::half_width(const Tally& cell, double confidence) {
+    return student_t(cell.pairs - 1, confidence) * std::sqrt(cell.squares / (cell.pairs - 1) / cell.pairs);
+}
+
+bool PrecisionTracker::is_open(const Tally& cell) const {
+    // A cell that stopped at its first 95% verdict would be given a false one far more than once in twenty.
+    constexpr double confidence = 0.999;
+    if (cell.pairing.same_calls || !std::isfinite(cell.squares)) return false;
+    if (cell.pairs < 2) return true;
+    const double half = half_width(cell, confidence);
+    const Interval interval{.low = std::exp(cell.mean - half), .high = std::exp(cell.mean + half)};
+    return judge({.ratio = std::exp(cell.mean), .interval = interval}, scenario_.threshold) ==
+           Verdict::inconclusive;
+}
+
+bool PrecisionTracker::has_open_verdict(std::size_t group) const {
+    return std::ranges::any_of(cells_of_group_[group],
+                               [this](std::size_t cell) { return is_open(cells_[cell]); });
+}
+
 double PrecisionTracker::rounds_lacking(const Tally& cell) const {
     const double cut = std::max(0.0, static_cast<double>(scenario_.rounds) - cell.pairs);
     if (!scenario_.precision || !std::isfinite(cell.squares)) return cut;
     if (cell.pairs < 2) return std::max(cut, 1.0);
-    const double half = student_t(cell.pairs - 1) * std::sqrt(cell.squares / (cell.pairs - 1) / cell.pairs);
-    const double excess = half / std::log1p(*scenario_.precision);
+    const double excess = half_width(cell, 0.95) / std::log1p(*scenario_.precision);
     const double wanted = std::min(cell.pairs * excess * excess, static_cast<double>(max_rounds));
     return std::max(cut, std::ceil(wanted - cell.pairs));
 }
 
-MissingRounds PrecisionTracker::missing_in(std::size_t group) const {
+MissingRounds PrecisionTracker::missing_in(std::size_t group, Wanting wanting) const {
     MissingRounds missing;
     for (const std::size_t index : cells_of_group_[group]) {
         const Tally& cell = cells_[index];
         const double rounds = rounds_lacking(cell);
-        if (rounds <= 0) continue;
+        if (rounds <= 0 || (wanting == Wanting::open_verdicts && !is_open(cell))) continue;
         missing.trials.insert({cell.pairing.baseline, cell.pairing.variant});
         missing.rounds = std::max(missing.rounds, rounds);
     }

@@ -14,13 +14,16 @@ struct MissingRounds {
     double rounds = 0;
 };
 
+enum class Wanting : bool { open_verdicts, all_cells };
+
 /// Follows every cell's ratio during an execution.
 class PrecisionTracker {
 public:
     PrecisionTracker(const Plan& plan, const Scenario& scenario);
 
     void record(const TrialRecord& record);
-    [[nodiscard]] MissingRounds missing_in(std::size_t group) const;
+    [[nodiscard]] MissingRounds missing_in(std::size_t group, Wanting wanting) const;
+    [[nodiscard]] bool has_open_verdict(std::size_t group) const;
 
 private:
     struct Tally {
@@ -35,6 +38,8 @@ private:
         double squares = 0;
     };
 
+    [[nodiscard]] static double half_width(const Tally& cell, double confidence);
+    [[nodiscard]] bool is_open(const Tally& cell) const;
     [[nodiscard]] double rounds_lacking(const Tally& cell) const;
 
     const Scenario& scenario_;

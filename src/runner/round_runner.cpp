@@ -54,6 +54,7 @@ void RoundRunner::build(std::size_t index, std::int64_t round) {
     };
     forecast_.built(index, step(setup.timed_build, round, work));
     standing_ = index;
+    written_ += setup.cost.written;
 }
 
 void RoundRunner::act(TrialId trial, std::int64_t round) {

@@ -24,6 +24,7 @@ public:
 
     [[nodiscard]] const Forecast& forecast() const { return forecast_; }
     [[nodiscard]] const PrecisionTracker& precision() const { return precision_; }
+    [[nodiscard]] Bytes written() const { return written_; }
     [[nodiscard]] std::uint64_t trials_done() const { return trials_; }
     [[nodiscard]] std::unique_ptr<Fixture> take_fixture() { return std::move(fixture_); }
 
@@ -46,6 +47,7 @@ private:
     std::unique_ptr<Fixture> fixture_;
     std::optional<std::size_t> standing_;
     Seconds left_of_round_{};
+    Bytes written_;
     std::uint64_t builds_ = 0;
     std::uint64_t trials_ = 0;
 };

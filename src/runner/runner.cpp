@@ -1,6 +1,7 @@
 #include "fsshare/runner/runner.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "round_runner.hpp"
@@ -8,7 +9,23 @@
 namespace fsshare {
 namespace {
 
-/// Decides which rounds are run, within the time limit.
+/// What rounds use up of a run's limits.
+struct Expense {
+    Seconds time{};
+    double written = 0;
+
+    friend Expense operator+(Expense a, Expense b) {
+        return {.time = a.time + b.time, .written = a.written + b.written};
+    }
+    friend Expense operator*(Expense a, double times) {
+        return {.time = a.time * times, .written = a.written * times};
+    }
+    [[nodiscard]] bool fits(Expense budget) const {
+        return time <= budget.time && (written <= 0 || written <= budget.written);
+    }
+};
+
+/// Decides which rounds are run, within the limits on time and writing.
 class RoundBudget {
 public:
     RoundBudget(const Plan& plan, const Scenario& scenario, Experiment& experiment,
@@ -25,19 +42,53 @@ public:
         std::iota(groups.begin(), groups.end(), std::size_t{0});
         shuffle(groups, Seed(scenario_.seed) / group_order);
         for (const SetupGroup& group : plan_.groups) count_as_later(group, 1);
+
+        // One group's pace says little about another's: O_SYNC can be twenty times as slow. So the rounds
+        // that no limit can cut come first, in every group that loses nothing by a break.
         for (const std::size_t group : groups) {
-            count_as_later(plan_.groups[group], -1);
-            run_first_rounds(group);
+            if (!scenario_.time_limit || !plan_.groups[group].rebuilds_each_round()) continue;
+            begin(group);
+            run_rounds(group, std::min(scenario_.rounds, fewest_rounds));
+            begun_[group] = expense_of_round(group);
+            round_of_begun_ = round_of_begun_ + begun_[group];
         }
-        after_round_ = [this] { return time_left(); };
-        while (scenario_.time_limit && share_what_is_left()) {
+        for (const std::size_t group : groups) {
+            if (begun_.contains(group)) {
+                round_of_begun_ = round_of_begun_ + begun_[group] * -1;
+            } else {
+                begin(group);
+            }
+            run_rounds(group, scenario_.rounds);
+        }
+
+        after_round_ = [this] { return scenario_.time_limit ? left().time : Seconds{}; };
+        if (scenario_.time_limit || scenario_.write_limit) {
+            while ((scenario_.precision && share_what_is_left(Wanting::open_verdicts)) ||
+                   share_what_is_left(Wanting::all_cells)) {
+            }
         }
         return rounds_.take_fixture();
     }
 
 private:
-    [[nodiscard]] Seconds time_left() const {
-        return scenario_.time_limit.value_or(Seconds::max()) - elapsed_();
+    [[nodiscard]] Expense spent() const { return {.time = elapsed_(), .written = rounds_.written().real()}; }
+
+    [[nodiscard]] Expense left() const {
+        return Expense{.time = scenario_.time_limit.value_or(Seconds::max()),
+                       .written = scenario_.write_limit.value_or(Bytes::max()).real()} +
+               spent() * -1;
+    }
+
+    [[nodiscard]] Expense expense_of_round(const SetupGroup& group, const RoundParts& parts) const {
+        Expense expense{.time = rounds_.time_for(group, parts)};
+        for (const RoundPart& part : parts) {
+            if (group.rebuilds_each_round()) expense.written += plan_.setups[part.setup].cost.written.real();
+        }
+        return expense;
+    }
+
+    [[nodiscard]] Expense expense_of_round(std::size_t group) const {
+        return expense_of_round(plan_.groups[group], parts_of(plan_, plan_.groups[group]));
     }
 
     void count_as_later(const SetupGroup& group, double sign) {
@@ -45,44 +96,63 @@ private:
         later_round_ = later_round_ + rounds_.forecast().load_of_round(group) * sign;
     }
 
-    /// For the groups that have not begun, with so many rounds each, the warm-up included.
-    [[nodiscard]] Seconds time_for_later_groups(std::int64_t rounds) const {
-        return rounds_.forecast().time_for(later_starts_ + later_round_ * static_cast<double>(rounds));
+    /// What it takes to bring the groups that are still to come up to so many rounds.
+    [[nodiscard]] Expense expense_of_later_groups(std::int64_t warmup, std::int64_t rounds) const {
+        const Load load = later_starts_ + later_round_ * static_cast<double>(warmup + rounds);
+        return Expense{.time = rounds_.forecast().time_for(load), .written = load.built} +
+               round_of_begun_ * static_cast<double>(std::max<std::int64_t>(0, rounds - fewest_rounds));
     }
 
-    /// Stops early if the later groups would not have time for as many rounds, so that all get about the
-    /// same.
-    void run_first_rounds(std::size_t index) {
-        const SetupGroup& group = plan_.groups[index];
-        const RoundParts parts = parts_of(plan_, group);
-        std::int64_t& round = next_round_[index];
-        const auto time_for_all = [&](std::int64_t from) {
-            return rounds_.time_for(group, parts) * static_cast<double>(scenario_.rounds - from) +
-                   time_for_later_groups(scenario_.warmup + scenario_.rounds);
-        };
-        after_round_ = [&] { return time_for_all(round + 1); };
+    /// What it takes to run every round that was asked for, with this group at round `from`.
+    [[nodiscard]] Expense expense_of_all(std::size_t group, std::int64_t from) const {
+        return expense_of_round(group) * static_cast<double>(scenario_.rounds - from) +
+               expense_of_later_groups(scenario_.warmup, scenario_.rounds);
+    }
 
-        for (round = -scenario_.warmup; round < 0; ++round) {
-            if (round > -scenario_.warmup && time_for_all(round) > time_left()) break;
-            rounds_.run_round(index, parts, round);
+    void run_next_round(std::size_t group, const RoundParts& parts) {
+        // Worked out once, as a round can have thousands of steps.
+        after_round_ = [this, group, time = std::optional<Seconds>()]() mutable {
+            if (!time) time = expense_of_all(group, next_round_[group] + 1).time;
+            return *time;
+        };
+        rounds_.run_round(group, parts, next_round_[group]);
+        ++next_round_[group];
+    }
+
+    /// Runs the warm-up, which is cut to one round if the limits are tight.
+    void begin(std::size_t group) {
+        count_as_later(plan_.groups[group], -1);
+        const RoundParts parts = parts_of(plan_, plan_.groups[group]);
+        std::int64_t& round = next_round_[group];
+        for (round = -scenario_.warmup; round < 0; run_next_round(group, parts)) {
+            if (round > -scenario_.warmup && !expense_of_all(group, round).fits(left())) break;
         }
-        for (round = 0; round < scenario_.rounds; ++round) {
-            const Seconds to_keep_up =
-                rounds_.time_for(group, parts) + time_for_later_groups(short_warmup() + round + 1);
-            if (round >= fewest_rounds && to_keep_up > time_left()) break;
-            rounds_.run_round(index, parts, round);
+        round = 0;
+    }
+
+    /// Stops early if the later groups could not get as many rounds, so that all get about the same. Where
+    /// not all rounds fit, a group whose verdicts are settled also leaves the rest to the others.
+    void run_rounds(std::size_t group, std::int64_t until) {
+        const RoundParts parts = parts_of(plan_, plan_.groups[group]);
+        for (const std::int64_t& round = next_round_[group]; round < until; run_next_round(group, parts)) {
+            if (round < fewest_rounds) continue;
+            if (!(expense_of_round(group) + expense_of_later_groups(short_warmup(), round + 1)).fits(left()))
+                break;
+            if (scenario_.precision && !expense_of_all(group, round).fits(left()) &&
+                !rounds_.precision().has_open_verdict(group))
+                break;
         }
     }
 
     [[nodiscard]] std::int64_t short_warmup() const { return std::min<std::int64_t>(scenario_.warmup, 1); }
 
-    /// Gives each group that lacks rounds an equal share of the time. The groups that lack least go first, so
-    /// that the others get what they leave. False if no round was run.
-    bool share_what_is_left() {
+    /// Gives each group that lacks rounds an equal share of what is left. The groups that lack least go
+    /// first, so that the others get what they leave. False if no round was run.
+    bool share_what_is_left(Wanting wanting) {
         std::vector<std::pair<Seconds, std::size_t>> unfinished;
         for (std::size_t index = 0; index < plan_.groups.size(); ++index) {
             const SetupGroup& group = plan_.groups[index];
-            const MissingRounds missing = rounds_.precision().missing_in(index);
+            const MissingRounds missing = rounds_.precision().missing_in(index, wanting);
             if (missing.rounds > 0) {
                 unfinished.emplace_back(
                     rounds_.time_for(group, parts_of(plan_, group, missing.trials)) * missing.rounds, index);
@@ -91,27 +161,29 @@ private:
         std::ranges::sort(unfinished);
         bool ran = false;
         for (std::size_t place = 0; place < unfinished.size(); ++place) {
-            const Seconds share = time_left() / static_cast<double>(unfinished.size() - place);
-            const Seconds deadline = elapsed_() + share;
-            while (add_rounds(unfinished[place].second, deadline)) ran = true;
+            const Expense ceiling = spent() + left() * (1 / static_cast<double>(unfinished.size() - place));
+            while (add_rounds(unfinished[place].second, wanting, ceiling)) ran = true;
         }
         return ran;
     }
 
     /// Adds a balanced pair of rounds, or what completes one, if that is needed and fits.
-    bool add_rounds(std::size_t index, Seconds deadline) {
+    bool add_rounds(std::size_t index, Wanting wanting, Expense ceiling) {
         const SetupGroup& group = plan_.groups[index];
-        const MissingRounds missing = rounds_.precision().missing_in(index);
+        const MissingRounds missing = rounds_.precision().missing_in(index, wanting);
         if (missing.rounds <= 0) return false;
         const RoundParts parts = parts_of(plan_, group, missing.trials);
         std::int64_t& round = next_round_[index];
         const std::int64_t rounds = round % 2 != 0 || round + 1 == scenario_.rounds ? 1 : 2;
-        const bool is_set = rounds_.is_built_for(group);
-        const std::int64_t warmup = is_set ? 0 : short_warmup();
+        const bool is_built = rounds_.is_built_for(group);
+        const std::int64_t warmup = is_built ? 0 : short_warmup();
 
-        Seconds time = rounds_.time_for(group, parts) * static_cast<double>(warmup + rounds);
-        if (!is_set) time += rounds_.forecast().time_to_build(group.setups.front());
-        if (elapsed_() + time > deadline) return false;
+        Expense expense = expense_of_round(group, parts) * static_cast<double>(warmup + rounds);
+        if (const std::size_t lone = group.setups.front(); !is_built) {
+            expense = expense + Expense{.time = rounds_.forecast().time_to_build(lone),
+                                        .written = plan_.setups[lone].cost.written.real()};
+        }
+        if (!expense.fits(ceiling + spent() * -1)) return false;
         if (warmup > 0) rounds_.run_round(index, parts, -1);
         for (const std::int64_t end = round + rounds; round < end; ++round)
             rounds_.run_round(index, parts, round);
@@ -120,7 +192,7 @@ private:
 
     void announce(Seconds left_of_round) {
         Progress progress{.elapsed = elapsed_(), .left = {}, .trials_done = rounds_.trials_done()};
-        const Seconds limit = std::max(time_left(), left_of_round);
+        const Seconds limit = std::max(left().time, left_of_round);
         if (scenario_.precision) {
             progress.left = limit;
             progress.at_most = true;
@@ -136,8 +208,12 @@ private:
     const Elapsed& elapsed_;
     RoundRunner rounds_;
     std::vector<std::int64_t> next_round_;
+    /// Of the groups that have not begun.
     Load later_starts_;
     Load later_round_;
+    /// A round of each group that has had only its fewest rounds, and the sum of those still to continue.
+    std::map<std::size_t, Expense> begun_;
+    Expense round_of_begun_;
     /// The forecast for all that follows the present round.
     std::function<Seconds()> after_round_;
 };

@@ -111,7 +111,7 @@ Value read_single(const Key& key, const Node& node) {
         if (node.children.empty()) return default_value(key);
         std::vector<std::string> items;
         for (const Node& item : node.children) items.push_back(to_text(read_single(key, item)));
-        return read_single(key, {.scalar = join(items, ","), .place = node.place});
+        return read_single(key, {.scalar = join(items, ","), .position = node.position});
     }
     if (node.shape != Node::Shape::scalar) {
         node.refuse(fmt::format("{}: give a single value here, not a list or a range", key.name));

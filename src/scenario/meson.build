@@ -6,6 +6,8 @@ sources += files(
   'overrides.cpp',
   'scenario_json.cpp',
   'sweep.cpp',
+  'table_reader.cpp',
+  'titles.cpp',
 )
 
 sources += configure_file(

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "fsshare/base/encoding.hpp"
 #include "fsshare/base/text.hpp"
 
 namespace fsshare {
@@ -16,7 +17,7 @@ constexpr int max_nesting = 16;
 constexpr std::ptrdiff_t max_dots_in_a_line = 500;
 constexpr std::size_t longest_line_shown = 120;
 
-std::string place_of(const toml::source_region& region, const std::string& origin) {
+std::string position_of(const toml::source_region& region, const std::string& origin) {
     return fmt::format("{}:{}:{}", origin, region.begin.line, region.begin.column);
 }
 
@@ -32,7 +33,7 @@ void add_members(Node& node, const toml::table& table, const std::string& origin
     for (const toml::key* key : keys) {
         Node& member = node.children.emplace_back(convert(*table.get(key->str()), origin, depth + 1));
         member.name = key->str();
-        member.name_place = place_of(key->source(), origin);
+        member.name_position = position_of(key->source(), origin);
         if (!seen.insert(normal_word(member.name)).second) {
             member.refuse_name(in_quotes(member.name) +
                                " is given twice, as letter case is ignored; remove one");
@@ -41,7 +42,7 @@ void add_members(Node& node, const toml::table& table, const std::string& origin
 }
 
 Node convert(const toml::node& source, const std::string& origin, int depth) {
-    Node node{.place = place_of(source.source(), origin)};
+    Node node{.position = position_of(source.source(), origin)};
     if (depth > max_nesting) {
         node.refuse(fmt::format("this nests deeper than the limit of {} levels", max_nesting));
     }
@@ -83,11 +84,11 @@ void Node::allow_only(const std::vector<std::string>& names) const {
 }
 
 void Node::refuse(std::string_view cause) const {
-    throw InputError(fmt::format("{}: {}", place, cause));
+    throw InputError(fmt::format("{}: {}", position, cause));
 }
 
 void Node::refuse_name(std::string_view cause) const {
-    throw InputError(fmt::format("{}: {}", name_place, cause));
+    throw InputError(fmt::format("{}: {}", name_position, cause));
 }
 
 Node parse_toml(std::string_view text, const std::string& origin) {
@@ -101,12 +102,18 @@ Node parse_toml(std::string_view text, const std::string& origin) {
     try {
         return convert(toml::parse(text), origin, 0);
     } catch (const toml::parse_error& error) {
-        const std::string_view line =
-            lines[std::clamp<std::size_t>(error.source().begin.line, 1, lines.size()) - 1];
+        toml::source_region where = error.source();
+        // For a byte that is not UTF-8, toml++ gives the character before it, which may end the previous
+        // line.
+        if (error.description().ends_with("utf-8 sequence") && where.begin.line > 0 &&
+            where.begin.line < lines.size() && is_utf8(lines[where.begin.line - 1])) {
+            where.begin = {.line = where.begin.line + 1, .column = 1};
+        }
+        const std::string_view line = lines[std::clamp<std::size_t>(where.begin.line, 1, lines.size()) - 1];
         throw InputError(
             fmt::format(R"({}: {}. The line is `{}`. Sizes and words go in straight quotes, as in "64KiB".)",
-                        place_of(error.source(), origin), error.description(),
-                        shortened(trimmed(line), longest_line_shown)));
+                        position_of(where, origin), error.description(),
+                        printable(shortened(trimmed(line), longest_line_shown))));
     }
 }
 

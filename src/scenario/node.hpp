@@ -18,10 +18,10 @@ struct Node {
     Value scalar = {};
     /// A list's items, or a table's members in the order of the text.
     std::vector<Node> children = {};
-    std::string place = {};
+    std::string position = {};
     /// Of a table's member.
     std::string name = {};
-    std::string name_place = {};
+    std::string name_position = {};
 
     /// Null if there is none. Letter case is ignored.
     [[nodiscard]] const Node* member(std::string_view wanted) const;

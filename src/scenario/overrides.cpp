@@ -31,18 +31,20 @@ void refuse_decimal_comma(const Key& key, const Node& list) {
 
 }  // namespace
 
-Node split_overrides(const std::vector<std::string>& arguments) {
-    Node table{.shape = Node::Shape::table, .place = "--set"};
+Node split_overrides(const std::vector<std::string>& arguments, const std::string& flag) {
+    Node table{.shape = Node::Shape::table, .position = flag};
     for (const std::string& argument : arguments) {
-        const std::string place = "--set " + argument;
+        const std::string position = flag + " " + argument;
         const std::size_t equals = argument.find('=');
         if (equals == std::string::npos) {
-            throw InputError(place + ": write KEY=VALUE, such as --set files=2,4");
+            throw InputError(fmt::format("{}: write KEY=VALUE, such as {} files=4", position, flag));
         }
         const std::string name = normal_word(argument.substr(0, equals));
         std::erase_if(table.children, [&name](const Node& earlier) { return earlier.name == name; });
-        table.children.push_back(
-            {.scalar = argument.substr(equals + 1), .place = place, .name = name, .name_place = place});
+        table.children.push_back({.scalar = argument.substr(equals + 1),
+                                  .position = position,
+                                  .name = name,
+                                  .name_position = position});
     }
     return table;
 }
@@ -51,16 +53,16 @@ Node override_value(const Key& key, const Node& override) {
     if (key.type == KeyType::text) return override;
     const std::string text = to_text(override.scalar);
     if (text.find_first_of("[{\"") == 0) {
-        return parse_toml("value = " + text, override.place).children.front();
+        return parse_toml("value = " + text, override.position).children.front();
     }
     if (key.type == KeyType::percent || key.type == KeyType::duration ||
         text.find(',') == std::string::npos) {
         return override;
     }
 
-    Node list{.shape = Node::Shape::list, .place = override.place};
+    Node list{.shape = Node::Shape::list, .position = override.position};
     for (const std::string_view item : split(text, ',')) {
-        list.children.push_back({.scalar = std::string(trimmed(item)), .place = override.place});
+        list.children.push_back({.scalar = std::string(trimmed(item)), .position = override.position});
     }
     if (key.type == KeyType::size) refuse_decimal_comma(key, list);
     return list;

@@ -33,6 +33,7 @@ Json settings_json(const Scenario& scenario) {
             {"executions", scenario.executions},
             {"precision", or_null(scenario.precision)},
             {"time_limit", scenario.time_limit ? Json(scenario.time_limit->count()) : Json()},
+            {"write_limit", or_null(scenario.write_limit)},
             {"threshold", scenario.threshold},
             {"cpu", scenario.cpus},
             {"priority", scenario.realtime ? "realtime" : "normal"},
@@ -55,6 +56,7 @@ StoredScenario::StoredScenario(const Json& settings) {
     if (const auto limit = optional_member<double>(settings, "time_limit")) {
         scenario_.time_limit = Seconds(*limit);
     }
+    scenario_.write_limit = optional_member<Bytes>(settings, "write_limit");
     scenario_.cpus = settings.value("cpu", CpuList());
     scenario_.realtime = optional_member<std::string>(settings, "priority") == "realtime";
     scenario_.counters = settings.value("counters", std::vector<std::string>());

@@ -49,7 +49,7 @@ std::optional<RatioEstimate> paired_ratio(std::span<const double> baseline, std:
     return estimate;
 }
 
-RatioEstimate quotient_of(const RatioEstimate& other, const RatioEstimate& reference) {
+RatioEstimate quotient_of(const RatioEstimate& other, const RatioEstimate& reference, double confidence) {
     RatioEstimate quotient{.ratio = other.ratio / reference.ratio, .interval = {}};
     const std::optional<double> a = standard_error_of(other);
     const std::optional<double> b = standard_error_of(reference);
@@ -57,9 +57,40 @@ RatioEstimate quotient_of(const RatioEstimate& other, const RatioEstimate& refer
     const double error = std::hypot(*a, *b);
     const double freedom = 1 / (std::pow(*a / error, 4) / freedom_of(other.samples) +
                                 std::pow(*b / error, 4) / freedom_of(reference.samples));
-    quotient.interval =
-        interval_around(quotient.ratio, std::isnormal(freedom) ? student_t(freedom) * error : error);
+    quotient.interval = interval_around(
+        quotient.ratio, std::isnormal(freedom) ? student_t(freedom, confidence) * error : error);
     return quotient;
+}
+
+double confidence_for(std::size_t intervals) {
+    return 1 - 0.05 / static_cast<double>(std::max<std::size_t>(intervals, 1));
+}
+
+std::optional<RatioEstimate> typical_value(std::span<const double> values, GroupSizes groups) {
+    return paired_ratio(std::vector<double>(values.size(), 1), values, groups);
+}
+
+RatioEstimate mean_of(std::span<const RatioEstimate> estimates) {
+    std::vector<double> ratios;
+    std::vector<double> halves;
+    std::size_t samples = estimates.front().samples;
+    for (const RatioEstimate& estimate : estimates) {
+        ratios.push_back(estimate.ratio);
+        if (estimate.interval) halves.push_back(std::log(estimate.interval->high / estimate.ratio));
+        samples = std::min(samples, estimate.samples);
+    }
+    const double ratio = geometric_mean(ratios);
+    return {.ratio = ratio,
+            .interval = halves.size() == ratios.size() ? interval_around(ratio, mean(halves)) : std::nullopt,
+            .samples = samples};
+}
+
+RatioEstimate scaled(RatioEstimate estimate, double factor) {
+    estimate.ratio *= factor;
+    if (estimate.interval)
+        estimate.interval = {.low = estimate.interval->low * factor,
+                             .high = estimate.interval->high * factor};
+    return estimate;
 }
 
 std::optional<std::size_t> samples_to_settle(const RatioEstimate& estimate, double threshold) {

@@ -4,16 +4,25 @@
 
 namespace fsshare {
 
+/// How a figure of one file stands to the reference's.
+struct Change {
+    /// This file's ÷ the reference's, with a 95% interval.
+    RatioEstimate quotient;
+    /// Wider, so that the intervals of all compared cells hold together 95% of the time.
+    std::optional<Interval> joint_interval;
+    /// `slower` or `faster` only if the joint interval says so. Nothing if a side is published.
+    std::optional<Verdict> verdict;
+};
+
 /// What one of the compared files has for a cell.
 struct ComparedResult {
     /// Null if the file lacks the cell.
     const CellReport* cell = nullptr;
-    /// Its slowdown over the reference's. `change` judges that, unless a side is published.
-    std::optional<RatioEstimate> over_reference = {};
-    std::optional<Verdict> change = {};
+    std::optional<Change> slowdown = {};
+    /// Of the variant, for equal bytes.
+    std::optional<Change> time = {};
 };
 
-/// `higher`, `lower`, `same` or `inconclusive`.
 [[nodiscard]] std::string_view name_of_change(Verdict change);
 
 struct ComparedCell {
@@ -41,9 +50,14 @@ struct Difference {
 /// Geometric means over the cells that all files measured, without controls.
 struct Rank {
     std::size_t file;
-    double slowdown;
+    RatioEstimate slowdown;
+    /// What the variants take: for a byte, if they move data.
+    std::optional<RatioEstimate> time = {};
     /// The variants' throughput.
-    std::optional<double> bytes_per_second;
+    std::optional<double> bytes_per_second = {};
+    /// From 1, by slowdown and by time. Files that cannot be told apart have the same.
+    std::size_t rank = 1;
+    std::optional<std::size_t> speed_rank = {};
 };
 
 /// The reports must outlive it. The first is the reference.
@@ -62,5 +76,12 @@ struct Comparison {
 };
 
 [[nodiscard]] Comparison compare(std::span<const Report> reports);
+
+/// Whether any of its intervals leaves out how much runs differ.
+[[nodiscard]] bool has_one_execution(const Report& report);
+
+[[nodiscard]] std::optional<RatioEstimate> quotient_of(const std::optional<Change>& change);
+/// `higher`, `lower`, `same` or `inconclusive`; null if there is no verdict.
+[[nodiscard]] Value name_of(const std::optional<Change>& change);
 
 }  // namespace fsshare

@@ -3,10 +3,11 @@
 #include "fsshare/compare/comparison.hpp"
 #include "fsshare/render/document.hpp"
 #include "fsshare/render/records.hpp"
+#include "fsshare/report/details.hpp"
 
 namespace fsshare {
 
-[[nodiscard]] doc::Document document_of(const Comparison& comparison,
+[[nodiscard]] doc::Document document_of(const Comparison& comparison, const ReportDetails& details = {},
                                         doc::Medium medium = doc::Medium::terminal);
 
 /// A row for each cell of each file.

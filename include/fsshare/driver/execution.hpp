@@ -8,10 +8,11 @@
 namespace fsshare {
 
 /// What sets one execution apart from the others of its scenario.
-struct ExecutionOrder {
+struct ExecutionTerms {
     ExecutionId execution = 0;
     std::uint64_t seed = 0;
     std::optional<Seconds> time_limit;
+    std::optional<Bytes> write_limit;
     bool keep = false;
 };
 
@@ -28,11 +29,11 @@ struct KeptFiles {
     bool failed = false;
 };
 
-[[nodiscard]] KeptFiles execute_here(const PlannedRun& planned, const ExecutionOrder& order,
+[[nodiscard]] KeptFiles execute_here(const PlannedRun& planned, const ExecutionTerms& terms,
                                      const ExecutionSink& sink);
 
 /// In a fresh process, which plans `header`'s scenario anew and waits while each of its lines is stored.
-[[nodiscard]] KeptFiles execute_in_worker(const ResultHeader& header, const ExecutionOrder& order,
+[[nodiscard]] KeptFiles execute_in_worker(const ResultHeader& header, const ExecutionTerms& terms,
                                           const ExecutionSink& sink);
 
 /// The argument that makes this program run one execution for its parent.

@@ -14,7 +14,7 @@ struct ExecutionsOptions {
 };
 
 /// A warning, if a run took well over its time limit.
-[[nodiscard]] std::vector<Note> overrun(Seconds limit, Seconds took);
+[[nodiscard]] std::vector<Note> overrun(Seconds limit, Seconds took, const ReportRules& rules);
 
 /// Runs the executions of `header` into `writer`. Whatever ends one early is stored there, and thrown on.
 /// `on_progress` is told of the run as a whole.

@@ -23,7 +23,7 @@ struct PlanPreview {
 /// One for each directory.
 struct PlanPreviews {
     std::vector<PlanPreview> plans;
-    /// Of all.
+    /// The warnings of all the plans together.
     std::vector<Note> warnings;
 
     void add(PlanPreview plan);

@@ -30,6 +30,8 @@ public:
     /// Returns a report for each directory that finished; the listener is told why another did not.
     /// Throws InputError, before anything starts, if any of them is refused.
     [[nodiscard]] std::vector<Report> execute();
+    /// The result files that were stored whole.
+    [[nodiscard]] std::vector<std::string> stored_paths() const;
     /// Tells the listener what is left of the run. False if something is missing.
     [[nodiscard]] bool conclude() const;
 

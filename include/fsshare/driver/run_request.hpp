@@ -14,6 +14,10 @@ struct RunRequest {
     std::optional<std::string> out;
     bool append = false;
     bool keep = false;
+    /// The scenario is a shipped one, whose tables may have changed since a result was started.
+    bool may_take_stored_tables = false;
+    /// As for `--set`; the scenario has them already.
+    std::vector<std::string> overrides;
 };
 
 }  // namespace fsshare

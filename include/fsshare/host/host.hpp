@@ -27,6 +27,8 @@ struct Mount {
     std::string options;
     /// The files live in memory, as on tmpfs: there is no storage to measure.
     bool in_memory = false;
+    /// The share of its space that was taken when the run began.
+    std::optional<double> used = {};
 };
 
 /// The block device under a file system. Of several, as btrfs may have, the name lists all.

@@ -12,6 +12,10 @@ namespace fsshare {
 [[nodiscard]] ScenarioText find_shipped_scenario(const std::string& name);
 
 /// Loads it with the keys of every kind of experiment that this program has.
-[[nodiscard]] Scenario load(const ScenarioText& text, const std::vector<std::string>& overrides = {});
+[[nodiscard]] Scenario load(const ScenarioText& text, const std::vector<std::string>& overrides = {},
+                            const TableChoice& choice = {});
+
+/// Whether it is a shipped scenario, given by its name or as an unchanged file.
+[[nodiscard]] bool is_shipped(const ScenarioText& text);
 
 }  // namespace fsshare

@@ -21,6 +21,10 @@ public:
 
     /// Starts again from the beginning. A pipe can do that only once, from a copy of what was taken.
     void rewind();
+    /// How much of a pipe is held for that.
+    [[nodiscard]] Bytes copied() const { return {copy_ ? copy_->size() : 0}; }
+    /// Whether nothing was there to read. Only before anything is taken.
+    [[nodiscard]] bool is_empty() const { return buffer_.empty(); }
 
     /// The next line, with its newline if it has one; valid until the next call.
     /// Throws InputError for a line longer than `limit`.

@@ -16,6 +16,8 @@ enum class Tone : std::uint8_t { plain, strong, faint, good, bad, caution, lette
 struct Text {
     std::string text;
     Tone tone = Tone::plain;
+    /// Alone in a row of a table, it runs across all columns.
+    bool spans = false;
 };
 
 struct Heading {
@@ -27,6 +29,8 @@ struct Paragraph {
     Tone tone = Tone::plain;
     /// Follows the block before it without a gap.
     bool attached = false;
+    /// False for a command, which must stay on one line to be copied.
+    bool wraps = true;
 };
 
 enum class Align : std::uint8_t { left, right };
@@ -45,16 +49,18 @@ struct Table {
     std::vector<Column> columns;
     /// A row may be shorter than the columns. A column with nothing in any row is left out.
     std::vector<std::vector<Text>> rows;
+    bool attached = true;
 };
 
 struct List {
     std::vector<Text> items;
+    bool attached = true;
 };
 
 using Block = std::variant<Heading, Paragraph, Table, List, Plots, HeatMap, DiskPicture>;
 using Document = std::vector<Block>;
 
-/// Where a document will be read. A terminal shows its end, and a page its start; the web also has pictures.
+/// Where a document will be read. Only the web has pictures.
 enum class Medium : std::uint8_t { terminal, page, web };
 
 }  // namespace fsshare::doc

@@ -18,7 +18,8 @@ void add_in_reading_order(doc::Document& document, doc::Document summary, doc::D
 /// Each adds a heading and a list, unless the list is empty.
 void add_findings(doc::Document& document, const std::vector<std::string>& findings,
                   const char* heading = "Findings");
-void add_warnings(doc::Document& document, const std::vector<Note>& warnings);
+void add_warnings(doc::Document& document, const std::vector<Note>& warnings,
+                  const char* heading = "Warnings");
 
 /// A faint line that says what the next block shows.
 [[nodiscard]] doc::Paragraph caption_of(std::string text, bool attached = false);

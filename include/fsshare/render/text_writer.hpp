@@ -17,4 +17,9 @@ struct TextStyle {
 /// No control code in the document's text reaches the output.
 [[nodiscard]] std::string write_text(const doc::Document& document, const TextStyle& style);
 
+/// The columns that a table takes before it is fitted.
+[[nodiscard]] std::size_t width_of(const doc::Table& table);
+/// The lines that a document takes as text in a file.
+[[nodiscard]] std::size_t lines_of(const doc::Document& document);
+
 }  // namespace fsshare

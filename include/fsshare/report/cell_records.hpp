@@ -23,6 +23,9 @@ std::vector<std::string> parameters_in(const Tables& tables) {
     return names;
 }
 
+/// A key that only another table sweeps still has its value here, if both arms agree on it.
+[[nodiscard]] Value parameter_of(const std::string& name, const Fields& parameters, const CellReport& cell);
+
 /// A cell as a row of CSV, with a column for each of `names`. A comparison adds columns to it.
 [[nodiscard]] Fields record_of(const Report& report, const std::string& table, const std::string& measure,
                                const std::vector<std::string>& names, const Fields& parameters,

@@ -27,4 +27,8 @@ Cells select(const Cells& cells, const Predicate& wanted) {
 /// Needs at least one cell.
 [[nodiscard]] const CellReport& farthest_from_one(const Cells& cells);
 
+/// False if all its cells are controls.
+[[nodiscard]] bool compares_anything(const Report& report);
+[[nodiscard]] bool is_control(const TableReport& table);
+
 }  // namespace fsshare

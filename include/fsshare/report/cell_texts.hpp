@@ -16,6 +16,11 @@ namespace fsshare {
 [[nodiscard]] std::string p99_of(const ArmReport& arm);
 [[nodiscard]] doc::Text strip_of(const ArmReport& arm);
 
+/// What an interval proves even without a verdict: `costs at most 6%`.
+[[nodiscard]] std::string what_is_known(Interval interval);
+
+[[nodiscard]] doc::Text ratio_text(const CellReport& cell);
+[[nodiscard]] doc::Text verdict_text(const CellReport& cell);
 [[nodiscard]] doc::Text ratio_and_verdict(const CellReport& cell);
 [[nodiscard]] doc::Text interval_text(const CellReport& cell);
 [[nodiscard]] doc::Text published_text(const CellReport& cell);

@@ -1,11 +1,20 @@
 #pragma once
 
+#include <cstddef>
+#include <string>
+
 namespace fsshare {
 
-/// Without these, latencies appear only where calls were concurrent, and spreads with several executions.
+/// What a report or a comparison shows after its first answer, and where it is shown.
 struct ReportDetails {
+    /// Both arms' figures, strips, latencies and every warning.
+    bool all = false;
     bool latency = false;
     bool spread = false;
+    /// The command that prints all details, if there is one.
+    std::string command = {};
+    /// The columns that the first answer may take.
+    std::size_t width = 100;
 };
 
 }  // namespace fsshare

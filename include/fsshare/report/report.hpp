@@ -80,6 +80,8 @@ struct CellReport {
     bool control = false;
     /// Codes of the warnings that touch this cell.
     std::vector<std::string> flags = {};
+    /// Those of them that could have changed its verdict.
+    std::vector<std::string> weighty_flags = {};
     /// How many of the values each execution gave, and which those were.
     std::vector<std::size_t> rounds = {};
     std::vector<ExecutionId> executions = {};
@@ -119,5 +121,10 @@ struct Report {
 
 /// Depends on the stored result alone.
 [[nodiscard]] Report analyse(const Result& result, const ReportRules& rules);
+
+/// The warnings that could have changed a verdict, or that say that the result is not whole.
+[[nodiscard]] std::vector<Note> weighty_warnings(const Report& report);
+
+[[nodiscard]] std::vector<Note> minor_warnings(std::vector<Note> all, const std::vector<Note>& weighty);
 
 }  // namespace fsshare

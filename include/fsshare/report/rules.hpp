@@ -17,6 +17,21 @@ struct TrialWarning {
     bool (*applies)(const Measurement& trial, const Host& host);
     /// What it means and what to do, given one trial that it applies to.
     std::string (*explain)(const Measurement& trial, const Host& host);
+    /// The share by which it can have moved that trial's time. Without this, any share is possible.
+    double (*largest_effect)(const Measurement& trial, const Host& host) = nullptr;
+};
+
+/// For a warning that only informs.
+inline double no_effect(const Measurement& /*trial*/, const Host& /*host*/) {
+    return 0;
+}
+
+/// The arms of a cell in plain words, for "VARIANT takes 2× as long as BASELINE".
+struct Wording {
+    std::string variant;
+    std::string baseline;
+    /// The keys whose values those words give.
+    std::vector<std::string> said = {};
 };
 
 /// What one kind of experiment adds to a report. As it stands, it reports times alone, which also serves for
@@ -36,8 +51,18 @@ public:
     /// Fills in what holds for the run as a whole, once its warnings are known.
     virtual void sum_up(Report& /*report*/, const Samples& /*all*/) const {}
 
+    /// `shared` holds the keys whose values are the same in all the cells that the sentence is about.
+    [[nodiscard]] virtual std::optional<Wording> wording_of(const TableReport& /*table*/,
+                                                            const CellReport& /*cell*/,
+                                                            const Fields& /*shared*/) const {
+        return {};
+    }
     /// What to do about a table in which some cells differ.
-    [[nodiscard]] virtual std::string advice_for(const Cells& /*cells*/) const { return {}; }
+    [[nodiscard]] virtual std::string advice_for(const Cells& /*cells*/, const Report& /*report*/) const {
+        return {};
+    }
+    /// How to make a run quicker, as an order in lower case.
+    [[nodiscard]] virtual std::string how_to_shorten() const { return "run fewer cells"; }
     /// Findings that span tables.
     [[nodiscard]] virtual std::vector<std::string> findings_of(const Report& /*report*/) const { return {}; }
     /// The doctor's warnings that can move this kind's figures by much, the weightiest first.
@@ -45,9 +70,13 @@ public:
 
     /// Shows a table's cells with the columns of this kind.
     virtual void add_cells(doc::Document& document, const TableReport& table) const;
-    /// Shows whatever follows the cells, their spread and their counters.
-    virtual void add_extra_tables(doc::Document& /*document*/, const TableReport& /*table*/,
-                                  ReportDetails /*details*/) const {}
+    /// A few words for the end of a cell's line in the first answer.
+    [[nodiscard]] virtual std::string remark_on(const CellReport& /*cell*/) const { return {}; }
+    [[nodiscard]] virtual bool times_single_calls() const { return false; }
+    /// Shows the latencies of the calls.
+    virtual void add_latencies(doc::Document& /*document*/, const TableReport& /*table*/) const {}
+    /// Whether the details show them without being asked.
+    [[nodiscard]] virtual bool latencies_matter(const TableReport& /*table*/) const { return false; }
 };
 
 }  // namespace fsshare

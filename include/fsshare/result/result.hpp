@@ -37,7 +37,7 @@ struct ExecutionStart {
     std::int64_t rounds = 0;
     std::optional<double> precision = {};
     std::vector<Note> notes = {};
-    /// Of one that was appended, as the header has those of the others.
+    /// The doctor's checks, for an execution that was appended. Those of the others are in the header.
     std::vector<Check> checks = {};
     /// The line before this one was found cut short.
     bool after_torn_line = false;
@@ -56,7 +56,7 @@ struct TrialRecord {
 struct Inspection {
     /// Those that use this setup.
     std::vector<TrialId> trials;
-    /// In which it was built.
+    /// The round in which the setup was built.
     std::int64_t round = 0;
     Fields readings;
     ExecutionId execution = 0;

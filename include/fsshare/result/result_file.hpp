@@ -15,8 +15,9 @@ public:
     /// Takes a file that holds `earlier`, open for reading and appending.
     ResultWriter(File file, Result earlier);
 
-    /// Opens the next execution, with a number and a seed of its own, and returns it with both.
-    ExecutionStart begin(ExecutionStart beginning);
+    /// Opens the next execution, and returns it with its number and its seed. That is derived from the
+    /// result's, unless another was asked for.
+    ExecutionStart begin(ExecutionStart beginning, std::optional<std::uint64_t> asked_seed = {});
     /// A line that cannot be stored does not end the run, as its figures can still be printed.
     void add(const std::string& line);
 
@@ -37,6 +38,8 @@ private:
     std::optional<std::string> failure_;
 };
 
+/// Reads the first line alone. Throws InputError.
+[[nodiscard]] ResultHeader read_header(Input& input);
 /// Throws InputError if there is no usable header. Other unreadable lines are left out and listed.
 [[nodiscard]] Result read_result(Input& input);
 

@@ -9,6 +9,8 @@
 
 namespace fsshare {
 
+constexpr std::string_view result_format = "fsshare-result";
+
 [[nodiscard]] std::string line_of(const ResultHeader& header);
 [[nodiscard]] std::string line_of(const ExecutionStart& beginning);
 [[nodiscard]] std::string line_of(const TrialRecord& trial);

@@ -31,7 +31,7 @@ using Elapsed = std::function<Seconds()>;
 /// A time limit cuts no cell below this.
 constexpr std::int64_t fewest_rounds = 3;
 
-/// Runs one execution: every group's rounds, as far as the scenario's time limit allows, and then more for
+/// Runs one execution: every group's rounds, as far as the scenario's limits allow, and then more for
 /// the cells that lack precision. Returns the last fixture for whoever wants to keep it.
 std::unique_ptr<Fixture> run_plan(const Plan& plan, const Scenario& scenario, Experiment& experiment,
                                   const RunObserver& observer, const Elapsed& elapsed);

@@ -38,11 +38,19 @@ struct Key {
 
 using Keys = std::span<const Key>;
 
+struct Table;
+
 /// What one kind of experiment accepts.
 struct Schema {
     std::string_view kind;
     std::vector<Key> keys;
+    /// The first is the usual one.
     std::vector<std::string> measures;
+    /// A title that is true of the table as it stands, if the kind has words for it.
+    std::optional<std::string> (*title_for)(const Table& table) = nullptr;
+    /// Whether two arms are measured on setups that differ, and that each serve several trials.
+    bool (*uses_two_setups)(const Fields& baseline, const Fields& variant,
+                            std::string_view measure) = nullptr;
 };
 
 /// The keys at the top of a scenario, whatever its kind.

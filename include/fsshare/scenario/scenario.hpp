@@ -51,6 +51,9 @@ struct Scenario {
     bool realtime = false;
     /// Performance counters, as the user spelled them.
     std::vector<std::string> counters = {};
+    std::optional<Bytes> write_limit = {};
+    /// False if the seed was drawn.
+    bool seed_was_given = false;
 };
 
 }  // namespace fsshare

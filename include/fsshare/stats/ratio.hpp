@@ -25,7 +25,20 @@ struct RatioEstimate {
                                                         GroupSizes groups = {});
 
 /// `other` ÷ `reference`, for independent estimates, with Welch's interval if both have one.
-[[nodiscard]] RatioEstimate quotient_of(const RatioEstimate& other, const RatioEstimate& reference);
+[[nodiscard]] RatioEstimate quotient_of(const RatioEstimate& other, const RatioEstimate& reference,
+                                        double confidence = 0.95);
+
+/// The confidence that each of so many intervals needs for all to hold together 95% of the time.
+[[nodiscard]] double confidence_for(std::size_t intervals);
+
+/// The geometric mean of the values, with an interval as for a ratio.
+[[nodiscard]] std::optional<RatioEstimate> typical_value(std::span<const double> values,
+                                                         GroupSizes groups = {});
+
+/// The geometric mean of at least one estimate. Its interval holds even if they all err together.
+[[nodiscard]] RatioEstimate mean_of(std::span<const RatioEstimate> estimates);
+
+[[nodiscard]] RatioEstimate scaled(RatioEstimate estimate, double factor);
 
 enum class Verdict : std::uint8_t { slower, faster, same, inconclusive, unsupported };
 

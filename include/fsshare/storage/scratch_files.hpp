@@ -43,9 +43,7 @@ private:
 
     const File& directory_;
     bool named_;
-    // There is no folder, one for all files, or one for each. They are declared first, so that they are
-    // removed
-    // after the files are closed.
+    // No folder, one for all files, or one for each. Declared first, so that the files close before they go.
     std::deque<OwnedFolder> folders_;
     std::vector<File> files_;
 };

@@ -47,7 +47,10 @@ std::vector<TrialWarning> trial_warnings() {
     return {
         {.code = "too_short", .applies = too_short, .explain = explain_too_short},
         {.code = "not_placed", .applies = not_placed, .explain = explain_not_placed},
-        {.code = "rough_counters", .applies = rough_counters, .explain = explain_rough_counters},
+        {.code = "rough_counters",
+         .applies = rough_counters,
+         .explain = explain_rough_counters,
+         .largest_effect = no_effect},
     };
 }
 

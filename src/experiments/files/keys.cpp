@@ -1,5 +1,7 @@
 #include "fsshare/experiments/files/workload.hpp"
 
+#include "wording.hpp"
+
 namespace fsshare::files {
 namespace {
 
@@ -14,6 +16,10 @@ constexpr std::int64_t max_extent_hint = std::int64_t{2} << 30U;
 Key size_key(std::string_view name, std::string_view initial, std::string_view help,
              std::int64_t most = max_file_size) {
     return {.name = name, .type = KeyType::size, .help = help, .initial = initial, .least = 1, .most = most};
+}
+
+bool reads_two_layouts(const Workload& baseline, const Workload& variant, std::string_view measured) {
+    return measured == measure::read && work_of(baseline, measured).setup != work_of(variant, measured).setup;
 }
 
 Key always_shown(Key key) {
@@ -108,7 +114,9 @@ const Schema& schema() {
                  .help = "Check every byte read against what was written",
                  .initial = "false"},
             },
-        .measures = {measure::read, measure::write, measure::write_calls}};
+        .measures = {measure::read, measure::write, measure::write_calls},
+        .title_for = title_for,
+        .uses_two_setups = reads_two_layouts};
     return files;
 }
 

@@ -11,6 +11,7 @@
 #include "residue_findings.hpp"
 #include "table_advice.hpp"
 #include "trial_warnings.hpp"
+#include "wording.hpp"
 
 namespace fsshare::files {
 namespace {
@@ -29,9 +30,14 @@ public:
         say_whether_reads_were_cold(report, all);
     }
 
-    [[nodiscard]] std::string advice_for(const Cells& cells) const override {
-        return files::advice_for(cells);
+    [[nodiscard]] std::optional<Wording> wording_of(const TableReport& table, const CellReport& cell,
+                                                    const Fields& shared) const override {
+        return files::wording_of(table, cell, shared);
     }
+    [[nodiscard]] std::string advice_for(const Cells& cells, const Report& report) const override {
+        return files::advice_for(cells, report.run.host);
+    }
+    [[nodiscard]] std::string how_to_shorten() const override { return "use smaller files"; }
     [[nodiscard]] std::vector<std::string> findings_of(const Report& report) const override {
         return residue_findings(report);
     }
@@ -54,9 +60,15 @@ public:
         files::add_cells(document, table);
     }
 
-    void add_extra_tables(doc::Document& document, const TableReport& table,
-                          ReportDetails details) const override {
-        if (!details.latency && !has_concurrent_calls(table)) return;
+    [[nodiscard]] std::string remark_on(const CellReport& cell) const override {
+        return change_in_fragments(cell);
+    }
+
+    [[nodiscard]] bool times_single_calls() const override { return true; }
+    [[nodiscard]] bool latencies_matter(const TableReport& table) const override {
+        return has_concurrent_calls(table);
+    }
+    void add_latencies(doc::Document& document, const TableReport& table) const override {
         document.emplace_back(caption_of("The calls"));
         document.emplace_back(calls_table(table));
     }

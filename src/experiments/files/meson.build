@@ -15,5 +15,6 @@ sources += files(
   'target.cpp',
   'timed_window.cpp',
   'trial_warnings.cpp',
+  'wording.cpp',
   'workload.cpp',
 )

@@ -4,6 +4,10 @@
 
 #include <algorithm>
 
+#include "fsshare/report/cell_texts.hpp"
+#include "fsshare/report/phrases.hpp"
+#include "wording.hpp"
+
 namespace fsshare::files {
 namespace {
 
@@ -14,9 +18,6 @@ struct Residue {
 
     /// Group metadata splits a file here and there, whatever the order of the writes.
     [[nodiscard]] bool is_notable() const { return after > before * 1.5 + 1; }
-    [[nodiscard]] std::string text() const {
-        return fmt::format("{:.4g} fragment{} per file against {:.4g}", after, after == 1 ? "" : "s", before);
-    }
 };
 
 bool is_shared(const Workload& workload) {
@@ -75,20 +76,37 @@ std::vector<std::string> residue_findings(const Report& report) {
     const auto worst = std::ranges::max_element(
         residues, {}, [](const Residue& residue) { return residue.after - residue.before; });
     if (worst != residues.end() && worst->is_notable()) {
-        findings.push_back(fmt::format("Writing files at once left {}{}.", worst->text(),
-                                       with_parameters(worst->cell->parameters)));
+        const Workload& workload = worst->cell->variant.workload;
+        findings.push_back(
+            fmt::format("Writing {} files {} leaves {} fragments a file instead of {}. `fsshare run "
+                        "remedies` measures what prevents that.",
+                        text_at(workload, "files"), manner_of_writing(workload),
+                        fragments_of(worst->cell->variant), fragments_of(worst->cell->baseline)));
     }
     const auto hidden = std::ranges::find_if(residues, was_hidden);
-    if (hidden != residues.end() && delays_allocation(report.run.host)) {
+    const bool buffered_left_some = std::ranges::any_of(residues, [](const Residue& residue) {
+        return is_plainly_buffered(residue.cell->variant.workload) && residue.is_notable();
+    });
+    if (hidden != residues.end() && !buffered_left_some && delays_allocation(report.run.host)) {
         const bool tried_sync = std::ranges::any_of(residues, [](const Residue& residue) {
             return !is_plainly_buffered(residue.cell->variant.workload);
         });
-        findings.push_back(fmt::format(
-            "In buffered writes, delayed allocation hid the interleaving from the disk ({}). That "
-            "lasts only while the files fit in memory and are not flushed{}.",
-            hidden->text(), tried_sync ? "" : "; try --set sync=o_sync"));
+        findings.push_back(
+            fmt::format("Buffered writing leaves no extra fragments while the files fit in memory (delayed "
+                        "allocation).{}",
+                        tried_sync ? "" : " Try `--set sync=o_sync`."));
     }
     return findings;
+}
+
+std::string change_in_fragments(const CellReport& cell) {
+    const std::optional<double>& before = cell.baseline.layout.fragments_per_file;
+    const std::optional<double>& after = cell.variant.layout.fragments_per_file;
+    if (!before || !after ||
+        !Residue{.cell = &cell, .before = std::min(*before, *after), .after = std::max(*before, *after)}
+             .is_notable())
+        return "";
+    return fragments_text(cell).text + " fragments";
 }
 
 }  // namespace fsshare::files

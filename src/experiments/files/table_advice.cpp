@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/workload.hpp"
 
@@ -23,7 +24,7 @@ std::string block_that_cures(const Cells& cells) {
             if (with_verdict(group, Verdict::same).size() != group.size()) break;
             cure = block;
         }
-        if (cure) return fmt::format(" With {} = {} the cost is gone.", key.name, exact_size(*cure));
+        if (cure) return fmt::format("With {} = {} the cost is gone.", key.name, exact_size(*cure));
     }
     return "";
 }
@@ -35,24 +36,26 @@ bool interleaves(const CellReport& cell, const char* phase) {
 
 }  // namespace
 
-std::string advice_for(const Cells& cells) {
+std::string advice_for(const Cells& cells, const Host& host) {
     const Cells slower = with_verdict(cells, Verdict::slower);
     const Cells faster = with_verdict(cells, Verdict::faster);
     if (slower.empty()) {
         const CellReport& best = farthest_from_one(faster);
-        const bool read_ahead = best.flags.empty() &&
+        const bool read_ahead = best.weighty_flags.empty() &&
                                 best.variant.workload.known<std::string>("cache") != "warm" &&
                                 best.variant.workload.known<std::string>("read_access") == "sequential";
         return interleaves(best, "read") && read_ahead
-                   ? " That can happen where a device serves the readahead of several files at once."
+                   ? "That can happen where a device serves the readahead of several files at once."
                    : "";
     }
     if (std::string cure = block_that_cures(cells); !cure.empty()) return cure;
     if (interleaves(farthest_from_one(slower), "read")) {
-        return " Read one file at a time, or try larger blocks.";
+        return fmt::format(
+            "Read one file at a time, or in larger blocks; `fsshare advise {}` measures how large.",
+            shell_word(host.directory));
     }
     if (interleaves(farthest_from_one(slower), "write")) {
-        return " Write one file at a time, or try larger blocks.";
+        return "Write one file at a time or in larger blocks, or preallocate the files.";
     }
     return "";
 }

@@ -1,0 +1,114 @@
+#include "ranking.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "fsshare/report/cell_selection.hpp"
+
+namespace fsshare {
+namespace {
+
+/// The mean of `estimates`, one for each cell. With several executions, each gives a mean of its own over the
+/// cells, and the interval is taken over those.
+RatioEstimate mean_over(const Cells& cells, const std::vector<RatioEstimate>& estimates, bool over_baseline) {
+    const RatioEstimate cautious = mean_of(estimates);
+    const std::size_t executions = cells.front()->rounds.size();
+    if (executions < 2 ||
+        std::ranges::any_of(
+            cells, [executions](const CellReport* cell) { return cell->rounds.size() != executions; }))
+        return cautious;
+    std::vector<std::vector<double>> by_execution(executions);
+    for (const CellReport* cell : cells) {
+        const auto baselines = groups_of(cell->baseline.values, cell->rounds);
+        const auto variants = groups_of(cell->variant.values, cell->rounds);
+        for (std::size_t index = 0; index < executions; ++index) {
+            by_execution[index].push_back(geometric_mean(variants[index]) /
+                                          (over_baseline ? geometric_mean(baselines[index]) : 1));
+        }
+    }
+    std::vector<double> means;
+    means.reserve(executions);
+    for (const std::vector<double>& values : by_execution) means.push_back(geometric_mean(values));
+    const std::optional<RatioEstimate> exact = typical_value(means);
+    return exact ? scaled(*exact, cautious.ratio / exact->ratio) : cautious;
+}
+
+Rank means_of(std::size_t file, const Cells& cells) {
+    std::vector<RatioEstimate> slowdowns;
+    std::vector<RatioEstimate> times;
+    std::vector<double> rates;
+    for (const CellReport* cell : cells) {
+        slowdowns.push_back(estimate_of(*cell));
+        if (const std::optional<RatioEstimate> time = time_of_variant(*cell)) times.push_back(*time);
+        if (cell->variant.bytes_per_second > 0.0) rates.push_back(cell->variant.bytes_per_second.value_or(0));
+    }
+    Rank rank{.file = file, .slowdown = mean_over(cells, slowdowns, true)};
+    if (times.size() == cells.size()) rank.time = mean_over(cells, times, false);
+    if (rates.size() == cells.size()) rank.bytes_per_second = geometric_mean(rates);
+    return rank;
+}
+
+/// For estimates in rising order. Each shares the rank of those before it, unless it is surely above their
+/// first.
+std::vector<std::size_t> ranks_of(const std::vector<RatioEstimate>& estimates, double threshold) {
+    const double confidence = confidence_for(estimates.size() * (estimates.size() - 1) / 2);
+    std::vector<std::size_t> ranks;
+    std::size_t leader = 0;
+    for (std::size_t index = 0; index < estimates.size(); ++index) {
+        if (judge(quotient_of(estimates[index], estimates[leader], confidence), threshold) == Verdict::slower)
+            leader = index;
+        ranks.push_back(leader + 1);
+    }
+    return ranks;
+}
+
+void rank_by_speed(Comparison& comparison) {
+    // Seconds for a byte and seconds in all cannot be compared.
+    const bool per_byte = std::ranges::any_of(
+        comparison.ranking, [](const Rank& rank) { return rank.bytes_per_second.has_value(); });
+    std::vector<Rank*> timed;
+    for (Rank& rank : comparison.ranking) {
+        if (rank.time && rank.bytes_per_second.has_value() == per_byte) timed.push_back(&rank);
+    }
+    const auto time_of = [](const Rank* rank) { return rank->time.value_or(RatioEstimate{}); };
+    std::ranges::stable_sort(timed, {}, [&](const Rank* rank) { return time_of(rank).ratio; });
+    std::vector<RatioEstimate> times;
+    std::ranges::transform(timed, std::back_inserter(times), time_of);
+    const std::vector<std::size_t> ranks = ranks_of(times, comparison.threshold);
+    for (std::size_t index = 0; index < timed.size(); ++index) timed[index]->speed_rank = ranks[index];
+}
+
+}  // namespace
+
+std::optional<RatioEstimate> time_of_variant(const CellReport& cell) {
+    const std::optional<RatioEstimate> time = typical_value(cell.variant.values, cell.rounds);
+    const double rate = cell.variant.bytes_per_second.value_or(0);
+    return time && rate > 0 ? scaled(*time, 1 / rate / time->ratio) : time;
+}
+
+void rank(Comparison& comparison) {
+    const auto counts = [](const ComparedResult& result) {
+        return result.cell != nullptr && result.cell->estimate && !result.cell->control;
+    };
+    std::vector<Cells> common(comparison.reports.size());
+    for (const ComparedTable& table : comparison.tables) {
+        for (const ComparedCell& cell : table.cells) {
+            if (!std::ranges::all_of(cell.results, counts)) continue;
+            for (std::size_t file = 0; file < common.size(); ++file)
+                common[file].push_back(cell.results[file].cell);
+        }
+    }
+    comparison.ranked_cells = common.front().size();
+    if (comparison.ranked_cells == 0) return;
+
+    for (std::size_t file = 0; file < common.size(); ++file)
+        comparison.ranking.push_back(means_of(file, common[file]));
+    std::ranges::stable_sort(comparison.ranking, {}, [](const Rank& rank) { return rank.slowdown.ratio; });
+    std::vector<RatioEstimate> slowdowns;
+    std::ranges::transform(comparison.ranking, std::back_inserter(slowdowns), &Rank::slowdown);
+    const std::vector<std::size_t> ranks = ranks_of(slowdowns, comparison.threshold);
+    for (std::size_t index = 0; index < ranks.size(); ++index) comparison.ranking[index].rank = ranks[index];
+    rank_by_speed(comparison);
+}
+
+}  // namespace fsshare

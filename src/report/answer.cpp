@@ -1,0 +1,103 @@
+#include "answer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fsshare/base/text.hpp"
+#include "fsshare/report/cell_texts.hpp"
+#include "fsshare/report/phrases.hpp"
+#include "fsshare/report/rules.hpp"
+#include "noise_findings.hpp"
+
+namespace fsshare {
+namespace {
+
+doc::Document head_of(const Report& report, bool in_full, doc::Medium medium) {
+    const ResultHeader& run = report.run;
+    std::vector<std::string> where = describe_storage(run.host);
+    std::vector<std::string> more{to_text(settings_of(report.rules->keys(), run.scenario))};
+    if (run.host.device && run.host.device->readahead) {
+        more.insert(more.begin(), where.back());
+        where.pop_back();
+    }
+    where.insert(where.begin(), run.scenario.name + " on " + place_of(run.host));
+    if (run.label != default_label(run.host)) where.push_back(run.label);
+    where.push_back(rounds_done(report));
+    if (report.reads_were_cold)
+        where.emplace_back(report.has_warm_reads ? "cold where asked" : "reads were cold");
+    if (!report.complete) where.emplace_back("incomplete");
+    if (!run.scenario.cpus.empty()) more.push_back("on CPU " + format_cpu_list(run.scenario.cpus));
+    if (run.scenario.realtime) more.emplace_back("real-time");
+    std::erase(more, "");
+
+    doc::Document head;
+    if (!run.scenario.title.empty() || medium != doc::Medium::terminal) {
+        head.emplace_back(doc::Heading{run.scenario.title.empty() ? run.scenario.name : run.scenario.title});
+    }
+    head.emplace_back(doc::Paragraph{.text = join(where, " · "), .attached = true});
+    if (in_full && !more.empty()) head.emplace_back(caption_of(join(more, " · "), true));
+    if (medium != doc::Medium::terminal) {
+        head.emplace_back(caption_of(fmt::format("{} · Linux {} · {} · fsshare {}", run.host.machine.name,
+                                                 run.host.machine.kernel, run.started, run.tool_version),
+                                     true));
+    }
+    return head;
+}
+
+std::string remark_on(const CellReport& cell, const ReportRules& rules) {
+    if (cell.control) return "the same calls";
+    std::vector<std::string> parts;
+    if (cell.verdict == Verdict::inconclusive && cell.estimate && cell.estimate->interval) {
+        const Interval interval = *cell.estimate->interval;
+        // Beyond that, the interval beside it says as much.
+        if (interval.high < 2) parts.push_back(what_is_known(interval));
+    }
+    if (std::string own = rules.remark_on(cell); !own.empty()) parts.push_back(std::move(own));
+    return join(parts, "; ");
+}
+
+CellLine line_of(const CellReport& cell, const ReportRules& rules, bool has_rates) {
+    doc::Text verdict = verdict_text(cell);
+    if (!cell.weighty_flags.empty()) verdict.text += " !";
+    const std::string arms =
+        has_rates ? bare_rate(cell.baseline) + " → " + bare_rate(cell.variant) : times_text(cell).text;
+    return {.parameters = &cell.parameters,
+            .cell = &cell,
+            .figures = {{.text = cell.estimate ? arms : "–"},
+                        ratio_text(cell),
+                        interval_text(cell),
+                        verdict,
+                        {.text = remark_on(cell, rules)}},
+            .interest = interest_of(cell)};
+}
+
+}  // namespace
+
+FirstAnswer answer_of(const Report& report, const ReportDetails& details, doc::Medium medium) {
+    const bool has_rates = std::ranges::any_of(report.tables, [](const TableReport& table) {
+        return std::ranges::any_of(
+            table.cells, [](const CellReport& cell) { return cell.variant.bytes_per_second.has_value(); });
+    });
+    FirstAnswer answer{.head = head_of(report, details.all || medium == doc::Medium::web, medium),
+                       .findings = report.findings,
+                       .warnings = weighty_warnings(report),
+                       .columns = {{.title = has_rates ? "MiB/s" : "each takes", .fit = doc::Fit::drop},
+                                   {.title = "time"},
+                                   {.title = "95% interval", .align = doc::Align::left},
+                                   {.title = "", .align = doc::Align::left},
+                                   {.title = "", .align = doc::Align::left, .fit = doc::Fit::drop}},
+                       .closing = noise_findings(report)};
+    answer.minor_warnings = report.warnings.size() - answer.warnings.size();
+    const bool only_controls = !compares_anything(report);
+    for (const TableReport& table : report.tables) {
+        // The line about noise stands for the controls.
+        if (is_control(table) && !only_controls) continue;
+        TableLines& lines = answer.tables.emplace_back(TableLines{.heading = table.heading(), .cells = {}});
+        for (const CellReport& cell : table.cells)
+            lines.cells.push_back(line_of(cell, *report.rules, has_rates));
+    }
+    return answer;
+}
+
+}  // namespace fsshare

@@ -1,0 +1,76 @@
+#include "noise_findings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "fsshare/base/text.hpp"
+#include "fsshare/base/units.hpp"
+#include "fsshare/report/cell_selection.hpp"
+
+namespace fsshare {
+namespace {
+
+std::string describe_controls(const Cells& controls) {
+    const Cells differing = select(controls, std::mem_fn(&CellReport::differs));
+    if (!differing.empty()) {
+        return fmt::format(
+            "Noise: the same work against itself took {}× as long, so distrust differences of that size.",
+            format_ratio(estimate_of(farthest_from_one(differing)).ratio));
+    }
+    double reach = 1;
+    for (const CellReport* cell : controls) {
+        const Interval interval = estimate_of(*cell).interval.value_or(Interval{.low = 1, .high = 1});
+        reach = std::max({reach, interval.high, 1 / interval.low});
+    }
+    if (reach >= 2)
+        return "Noise: the same work against itself varied too much to say anything of small differences.";
+    return fmt::format("Noise: the same work against itself differed by at most {:.0f}%.",
+                       std::ceil((reach - 1) * 100));
+}
+
+/// Names what would do for half of the cells, as one that lies near the threshold may need any number.
+std::string how_to_settle(Cells cells, const Scenario& scenario) {
+    const std::string which =
+        cells.size() == 1 ? "the unclear cell" : fmt::format("half of the {} unclear cells", cells.size());
+    const auto lack = [](const CellReport* cell) { return cell->samples_to_settle.value_or(SIZE_MAX); };
+    std::ranges::sort(cells, {}, lack);
+    const CellReport& cell = *cells[(cells.size() - 1) / 2];
+    const RatioEstimate estimate = estimate_of(cell);
+    if (!estimate.interval) return "One round gives no interval, and so no verdict; use `--set rounds=10`.";
+    if (!cell.samples_to_settle) {
+        return fmt::format("No number of rounds is likely to settle {}: the ratio lies at the threshold.",
+                           which);
+    }
+    const std::size_t more = *cell.samples_to_settle;
+    if (cell.rounds.size() > 1) {
+        return fmt::format("About {} would settle {}; `--append` adds one.", counted(more, "more execution"),
+                           which);
+    }
+    return fmt::format("About {} would settle {}: `--set rounds={}`{}.", counted(more, "more round"), which,
+                       std::min<std::size_t>(estimate.samples + more, max_rounds),
+                       scenario.time_limit || scenario.write_limit ? " and higher limits" : "");
+}
+
+}  // namespace
+
+std::vector<std::string> noise_findings(const Report& report) {
+    if (report.published) return {};
+    Cells controls;
+    Cells unclear;
+    for (const TableReport& table : report.tables) {
+        for (const CellReport& cell : table.cells) {
+            if (!cell.estimate) continue;
+            if (cell.control && cell.estimate->interval) controls.push_back(&cell);
+            if (!cell.control && cell.verdict == Verdict::inconclusive) unclear.push_back(&cell);
+        }
+    }
+    std::vector<std::string> findings;
+    if (!controls.empty()) findings.push_back(describe_controls(controls));
+    if (!unclear.empty() && report.complete) findings.push_back(how_to_settle(unclear, report.run.scenario));
+    return findings;
+}
+
+}  // namespace fsshare

@@ -1,0 +1,62 @@
+#include "warning_weight.hpp"
+
+#include <cmath>
+
+namespace fsshare {
+namespace {
+
+/// A smaller shift than this share of the threshold could only tip a verdict that is a toss-up anyway.
+constexpr double negligible_share = 0.2;
+
+/// The most by which the warning can have moved the cell's ratio, as a share.
+double largest_shift(const TrialWarning& warning, const PairedSamples& samples, const Host& host) {
+    double sum = 0;
+    for (const Samples* arm : {&samples.baseline, &samples.variant}) {
+        for (const Measurement* trial : *arm) {
+            if (warning.applies(*trial, host)) sum += warning.largest_effect(*trial, host);
+        }
+    }
+    return sum / static_cast<double>(samples.baseline.size());
+}
+
+/// The cell's figure from the rounds that the warning does not touch. Nothing if those are too few to tell.
+std::optional<RatioEstimate> without_touched_rounds(const TrialWarning& warning, const PairedSamples& samples,
+                                                    const Host& host) {
+    std::vector<double> baseline;
+    std::vector<double> variant;
+    std::vector<std::size_t> rounds;
+    std::size_t index = 0;
+    for (const std::size_t count : samples.rounds) {
+        const std::size_t before = baseline.size();
+        for (const std::size_t end = index + count; index < end; ++index) {
+            if (warning.applies(*samples.baseline[index], host) ||
+                warning.applies(*samples.variant[index], host))
+                continue;
+            baseline.push_back(samples.baseline[index]->time.count());
+            variant.push_back(samples.variant[index]->time.count());
+        }
+        if (baseline.size() > before) rounds.push_back(baseline.size() - before);
+    }
+    return baseline.size() * 2 > index ? paired_ratio(baseline, variant, rounds) : std::nullopt;
+}
+
+}  // namespace
+
+bool could_change_verdict(const TrialWarning& warning, const CellReport& cell, const PairedSamples& samples,
+                          const Host& host, double threshold) {
+    if (!cell.estimate) return true;
+    const auto matters = [&](const RatioEstimate& other) {
+        const double shift = std::abs(std::log(other.ratio / cell.estimate->ratio));
+        const double least = std::log1p(threshold);
+        return shift > least || (shift > least * negligible_share && judge(other, threshold) != cell.verdict);
+    };
+    if (warning.largest_effect != nullptr) {
+        const double factor = 1 + largest_shift(warning, samples, host);
+        if (!matters(scaled(*cell.estimate, factor)) && !matters(scaled(*cell.estimate, 1 / factor)))
+            return false;
+    }
+    const std::optional<RatioEstimate> untouched = without_touched_rounds(warning, samples, host);
+    return !untouched || matters(*untouched);
+}
+
+}  // namespace fsshare
