@@ -70,9 +70,9 @@ TEST_CASE("remedies are told by gain, with their call and their price") {
                                remedy_of("advice", "sequential", 1.5)};
     const Advice advice = advise(std::vector{sweep_of({32_KiB}, 0.002)}, remedies);
     REQUIRE(advice.findings.size() == 2);
-    CHECK_THAT(advice.findings[1], has("3 reads pay back") && has("later reading is 4.00× as fast") &&
+    CHECK_THAT(advice.findings[1], has("3 reads pay back") && has("later reading takes 0.25× as long") &&
                                        has("writing takes 3.00× as long") && has("fallocate"));
-    CHECK_THAT(advice.findings[0], has("1.25× as fast") && has("POSIX_FADV_WILLNEED"));
+    CHECK_THAT(advice.findings[0], has("0.80× as long") && has("POSIX_FADV_WILLNEED"));
     CHECK_FALSE(advice.model);
 }
 

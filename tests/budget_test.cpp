@@ -99,3 +99,46 @@ TEST_CASE("of one set of files, only the reads that are needed go on") {
     CHECK(run.rounds(1) > 50);
     CHECK(std::ranges::count(run.experiment.log(), "A") == 1);
 }
+
+TEST_CASE("scarce time goes to the cells whose verdict is open") {
+    Noise noise(5);
+    Scenario scenario = three_groups(10, 400, 0.001);
+    scenario.tables = {comparing("a", "slow"), comparing("b", "c")};
+    const SimulatedRun run(scenario, [&](const std::string& step) {
+        return step == "slow" ? 3 * noise.log_normal(0.02) : noise.log_normal(step == "c" ? 0.5 : 0.02);
+    });
+    CHECK(run.cell(0).verdict == Verdict::slower);
+    CHECK(run.rounds(1) > 8 * run.rounds(0));
+}
+
+TEST_CASE("a group that is far slower than its bytes suggest does not break the time limit") {
+    Scenario scenario = three_groups(100, 150);
+    scenario.tables = {comparing("a", "b"), comparing("slow", "slower")};
+    scenario.seed = GENERATE(1U, 2U, 3U, 4U);
+    const SimulatedRun run(scenario,
+                           [](const std::string& step) { return step.starts_with("slow") ? 15 : 1; });
+    CHECK(run.experiment.clock <= Seconds(150));
+}
+
+TEST_CASE("a limit on writing is kept, and shared") {
+    Scenario scenario = three_groups(100, {});
+    scenario.tables = {comparing("a", "b"), comparing("c", "d")};
+    scenario.write_limit = Bytes{4000};
+    const SimulatedRun run(scenario, a_second);
+    // Each build writes 100 bytes.
+    CHECK(run.experiment.events.size() == 40);
+    CHECK(run.rounds(0) == run.rounds(1));
+}
+
+TEST_CASE("adding rounds while a verdict is open gives few false verdicts", "[slow]") {
+    int false_verdicts = 0;
+    for (std::uint64_t seed = 0; seed < 200; ++seed) {
+        Noise noise(seed);
+        Scenario scenario = three_groups(10, 200, 0.02);
+        scenario.tables = {comparing("a", "b"), comparing("c", "d")};
+        const SimulatedRun run(scenario, [&](const std::string&) { return noise.log_normal(0.3); });
+        const Report report = analyse(run.result);
+        for (const TableReport& table : report.tables) false_verdicts += table.cells[0].differs() ? 1 : 0;
+    }
+    CHECK(false_verdicts <= 28);
+}

@@ -22,7 +22,7 @@ Json json_of(const std::vector<Report>& reports) {
 }
 
 std::string text_of(const std::vector<Report>& reports) {
-    return write_text(document_of(compare(reports)), {.prose_width = 500});
+    return write_text(document_of(compare(reports), {.all = true}), {.prose_width = 500});
 }
 
 void store(const std::string& path, const Result& result) {

@@ -86,7 +86,7 @@ TEST_CASE_METHOD(Workbench, "the doctor finds what is wrong with a disk, and lea
     CHECK(std::filesystem::last_write_time(good.path()) == changed_at);
 
     target = bad.path();
-    CHECK_THAT(expect(0, run_arguments({"--out", "r"})).out, has("remount,async") && !has("isolcpus"));
+    CHECK_THAT(expect(0, run_arguments({"--out", "r", "--details"})).out, has("remount,async") && !has("isolcpus"));
     CHECK(check_named(json({"report", "r"}), "discard") == check_named(ill, "discard"));
 }
 

@@ -44,7 +44,7 @@ TEST_CASE_METHOD(Workbench, "each execution is a fresh process with a seed of it
     CHECK(executions.at(0)["seed"] != executions.at(1)["seed"]);
     CHECK(executions.at(1)["seed"] != executions.at(2)["seed"]);
     CHECK(names_in(target).size() == 1);
-    CHECK_THAT(expect(0, {"report", "r"}).out, has("3 executions of 2 rounds") && has("impact factor"));
+    CHECK_THAT(expect(0, {"report", "r", "--details"}).out, has("3 executions") && has("impact factor"));
 }
 
 TEST_CASE_METHOD(Workbench, "append adds exactly one execution, and leaves the earlier lines as they were") {

@@ -130,7 +130,7 @@ TEST_CASE_METHOD(Workbench, "a result file that is removed midway is not said to
     const Outcome outcome = run.wait();
     CHECK(outcome.status == 1);
     CHECK_THAT(outcome.err, has("was removed during the run"));
-    CHECK_THAT(outcome.out, has("slowdown"));
+    CHECK_THAT(outcome.out, has("95% range") && has("More: add --details"));
 }
 
 TEST_CASE_METHOD(Workbench, "a closed pipe ends the program as it does any other, and the result is whole") {

@@ -42,7 +42,7 @@ TEST_CASE_METHOD(Workbench, "a loop device that its backing file caches is not c
     SKIP_UNLESS(can_mount(), mount_reason)
     const Disk disk({.direct_io = false});
     target = disk.path();
-    CHECK_THAT(expect(0, run_arguments()).out, has("! cached_loop") && !has("reads were cold"));
+    CHECK_THAT(expect(0, run_arguments()).out, has("Warning (cached_loop)") && !has("reads were cold"));
 }
 
 TEST_CASE_METHOD(Workbench, "a device that never goes quiet is measured and flagged", "[alone]") {

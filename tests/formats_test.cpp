@@ -110,7 +110,7 @@ TEST_CASE("a Markdown parser gives back every text as it was") {
 TEST_CASE("a page has its findings first, and then each kind of picture") {
     const Report report = analyse(result_with({2, 1, 3, 0.5}, {"files=2,4", "block_size=32k,1m"}));
     const std::string page = write_html(document_of(report, {}, doc::Medium::web));
-    CHECK(page.find("<h2>Findings") < page.find("<svg"));
+    CHECK(page.find("<li") < page.find("<svg"));
     CHECK(times_in(page, R"(<rect class="hot")") == 2);
     CHECK(times_in(page, R"(<rect class="cold")") == 1);
     CHECK(times_in(page, "<title>round ") == 24);
@@ -118,7 +118,7 @@ TEST_CASE("a page has its findings first, and then each kind of picture") {
                          !has("<script") && !has("://"));
 
     const std::vector reports{report, report};
-    CHECK_THAT(write_html(document_of(compare(reports), doc::Medium::web)),
+    CHECK_THAT(write_html(document_of(compare(reports), {}, doc::Medium::web)),
                has("disk (1)</span>") && has("disk (2)</span>"));
 }
 

@@ -76,7 +76,7 @@ TEST_CASE_METHOD(Workbench, "without FIEMAP, fragments are unavailable and never
 
     target = memory.path();
     CHECK(first_cell()["variant"]["fragments_per_file"].is_null());
-    CHECK_THAT(expect(0, run_arguments()).out, has("unavailable"));
+    CHECK_THAT(expect(0, run_arguments({"--details"})).out, has("unavailable"));
 }
 
 TEST_CASE_METHOD(Workbench, "a snapshot gives the same report, and is never replaced") {

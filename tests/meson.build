@@ -7,6 +7,7 @@ endif
 
 test_sources = files(
   'advice_test.cpp',
+  'answer_test.cpp',
   'architecture_test.cpp',
   'base_test.cpp',
   'budget_test.cpp',
@@ -22,6 +23,7 @@ test_sources = files(
   'file_systems_test.cpp',
   'fio_export_test.cpp',
   'formats_test.cpp',
+  'gate_test.cpp',
   'image_test.cpp',
   'layout_measures_test.cpp',
   'layout_mounted_test.cpp',
@@ -29,6 +31,7 @@ test_sources = files(
   'manual_test.cpp',
   'methods_test.cpp',
   'noise_test.cpp',
+  'question_test.cpp',
   'report_test.cpp',
   'result_file_test.cpp',
   'run_test.cpp',

@@ -12,7 +12,7 @@ namespace {
 using Words = std::vector<std::string>;
 
 std::string text_of(const Result& result) {
-    return write_text(document_of(analyse(result)), {.colour = false, .prose_width = 500});
+    return write_text(document_of(analyse(result), {.all = true}), {.colour = false, .prose_width = 500});
 }
 
 Json first_cell(const Result& result) {
@@ -26,34 +26,31 @@ const Words two_by_two{"files=2,4", "block_size=32k,1m"};
 TEST_CASE("a row shows throughput, ratio, interval, requests and verdict") {
     const std::string text = text_of(result_with({2}, {"files=[2]"}));
     CHECK_THAT(text, has("files  slowdown (95%)  arm          MiB/s  requests  frag/file\n"
-                         "    2  2.00× slower    separate       100      1.5k          –\n"
+                         "    2  slower (2.00×)  separate       100      1.5k          –\n"
                          "       1.95 – 2.05     interleaved     50      1.5k          –\n"));
     CHECK_THAT(text, has("3 rounds · reads were cold"));
-    CHECK_THAT(text,
-               has("Reading: slower, 2.00× as long (1.95–2.05) with files = 2. Read one file at a time"));
 }
 
 TEST_CASE("a full sweep is a grid with the block size across") {
     const std::string text = text_of(result_with({2, 1, 3, 1}, two_by_two));
-    CHECK_THAT(text, has("files  32 KiB        1 MiB\n"
-                         "    2  2.00× slower  1.00× same\n"
-                         "       1.95 – 2.05   0.98 – 1.03\n"
-                         "    4  3.00× slower  1.00× same\n"));
+    CHECK_THAT(text, has("files  32 KiB          1 MiB\n"
+                         "    2  slower (2.00×)  same (1.00×)\n"
+                         "       1.95 – 2.05     0.98 – 1.03\n"
+                         "    4  slower (3.00×)  same (1.00×)\n"));
     CHECK_THAT(text, has("100 → 33.3 MiB/s") && has("1.5k → 1.5k"));
-    CHECK_THAT(text, has("slower in 2 of 4 cells, at worst 3.00×") &&
+    CHECK_THAT(text, has("Reading 4 files of 64 MiB at once takes 3.00× as long") &&
                          has("With block_size = 1 MiB the cost is gone."));
 }
 
 TEST_CASE("a cell whose arms issue the same calls is marked, and proves no cure") {
     Result result = result_with({2, 1}, {"block_size=32k,1g"});
     result.header.pairings[0][1].same_calls = true;
-    CHECK_THAT(text_of(result), has("(same calls)") && has("leaves out 1 cell") && !has("cost is gone"));
+    CHECK_THAT(text_of(result), has("(same calls)") && has("same: equal calls") && !has("cost is gone"));
 }
 
 TEST_CASE("the heading names every key that is not at its default") {
     CHECK_THAT(text_of(result_with({2}, {"sync=true", "read_block=8k", "io_size=32k"})),
-               has("files = 4, file_size = 64 MiB, block_size = 32 KiB, read_block = 8 KiB, sync = o_sync · "
-                   "3 rounds"));
+               has("files = 4, file_size = 64 MiB, block_size = 32 KiB, read_block = 8 KiB, sync = o_sync"));
     Result result = result_with({2});
     result.trials[0].measurements[0].readings.set(files::reading::cache, "warm");
     CHECK_THAT(text_of(result), has("cold where asked") && !has("reads were cold"));
@@ -74,8 +71,8 @@ TEST_CASE("an arm shows its median layout, and the report says what hid the inte
     for (const std::int64_t round : {0, 1, 2}) inspect(1, round, static_cast<double>(3 - round));
     CHECK(first_cell(result)["baseline"]["fragments_per_file"] == 1);
     CHECK(first_cell(result)["variant"]["fragments_per_file"] == 2);
-    CHECK_THAT(text_of(result), has("delayed allocation hid") && has(std::string(24, 'A')));
-    CHECK_THAT(write_text(document_of(analyse(result)), {.width = 75}),
+    CHECK_THAT(text_of(result), has("leaves no extra fragments") && has(std::string(24, 'A')));
+    CHECK_THAT(write_text(document_of(analyse(result), {.all = true}), {.width = 75}),
                has(" " + std::string(12, 'A') + "\n"));
     result.header.host.mount->options = "rw,nodelalloc";
     CHECK_THAT(text_of(result), !has("delayed allocation"));
@@ -134,7 +131,7 @@ TEST_CASE("one doubtful trial flags its cell in every format") {
     CHECK(report.tables[0].cells[1].flags.empty());
     REQUIRE(report.warnings.size() == 1);
     CHECK_THAT(report.warnings[0].message, has("1 of 24 samples"));
-    CHECK_THAT(text_of(result), has("! " + code) && has("Mind the warning " + code));
+    CHECK_THAT(text_of(result), has("! " + code) && has(report.warnings[0].message));
     CHECK(report.reads_were_cold == (code != "not_cold"));
 }
 
@@ -161,7 +158,7 @@ TEST_CASE("a cell without a figure is null with a reason, never infinite") {
 
 TEST_CASE("findings speak of a control as noise, and of a lone verdict among many as chance") {
     for (const auto& [ratio, sentence] :
-         {std::pair{1.0, "differ by up to 3%"}, {1.3, "Distrust differences"}}) {
+         {std::pair{1.0, "differed by at most 3%"}, {1.3, "distrust differences"}}) {
         Result control = result_with({ratio});
         control.header.pairings[0][0].same_calls = true;
         CHECK_THAT(text_of(control), has(sentence));

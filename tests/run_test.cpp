@@ -146,8 +146,8 @@ TEST_CASE_METHOD(Workbench, "colour and the progress bar appear on a terminal on
             .wait()
             .out;
     };
-    CHECK_THAT(on_terminal({}), has("trial 4 of 4, about") && has("\x1b[1m"));
-    CHECK_THAT(on_terminal({"NO_COLOR=1"}), has("slowdown") && !has("\x1b[1m"));
+    CHECK_THAT(on_terminal({}), has("trial 4 of 4, about") && has("\x1b[2m"));
+    CHECK_THAT(on_terminal({"NO_COLOR=1"}), has("95% range") && !has("\x1b[2m"));
     const Outcome piped = expect(0, run_arguments());
     CHECK_THAT(piped.out + piped.err, !has("\x1b") && !has("\r"));
 }
@@ -157,7 +157,7 @@ TEST_CASE_METHOD(Workbench, "a wrong call gets status 2, a cause and no output")
         {Words{}, "Start with"},
         {{"rnu"}, "run"},
         {{"s.toml"}, "fsshare run s.toml"},
-        {{"run"}, "SCENARIO is required"},
+        {{"run"}, "run needs a scenario"},
         {{"run", "interleave-32"}, "did you mean \"interleave-32k\"?"},
         {{"run", "s.toml", "--format", "xml"}, "xml"},
         {{"run", "s.toml", "--dir", "missing"}, "No such file"},

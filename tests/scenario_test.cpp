@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include "fsshare/base/encoding.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/scenario/shipped.hpp"
 #include "support/catch.hpp"
@@ -150,12 +151,13 @@ TEST_CASE("a wrong workload line gets its place, cause and a suggestion") {
 }
 
 TEST_CASE("what is not TOML is refused with its place, its line and the reminder about quotes") {
-    const std::string line =
-        GENERATE("io_size = 64KiB", "io_size = [4k, 8k]", "io_size = 1,5MiB", "io_size = “64KiB”",
-                 "files = 2, 4", "read = interleaved", "read = \"interleaved", "sync = True",
-                 "files = 2\rsync = true", "```toml", "files: 2", "# caf\xE9");
+    using namespace std::string_literals;
+    const std::string line = GENERATE(
+        as<std::string>{}, "io_size = 64KiB", "io_size = [4k, 8k]", "io_size = 1,5MiB", "io_size = “64KiB”",
+        "files = 2, 4", "read = interleaved", "read = \"interleaved", "sync = True", "files = 2\rsync = true",
+        "```toml", "files: 2", "# caf\xE9", "\xC4rger = 1", "\xFF\xFEr\0o"s);
     CHECK_THROWS_WITH(load_files_scenario("[workload]\n" + line + "\n" + reads),
-                      has("my.toml:2:") && has("`" + line + "`") && has("straight quotes"));
+                      has("my.toml:2:") && has("`" + printable(line) + "`") && has("straight quotes"));
 }
 
 TEST_CASE("a wrong table or file is refused with the cause") {

@@ -58,7 +58,7 @@ doc::Table ranking_of(const Comparison& comparison) {
                                  {.title = "speed"},
                                  {.title = "slowdown rank"},
                                  {.title = "slowdown"},
-                                 {.title = "95% interval", .align = doc::Align::left}},
+                                 {.title = "95% range", .align = doc::Align::left}},
                      .rows = {},
                      .attached = false};
     std::vector<Rank> ranking = comparison.ranking;
@@ -72,7 +72,7 @@ doc::Table ranking_of(const Comparison& comparison) {
                                .tone = doc::Tone::strong},
                               {.text = fmt::to_string(rank.rank)},
                               {.text = format_ratio(rank.slowdown.ratio) + "×", .tone = doc::Tone::strong},
-                              {.text = interval ? fmt::format("{} – {}", format_bound(interval->low),
+                              {.text = interval ? fmt::format("{}–{}", format_bound(interval->low),
                                                               format_bound(interval->high))
                                                 : ""}});
     }

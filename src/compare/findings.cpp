@@ -64,6 +64,12 @@ std::string against_reference(const Comparison& comparison, std::size_t file, Vo
             who, format_ratio(geometric_mean(tally.unjudged)), counted(tally.unjudged.size(), "cell"));
     }
     if (tally.changes.empty()) return who + ": they have no measured cell in common, controls apart.";
+    if (tally.widest_text.empty()) {
+        const std::size_t same = tally.changes[Verdict::same];
+        return fmt::format("{}: no cell's slowdown surely differs; {} of {} {} the same within {}.", who,
+                           same, same + tally.changes[Verdict::inconclusive],
+                           same == 1 ? voice.is() : voice.are(), format_percent(comparison.threshold));
+    }
     std::vector<std::string> parts;
     for (const auto& [change, count] : tally.changes) {
         const std::string how =

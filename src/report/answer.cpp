@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "fsshare/base/text.hpp"
+#include "fsshare/base/units.hpp"
 #include "fsshare/report/cell_texts.hpp"
 #include "fsshare/report/phrases.hpp"
 #include "fsshare/report/rules.hpp"
@@ -16,9 +18,14 @@ namespace {
 doc::Document head_of(const Report& report, bool in_full, doc::Medium medium) {
     const ResultHeader& run = report.run;
     std::vector<std::string> where = describe_storage(run.host);
-    std::vector<std::string> more{to_text(settings_of(report.rules->keys(), run.scenario))};
+    Fields settings;
+    for (const Field& field : settings_of(report.rules->keys(), run.scenario)) {
+        const Value* usual = run.scenario.defaults.find(field.name);
+        if (in_full || usual == nullptr || *usual != field.value) settings.set(field.name, field.value);
+    }
+    std::vector<std::string> more{to_text(settings)};
     if (run.host.device && run.host.device->readahead) {
-        more.insert(more.begin(), where.back());
+        if (in_full) more.insert(more.begin(), where.back());
         where.pop_back();
     }
     where.insert(where.begin(), run.scenario.name + " on " + place_of(run.host));
@@ -36,7 +43,7 @@ doc::Document head_of(const Report& report, bool in_full, doc::Medium medium) {
         head.emplace_back(doc::Heading{run.scenario.title.empty() ? run.scenario.name : run.scenario.title});
     }
     head.emplace_back(doc::Paragraph{.text = join(where, " · "), .attached = true});
-    if (in_full && !more.empty()) head.emplace_back(caption_of(join(more, " · "), true));
+    if (!more.empty()) head.emplace_back(caption_of(join(more, " · "), true));
     if (medium != doc::Medium::terminal) {
         head.emplace_back(caption_of(fmt::format("{} · Linux {} · {} · fsshare {}", run.host.machine.name,
                                                  run.host.machine.kernel, run.started, run.tool_version),
@@ -45,30 +52,36 @@ doc::Document head_of(const Report& report, bool in_full, doc::Medium medium) {
     return head;
 }
 
-std::string remark_on(const CellReport& cell, const ReportRules& rules) {
-    if (cell.control) return "the same calls";
-    std::vector<std::string> parts;
-    if (cell.verdict == Verdict::inconclusive && cell.estimate && cell.estimate->interval) {
-        const Interval interval = *cell.estimate->interval;
-        // Beyond that, the interval beside it says as much.
-        if (interval.high < 2) parts.push_back(what_is_known(interval));
+/// An unclear cell still says what is known, unless that is so little that the interval says it better.
+doc::Text verdict_with_bound(const CellReport& cell) {
+    doc::Text verdict = verdict_text(cell);
+    const std::optional<Interval> interval = estimate_of(cell).interval;
+    if (cell.control) {
+        verdict.text += ": equal calls";
+    } else if (cell.verdict == Verdict::inconclusive && interval && interval->high < 2) {
+        verdict.text += interval->high <= 1
+                            ? ": no cost"
+                            : fmt::format(": at most +{:.0f}%", std::ceil((interval->high - 1) * 100));
     }
-    if (std::string own = rules.remark_on(cell); !own.empty()) parts.push_back(std::move(own));
-    return join(parts, "; ");
+    if (!cell.weighty_flags.empty()) verdict.text += " !";
+    return verdict;
+}
+
+doc::Text range_of(const CellReport& cell) {
+    const std::optional<Interval> interval = estimate_of(cell).interval;
+    return {.text = interval ? format_bound(interval->low) + "–" + format_bound(interval->high) : "–"};
 }
 
 CellLine line_of(const CellReport& cell, const ReportRules& rules, bool has_rates) {
-    doc::Text verdict = verdict_text(cell);
-    if (!cell.weighty_flags.empty()) verdict.text += " !";
     const std::string arms =
         has_rates ? bare_rate(cell.baseline) + " → " + bare_rate(cell.variant) : times_text(cell).text;
     return {.parameters = &cell.parameters,
             .cell = &cell,
             .figures = {{.text = cell.estimate ? arms : "–"},
                         ratio_text(cell),
-                        interval_text(cell),
-                        verdict,
-                        {.text = remark_on(cell, rules)}},
+                        range_of(cell),
+                        verdict_with_bound(cell),
+                        {.text = rules.extra_figure(cell)}},
             .interest = interest_of(cell)};
 }
 
@@ -79,15 +92,16 @@ FirstAnswer answer_of(const Report& report, const ReportDetails& details, doc::M
         return std::ranges::any_of(
             table.cells, [](const CellReport& cell) { return cell.variant.bytes_per_second.has_value(); });
     });
-    FirstAnswer answer{.head = head_of(report, details.all || medium == doc::Medium::web, medium),
-                       .findings = report.findings,
-                       .warnings = weighty_warnings(report),
-                       .columns = {{.title = has_rates ? "MiB/s" : "each takes", .fit = doc::Fit::drop},
-                                   {.title = "time"},
-                                   {.title = "95% interval", .align = doc::Align::left},
-                                   {.title = "", .align = doc::Align::left},
-                                   {.title = "", .align = doc::Align::left, .fit = doc::Fit::drop}},
-                       .closing = noise_findings(report)};
+    FirstAnswer answer{
+        .head = head_of(report, details.all || medium == doc::Medium::web, medium),
+        .findings = report.findings,
+        .warnings = weighty_warnings(report),
+        .columns = {{.title = has_rates ? "MiB/s" : "each takes", .fit = doc::Fit::drop},
+                    {.title = "time"},
+                    {.title = "95% range", .align = doc::Align::left},
+                    {.title = "", .align = doc::Align::left},
+                    {.title = report.rules->extra_title(), .align = doc::Align::left, .fit = doc::Fit::drop}},
+        .closing = noise_findings(report)};
     answer.minor_warnings = report.warnings.size() - answer.warnings.size();
     const bool only_controls = !compares_anything(report);
     for (const TableReport& table : report.tables) {

@@ -71,7 +71,7 @@ std::string what_is_known(Interval interval) {
     constexpr double widest_useful = 10;
     if (interval.high <= 1) return "costs nothing";
     if (interval.high < 2) return fmt::format("costs at most {:.0f}%", std::ceil((interval.high - 1) * 100));
-    if (interval.high > widest_useful) return "is lost in the noise";
+    if (interval.high > widest_useful) return "cannot be judged in this much noise";
     return fmt::format("takes at most {:.1f}× as long", std::ceil(interval.high * 10) / 10);
 }
 

@@ -95,7 +95,7 @@ doc::Table table_of(const FirstAnswer& answer, const ReportDetails& details, doc
     doc::Table table = with_headings_beside(answer);
     if (medium != doc::Medium::terminal || width_of(table) <= details.width) return table;
     table = with_headings_above(answer);
-    for (std::size_t column = table.columns.size(); column-- > 0 && width_of(table) > details.width;) {
+    for (std::size_t column = 0; column < table.columns.size() && width_of(table) > details.width; ++column) {
         if (table.columns[column].fit != doc::Fit::drop) continue;
         for (std::vector<doc::Text>& row : table.rows) {
             if (column < row.size()) row[column].text.clear();

@@ -34,15 +34,17 @@ std::string describe_controls(const Cells& controls) {
 /// Names what would do for half of the cells, as one that lies near the threshold may need any number.
 std::string how_to_settle(Cells cells, const Scenario& scenario) {
     const std::string which =
-        cells.size() == 1 ? "the unclear cell" : fmt::format("half of the {} unclear cells", cells.size());
+        cells.size() == 1 ? "the unclear cell" : fmt::format("half the {} unclear cells", cells.size());
     const auto lack = [](const CellReport* cell) { return cell->samples_to_settle.value_or(SIZE_MAX); };
     std::ranges::sort(cells, {}, lack);
     const CellReport& cell = *cells[(cells.size() - 1) / 2];
     const RatioEstimate estimate = estimate_of(cell);
     if (!estimate.interval) return "One round gives no interval, and so no verdict; use `--set rounds=10`.";
-    if (!cell.samples_to_settle) {
-        return fmt::format("No number of rounds is likely to settle {}: the ratio lies at the threshold.",
-                           which);
+    constexpr std::size_t most_worth_running = 20;
+    if (!cell.samples_to_settle ||
+        *cell.samples_to_settle > std::max<std::size_t>(estimate.samples, 10) * most_worth_running) {
+        return fmt::format("More rounds would hardly settle {}: the figures lie too near the threshold.",
+                           cells.size() == 1 ? which : "most unclear cells");
     }
     const std::size_t more = *cell.samples_to_settle;
     if (cell.rounds.size() > 1) {
@@ -51,7 +53,7 @@ std::string how_to_settle(Cells cells, const Scenario& scenario) {
     }
     return fmt::format("About {} would settle {}: `--set rounds={}`{}.", counted(more, "more round"), which,
                        std::min<std::size_t>(estimate.samples + more, max_rounds),
-                       scenario.time_limit || scenario.write_limit ? " and higher limits" : "");
+                       scenario.time_limit || scenario.write_limit ? ", with higher limits" : "");
 }
 
 }  // namespace

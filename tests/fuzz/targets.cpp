@@ -94,10 +94,12 @@ void result(std::string_view input) {
     Input lines(file.descriptor_path());
     std::vector<Report> reports{input.starts_with("{\n") ? parse_report(input, "report", rules_of)
                                                          : analyse(read_result(lines))};
-    show(reports.front(), ReportDetails{.latency = true, .spread = true});
+    show(reports.front(), ReportDetails{.all = true, .spread = true});
     reports.push_back(reports.front());
     const Comparison comparison = compare(reports);
-    show(comparison);
+    show(comparison, ReportDetails{.all = true});
+    show(comparison, ReportDetails{});
+    show(reports.front(), ReportDetails{});
     ignore(json_text_of(comparison));
     ignore(json_text_of(reports.front()));
 }

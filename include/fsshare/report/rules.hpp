@@ -70,8 +70,9 @@ public:
 
     /// Shows a table's cells with the columns of this kind.
     virtual void add_cells(doc::Document& document, const TableReport& table) const;
-    /// A few words for the end of a cell's line in the first answer.
-    [[nodiscard]] virtual std::string remark_on(const CellReport& /*cell*/) const { return {}; }
+    /// A last column for the first answer.
+    [[nodiscard]] virtual std::string extra_title() const { return {}; }
+    [[nodiscard]] virtual std::string extra_figure(const CellReport& /*cell*/) const { return {}; }
     [[nodiscard]] virtual bool times_single_calls() const { return false; }
     /// Shows the latencies of the calls.
     virtual void add_latencies(doc::Document& /*document*/, const TableReport& /*table*/) const {}

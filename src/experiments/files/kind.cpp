@@ -60,7 +60,8 @@ public:
         files::add_cells(document, table);
     }
 
-    [[nodiscard]] std::string remark_on(const CellReport& cell) const override {
+    [[nodiscard]] std::string extra_title() const override { return "fragments"; }
+    [[nodiscard]] std::string extra_figure(const CellReport& cell) const override {
         return change_in_fragments(cell);
     }
 

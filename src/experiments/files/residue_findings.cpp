@@ -106,7 +106,7 @@ std::string change_in_fragments(const CellReport& cell) {
         !Residue{.cell = &cell, .before = std::min(*before, *after), .after = std::max(*before, *after)}
              .is_notable())
         return "";
-    return fragments_text(cell).text + " fragments";
+    return fragments_text(cell).text;
 }
 
 }  // namespace fsshare::files

@@ -10,7 +10,7 @@ namespace fsshare::files {
 /// What interleaved writing left on the disk, or why it left nothing.
 [[nodiscard]] std::vector<std::string> residue_findings(const Report& report);
 
-/// `3 → 16 fragments`. Empty unless the arms differ by more than chance would make them.
+/// `3 → 16`. Empty unless the arms differ by more than chance would make them.
 [[nodiscard]] std::string change_in_fragments(const CellReport& cell);
 
 }  // namespace fsshare::files

@@ -94,6 +94,11 @@ bool foreign_io(const Measurement& trial, const Host& host) {
     return foreign_bytes(trial, host).has_value();
 }
 
+double share_of_foreign_io(const Measurement& trial, const Host& host) {
+    return foreign_bytes(trial, host).value_or(Bytes{0}).real() /
+           std::max(1.0, trial.readings.number(reading::bytes).value_or(0));
+}
+
 std::string explain_foreign_io(const Measurement& trial, const Host& host) {
     return fmt::format(
         "Somebody else used the disk: beside one trial's {}, it moved {} more. `pidstat -d 1` shows who; "
@@ -159,11 +164,14 @@ std::vector<TrialWarning> trial_warnings() {
         {.code = "not_warm", .applies = not_warm, .explain = explain_not_warm},
         {.code = "cached_loop", .applies = cached_loop, .explain = explain_cached_loop},
         {.code = "not_quiet", .applies = not_quiet, .explain = explain_not_quiet},
-        {.code = "foreign_io", .applies = foreign_io, .explain = explain_foreign_io},
+        {.code = "foreign_io",
+         .applies = foreign_io,
+         .explain = explain_foreign_io,
+         .largest_effect = share_of_foreign_io},
         {.code = "too_short", .applies = too_short, .explain = explain_too_short},
         {.code = "reordered", .applies = reordered, .explain = explain_reordered},
         {.code = "shallow", .applies = shallow, .explain = explain_shallow},
-        {.code = "verify", .applies = verified, .explain = explain_verified},
+        {.code = "verify", .applies = verified, .explain = explain_verified, .largest_effect = no_effect},
     };
 }
 
