@@ -15,6 +15,7 @@ test_sources = files(
   'coverage_test.cpp',
   'cpu_cache_test.cpp',
   'cpu_tasks_test.cpp',
+  'descriptors_test.cpp',
   'doctor_test.cpp',
   'engine_test.cpp',
   'executions_test.cpp',

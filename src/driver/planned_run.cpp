@@ -3,10 +3,12 @@
 #include <fcntl.h>
 
 #include "fsshare/base/error.hpp"
+#include "fsshare/base/text.hpp"
 #include "fsshare/base/version.hpp"
 #include "fsshare/doctor/doctor.hpp"
 #include "fsshare/experiments/kinds.hpp"
 #include "fsshare/os/clock.hpp"
+#include "fsshare/os/limits.hpp"
 #include "fsshare/os/scheduling.hpp"
 #include "fsshare/os/signals.hpp"
 #include "fsshare/runner/counter_readings.hpp"
@@ -38,6 +40,9 @@ std::vector<Note> PlannedRun::begin() {
 }
 
 ResultHeader PlannedRun::begin_result(const std::optional<std::string>& label) {
+    if (const std::size_t counters = scenario_.counters.size(); counters > 0) {
+        require_open_files(counters, counted(counters, "counter"), "counters");
+    }
     std::vector<Check> checks;
     if (kind_.uses_storage) checks = check_storage(directory(), host(), Seconds(0.05));
     for (Check& check : check_machine()) checks.push_back(std::move(check));

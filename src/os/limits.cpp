@@ -1,15 +1,21 @@
 #include "fsshare/os/limits.hpp"
 
+#include <fmt/format.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
 
 #include <algorithm>
+#include <cerrno>
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/os/file.hpp"
 #include "fsshare/os/sysfs.hpp"
 
 namespace fsshare {
+namespace {
+
+// The result file, a folder and its marker, a ring, a file being reopened, and a look into /proc or /sys.
+constexpr std::uint64_t spare_descriptors = 8;
 
 std::uint64_t open_files_needed_for(std::uint64_t count) {
     // New descriptors take the lowest free numbers, around any that were inherited.
@@ -20,12 +26,28 @@ std::uint64_t open_files_needed_for(std::uint64_t count) {
     return static_cast<std::uint64_t>(descriptor);
 }
 
+}  // namespace
+
 std::uint64_t raise_open_file_limit(std::uint64_t wanted) {
     rlimit limit{};
     ::getrlimit(RLIMIT_NOFILE, &limit);
     const rlim_t before = limit.rlim_cur;
     limit.rlim_cur = std::clamp<rlim_t>(wanted, before, limit.rlim_max);
     return ::setrlimit(RLIMIT_NOFILE, &limit) == 0 ? limit.rlim_cur : before;
+}
+
+void require_open_files(std::uint64_t count, std::string_view users, std::string_view fewer) {
+    const std::uint64_t wanted = open_files_needed_for(count + spare_descriptors);
+    if (const std::uint64_t limit = raise_open_file_limit(wanted); limit < wanted) {
+        throw InputError(
+            fmt::format("the limit on open files is {}, but a run with {} needs {}; raise it (ulimit -n), or "
+                        "use fewer {}",
+                        limit, users, wanted, fewer));
+    }
+}
+
+bool is_out_of_descriptors(int error) {
+    return error == EMFILE || error == ENFILE;
 }
 
 Bytes file_size_limit() {

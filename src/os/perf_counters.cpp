@@ -11,6 +11,7 @@
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
+#include "fsshare/os/limits.hpp"
 
 namespace fsshare {
 namespace {
@@ -112,6 +113,9 @@ CounterGroup::Member CounterGroup::open(const std::string& name, bool inherited)
         attributes.exclude_hv = 1;
         descriptor = try_open();
         user_mode_only_ = user_mode_only_ || descriptor >= 0;
+    }
+    if (const int error = errno; descriptor < 0 && is_out_of_descriptors(error)) {
+        throw SystemError(error, "cannot open the counter " + name);
     }
     if (descriptor < 0) return {.file = {}, .obstacle = explain(errno, leader_ >= 0)};
     if (leader_ < 0) leader_ = descriptor;

@@ -6,6 +6,7 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/os/file.hpp"
+#include "fsshare/os/limits.hpp"
 
 namespace fsshare {
 namespace {
@@ -21,7 +22,8 @@ std::optional<std::uint64_t> leading_number(std::string_view text) {
 std::optional<std::string> read_attribute(const std::string& path) {
     try {
         return std::string(trimmed(File::open(path, O_RDONLY).read_all(64_KiB)));
-    } catch (const SystemError&) {
+    } catch (const SystemError& error) {
+        if (is_out_of_descriptors(error.number())) throw;
         return std::nullopt;
     }
 }
@@ -76,7 +78,8 @@ std::vector<std::string> linked_entries(const std::string& directory) {
         for (const std::string& entry : listing.entries("")) {
             if (auto path = real_path(listing.path_of(entry))) paths.push_back(std::move(*path));
         }
-    } catch (const SystemError&) {
+    } catch (const SystemError& error) {
+        if (is_out_of_descriptors(error.number())) throw;
         return {};
     }
     std::ranges::sort(paths);

@@ -3,8 +3,20 @@
 #include <fcntl.h>
 
 #include "fsshare/base/error.hpp"
+#include "fsshare/os/limits.hpp"
 
 namespace fsshare {
+namespace {
+
+/// Each place of a run keeps its directory, a lock and a result file open, beside the files and counters of
+/// a trial. So the soft limit is lifted before the first is opened; workers inherit it.
+File open_place(const std::string& directory) {
+    constexpr std::uint64_t kernels_usual_ceiling = 1U << 20U;
+    static_cast<void>(raise_open_file_limit(kernels_usual_ceiling));
+    return open_target(directory);
+}
+
+}  // namespace
 
 File open_target(const std::string& path, const std::string& advice) {
     return blaming_input([&] { return File::open(real_path(path).value_or(path), O_RDONLY | O_DIRECTORY); },
@@ -12,10 +24,10 @@ File open_target(const std::string& path, const std::string& advice) {
 }
 
 Place::Place()
-    : directory_(open_target("/")),
+    : directory_(open_place("/")),
       host_{.directory = {}, .machine = describe_machine(), .mount = {}, .device = {}} {}
 
 Place::Place(const std::string& directory)
-    : directory_(open_target(directory)), host_(describe_host(directory_)) {}
+    : directory_(open_place(directory)), host_(describe_host(directory_)) {}
 
 }  // namespace fsshare

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "fsshare/base/quantity.hpp"
 
@@ -9,11 +10,15 @@ namespace fsshare {
 
 class File;
 
-/// The limit on open files that opening `count` more would need.
-[[nodiscard]] std::uint64_t open_files_needed_for(std::uint64_t count);
-
 /// Raises the soft limit on open files towards `wanted`, never the hard one. Returns the limit in force.
 [[nodiscard]] std::uint64_t raise_open_file_limit(std::uint64_t wanted);
+
+/// Throws InputError unless a run can open `count` more files, and the few that every run needs.
+/// `users` says what takes them, as in "4 files", and `fewer` what to use fewer of.
+void require_open_files(std::uint64_t count, std::string_view users, std::string_view fewer);
+
+/// Whether this errno says that no descriptor was to be had.
+[[nodiscard]] bool is_out_of_descriptors(int error);
 
 /// `ulimit -f`.
 [[nodiscard]] Bytes file_size_limit();

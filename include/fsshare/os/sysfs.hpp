@@ -8,6 +8,7 @@
 #include "fsshare/base/cpu_list.hpp"
 
 // Small text files under /sys and /proc. Containers hide many, so whatever cannot be read is unknown.
+// Only a lack of descriptors throws SystemError: it is no fact about the machine, and would lose a reading.
 
 namespace fsshare {
 

@@ -13,8 +13,6 @@
 namespace fsshare::files {
 namespace {
 
-// The result file, a folder and its marker, a ring, a file being reopened, and a look into /proc or /sys.
-constexpr std::uint64_t spare_descriptors = 8;
 constexpr Seconds space_patience{5};
 constexpr Seconds space_poll{0.1};
 
@@ -52,14 +50,11 @@ std::uint64_t descriptors_for_each_file(const Workload& workload) {
            (threads && write.method.engine == EngineKind::io_uring ? 1U : 0U);
 }
 
-void check_process_limits(const Pattern& pattern, std::uint64_t descriptors_each) {
-    const std::uint64_t wanted = open_files_needed_for(pattern.files * descriptors_each + spare_descriptors);
-    if (const std::uint64_t limit = raise_open_file_limit(wanted); limit < wanted) {
-        throw InputError(
-            fmt::format("the limit on open files is {}, but a run with {} needs {}; raise it "
-                        "(ulimit -n), or use fewer files",
-                        limit, counted(pattern.files, "file"), wanted));
-    }
+void check_process_limits(const Pattern& pattern, std::uint64_t descriptors_each, std::size_t counters) {
+    require_open_files(
+        pattern.files * descriptors_each + counters,
+        counted(pattern.files, "file") + (counters > 0 ? " and " + counted(counters, "counter") : ""),
+        "files");
     if (const Bytes limit = file_size_limit(); limit < pattern.file_size) {
         throw InputError(
             fmt::format("the limit on file size is {}, but the files have {}; raise it (ulimit -f), or {}",
@@ -77,7 +72,7 @@ Bytes space_needed(const Target& target, const WritePhase& phase) {
 void check_room(const Target& target, const Workload& workload) {
     const WritePhase phase = write_phase(workload);
     const Pattern& pattern = phase.pattern;
-    check_process_limits(pattern, descriptors_for_each_file(workload));
+    check_process_limits(pattern, descriptors_for_each_file(workload), target.counters.size());
     if (const Bytes free = free_space(target); free < space_needed(target, phase)) {
         throw InputError(shortage(target, phase, free) + "; " +
                          (phase.creation.extent_hint > pattern.file_size
