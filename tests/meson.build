@@ -16,6 +16,7 @@ test_sources = files(
   'cpu_cache_test.cpp',
   'cpu_tasks_test.cpp',
   'descriptors_test.cpp',
+  'device_stack_test.cpp',
   'doctor_test.cpp',
   'engine_test.cpp',
   'executions_test.cpp',

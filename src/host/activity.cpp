@@ -1,7 +1,5 @@
 #include "fsshare/host/activity.hpp"
 
-#include <algorithm>
-#include "fsshare/host/device.hpp"
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/sysfs.hpp"
 
@@ -39,35 +37,24 @@ std::optional<DeviceActivity> sum_of(const std::vector<std::string>& nodes) {
 
 }  // namespace
 
-DeviceMonitor::DeviceMonitor(const std::optional<Device>& device) {
-    if (!device) return;
-    for (const std::string& node : device->nodes) {
-        if (std::ranges::count(disks_, whole_disk(node)) == 0) disks_.push_back(whole_disk(node));
-    }
-    for (const std::string& disk : disks_) {
-        if (read_number(disk + "/queue/iostats") == 0U) {
-            disks_.clear();
-            return;
-        }
-    }
-    nodes_ = device->nodes;
-}
+DeviceMonitor::DeviceMonitor(const std::optional<Device>& device)
+    : stack_(device ? stack_under(device->nodes) : DeviceStack{}) {}
 
 std::optional<DeviceActivity> DeviceMonitor::activity() const {
-    return sum_of(nodes_);
+    return sum_of(stack_.own);
 }
 
 std::optional<DeviceActivity> DeviceMonitor::disk_activity() const {
-    return sum_of(disks_);
+    return sum_of(stack_.with_neighbours);
 }
 
 std::optional<bool> DeviceMonitor::wait_until_quiet(Seconds window, Seconds patience) const {
     const Stopwatch waiting;
     Stopwatch quiet;
-    std::optional<DeviceActivity> last = sum_of(disks_);
+    std::optional<DeviceActivity> last = sum_of(stack_.down_to_disks);
     while (last) {
         pause_for(poll_interval);
-        const std::optional<DeviceActivity> now = sum_of(disks_);
+        const std::optional<DeviceActivity> now = sum_of(stack_.down_to_disks);
         if (now != last || last->in_flight > 0) {
             if (waiting.elapsed() >= patience) return false;
             quiet = {};

@@ -1,6 +1,7 @@
 sources += files(
   'activity.cpp',
   'device.cpp',
+  'device_stack.cpp',
   'host.cpp',
   'host_json.cpp',
   'mount.cpp',

@@ -2,9 +2,8 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
-#include <vector>
 
+#include "fsshare/host/device_stack.hpp"
 #include "fsshare/host/host.hpp"
 
 namespace fsshare {
@@ -28,15 +27,16 @@ public:
 
     /// Unknown without a device, or where its statistics are switched off.
     [[nodiscard]] std::optional<DeviceActivity> activity() const;
-    /// The same for the whole disk, of which the device may be one partition.
+    /// The same along with its neighbours: the other partitions and volumes of its disks.
     [[nodiscard]] std::optional<DeviceActivity> disk_activity() const;
+    /// If not, an `activity` that stands still may only mean that nothing is counted.
+    [[nodiscard]] bool surely_counts() const { return stack_.surely_counts; }
 
-    /// Waits until the whole disk has done nothing for `window`. False if `patience` ran out first.
+    /// Waits until all of its disks have done nothing for `window`. False if `patience` ran out first.
     [[nodiscard]] std::optional<bool> wait_until_quiet(Seconds window, Seconds patience) const;
 
 private:
-    std::vector<std::string> nodes_;
-    std::vector<std::string> disks_;
+    DeviceStack stack_;
 };
 
 }  // namespace fsshare

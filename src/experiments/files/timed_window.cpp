@@ -61,7 +61,7 @@ Measurement TimedWindow::until(const Moment& end, const char* measure, Fields re
         readings.set(reading::disk_read, end_.disk->read - start_.disk->read);
         readings.set(reading::disk_written, end_.disk->written - start_.disk->written);
     }
-    if (start_.device && end.device) {
+    if (start_.device && end.device && (target_.monitor.surely_counts() || start_.device != end_.device)) {
         const auto requests =
             direction_ == Direction::read ? &DeviceActivity::reads : &DeviceActivity::writes;
         readings.set(reading::requests,

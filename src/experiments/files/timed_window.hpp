@@ -34,7 +34,7 @@ private:
         Usage usage;
         std::vector<std::optional<double>> counts;
         std::optional<DeviceActivity> device;
-        /// With its other partitions, which share the head.
+        /// With its other partitions and volumes, which share the head.
         std::optional<DeviceActivity> disk;
         std::optional<Bytes> from_storage;
         std::optional<std::int64_t> migrations;
