@@ -1,7 +1,9 @@
 #include "fsshare/host/mount.hpp"
 
 #include <libmount.h>
+#include <linux/fs.h>
 #include <linux/magic.h>
+#include <sys/ioctl.h>
 #include <sys/vfs.h>
 
 #include <memory>
@@ -76,6 +78,17 @@ std::optional<File> upper_layer(const File& file) {
 
 std::uint32_t file_system_magic(const File& file) {
     return static_cast<std::uint32_t>(file_system_status(file).f_type);
+}
+
+std::uint32_t storage_magic(const File& file) {
+    const std::optional<File> upper = upper_layer(file);
+    return file_system_magic(upper ? *upper : file);
+}
+
+bool lacks_extents(const File& file) {
+    unsigned flags = 0;
+    return storage_magic(file) == EXT4_SUPER_MAGIC &&
+           ::ioctl(file.descriptor(), FS_IOC_GETFLAGS, &flags) == 0 && (flags & FS_EXTENT_FL) == 0;
 }
 
 bool lives_in_memory(const File& file) {

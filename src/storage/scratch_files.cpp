@@ -14,19 +14,19 @@
 namespace fsshare {
 namespace {
 
-/// Older btrfs skips the log and the device flush for a file without a name, so that fsync and O_SYNC
-/// would look far cheaper than they are. Some older stable kernels have the fix too; names do no harm there.
-bool flushes_unnamed_files(const File& directory) {
-    const std::optional<File> upper = upper_layer(directory);
-    return file_system_magic(upper ? *upper : directory) != BTRFS_SUPER_MAGIC ||
-           ::strverscmp(describe_machine().kernel.c_str(), "6.16") >= 0;
+/// Elsewhere a flush can cost far less without a name, as ZFS and older btrfs then skip their log, or far
+/// more, as f2fs then writes a checkpoint. Names do no harm where they are not needed.
+bool unnamed_files_equal_named_ones(const File& directory) {
+    const std::uint32_t magic = storage_magic(directory);
+    if (magic == BTRFS_SUPER_MAGIC) return ::strverscmp(describe_machine().kernel.c_str(), "6.16") >= 0;
+    return magic == EXT4_SUPER_MAGIC || magic == XFS_SUPER_MAGIC;  // ext2 and ext3 have ext4's number
 }
 
 }  // namespace
 
 Naming choose_naming(const File& directory) {
     std::vector<Naming> candidates{Naming::named};
-    if (flushes_unnamed_files(directory)) candidates.insert(candidates.begin(), Naming::unnamed);
+    if (unnamed_files_equal_named_ones(directory)) candidates.insert(candidates.begin(), Naming::unnamed);
     int error = 0;
     for (const Naming naming : candidates) {
         try {

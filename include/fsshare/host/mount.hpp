@@ -16,6 +16,12 @@ namespace fsshare {
 /// One of the numbers in <linux/magic.h>, or 0.
 [[nodiscard]] std::uint32_t file_system_magic(const File& file);
 
+/// The same, but on an overlay that of its upper layer, if that can be reached.
+[[nodiscard]] std::uint32_t storage_magic(const File& file);
+
+/// An ext file that maps its blocks one by one, as all do on ext2 and ext3.
+[[nodiscard]] bool lacks_extents(const File& file);
+
 [[nodiscard]] bool lives_in_memory(const File& file);
 
 }  // namespace fsshare

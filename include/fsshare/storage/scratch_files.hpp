@@ -21,7 +21,7 @@ struct Creation {
 /// Unnamed files are laid out like any other, and the kernel removes them even after SIGKILL.
 enum class Naming : std::uint8_t { unnamed, named };
 
-/// Tries both in `directory`. Throws InputError if no file can be made there.
+/// Unnamed where that works and is known to cost the same. Throws InputError if no file can be made there.
 [[nodiscard]] Naming choose_naming(const File& directory);
 
 /// New, empty, private files that vanish with this object.
