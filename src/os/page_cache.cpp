@@ -54,6 +54,17 @@ std::optional<Bytes> evict(const File& file) {
     }
 }
 
+bool write_passes_through_cache(const File& file, std::span<const std::byte> data) {
+    if (::ftruncate(file.descriptor(), static_cast<off_t>(data.size())) != 0) {
+        const int number = errno;
+        throw SystemError(number, "cannot extend " + file.name());
+    }
+    const Mapping pages(file, Bytes{0}, Bytes{data.size()});
+    [[maybe_unused]] const volatile std::byte touched = pages.bytes().front();
+    file.write({static_cast<const char*>(static_cast<const void*>(data.data())), data.size()});
+    return resident_bytes(file) > Bytes{0};
+}
+
 bool may_drop_caches() {
     return ::faccessat(AT_FDCWD, drop_caches_path, W_OK, AT_EACCESS) == 0;
 }

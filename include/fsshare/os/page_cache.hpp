@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
+#include <span>
 
 #include "fsshare/base/quantity.hpp"
 
@@ -13,6 +15,10 @@ class File;
 
 /// Drops the file's pages from the page cache, and returns how many bytes stayed. Needs no privilege.
 [[nodiscard]] std::optional<Bytes> evict(const File& file);
+
+/// Writes `data` into an empty file while its pages are mapped. A direct write takes even those out of the
+/// page cache; one that is buffered leaves them, even if it drops its pages afterwards.
+[[nodiscard]] bool write_passes_through_cache(const File& file, std::span<const std::byte> data);
 
 [[nodiscard]] bool may_drop_caches();
 

@@ -6,6 +6,7 @@
 #include "fsshare/base/units.hpp"
 #include "fsshare/host/device.hpp"
 #include "fsshare/os/limits.hpp"
+#include "fsshare/os/mapping.hpp"
 
 namespace fsshare::files {
 
@@ -19,16 +20,35 @@ Abilities::Obstacle Abilities::remembered(const std::string& question,
     return answers_[question];
 }
 
-Abilities::Obstacle Abilities::try_direct() {
+Abilities::Obstacle Abilities::try_direct(Direction direction) {
+    const bool writes = direction == Direction::write;
+    bool opened = false;
     try {
-        const std::optional<Bytes> alignment = direct_alignment(scratch_file(O_DIRECT).files().front());
+        ScratchFiles scratch = scratch_file(writes ? O_DIRECT : 0);
+        const File& file = scratch.files().front();
+        const std::optional<Bytes> alignment = direct_alignment(file);
         if (!alignment) return target_.type + " takes O_DIRECT here, but would buffer the calls all the same";
         direct_alignment_ = *alignment;
-        return std::nullopt;
+        opened = true;
+
+        // mergerfs opens such a file, and refuses only the data.
+        const Mapping memory(round_up(*alignment, page_size()));
+        const std::span block(static_cast<char*>(static_cast<void*>(memory.bytes().data())),
+                              memory.bytes().size());
+        file.write({block.data(), block.size()});
+        if (!writes) {
+            scratch.reopen_for_reading(O_DIRECT);
+            static_cast<void>(scratch.files().front().read(block));
+        }
     } catch (const SystemError& error) {
-        if (error.number() != EINVAL) throw;
-        return target_.type + " does not support O_DIRECT";
+        if (error.number() == EINVAL || error.number() == EOPNOTSUPP) {
+            return fmt::format("{} does not support O_DIRECT for {}", target_.type,
+                               writes ? "writing" : "reading");
+        }
+        // A full or failing disk is no lack of the file system's, and is reported in its place.
+        if (!opened) throw;
     }
+    return std::nullopt;
 }
 
 Abilities::Obstacle Abilities::try_preallocation() {
@@ -59,8 +79,8 @@ Abilities::Obstacle Abilities::try_extent_hint(Bytes hint) {
     }
 }
 
-Abilities::Obstacle Abilities::obstacle_to_calls(const Pattern& pattern, const Method& method,
-                                                 int open_flags) {
+Abilities::Obstacle Abilities::obstacle_to_calls(const Pattern& pattern, const Method& method, int open_flags,
+                                                 Direction direction) {
     if (method.engine == EngineKind::io_uring) {
         const auto find_out = [&method] { return io_uring_obstacle(method.depth); };
         if (auto reason = remembered(fmt::format("io_uring {}", method.depth), find_out)) return reason;
@@ -72,7 +92,8 @@ Abilities::Obstacle Abilities::obstacle_to_calls(const Pattern& pattern, const M
             rounded_size(needed));
     }
     if ((open_flags & O_DIRECT) == 0) return std::nullopt;
-    if (auto reason = remembered("direct", [this] { return try_direct(); })) return reason;
+    const char* question = direction == Direction::write ? "direct write" : "direct read";
+    if (auto reason = remembered(question, [&] { return try_direct(direction); })) return reason;
     for (const auto& [name, size] : {std::pair{"file size", pattern.file_size},
                                      {"block size", pattern.block},
                                      {"call size", pattern.call}}) {
@@ -93,14 +114,14 @@ std::optional<std::string> Abilities::obstacle_to(const WritePhase& phase) {
             return reason;
         }
     }
-    return obstacle_to_calls(phase.pattern, phase.method, phase.creation.open_flags);
+    return obstacle_to_calls(phase.pattern, phase.method, phase.creation.open_flags, Direction::write);
 }
 
 std::optional<std::string> Abilities::obstacle_to(const ReadPhase& phase) {
     if (phase.method.step > Bytes{0} || phase.advice != POSIX_FADV_NORMAL) {
         if (target_.in_memory) return target_.type + " has no readahead for prefetch or advice to work on";
     }
-    return obstacle_to_calls(phase.pattern, phase.method, phase.open_flags);
+    return obstacle_to_calls(phase.pattern, phase.method, phase.open_flags, Direction::read);
 }
 
 }  // namespace fsshare::files

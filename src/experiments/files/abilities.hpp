@@ -23,8 +23,9 @@ private:
     using Obstacle = std::optional<std::string>;
 
     Obstacle remembered(const std::string& question, const std::function<Obstacle()>& find_out);
-    Obstacle obstacle_to_calls(const Pattern& pattern, const Method& method, int open_flags);
-    Obstacle try_direct();
+    Obstacle obstacle_to_calls(const Pattern& pattern, const Method& method, int open_flags,
+                               Direction direction);
+    Obstacle try_direct(Direction direction);
     Obstacle try_preallocation();
     Obstacle try_extent_hint(Bytes hint);
     [[nodiscard]] ScratchFiles scratch_file(int open_flags = 0) const;

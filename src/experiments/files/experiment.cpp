@@ -6,6 +6,7 @@
 
 #include <sys/stat.h>
 #include "abilities.hpp"
+#include "direct_io.hpp"
 #include "file_set.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
@@ -64,6 +65,11 @@ public:
                                                     counted(cleared, "killed run"))});
         }
         target_.naming = choose_naming(target_.directory);
+        const auto writes_directly = [](const Workload* workload) {
+            return (write_phase(*workload).creation.open_flags & O_DIRECT) != 0;
+        };
+        target_.buffers_direct_writes =
+            std::ranges::any_of(setups, writes_directly) && buffers_direct_writes(target_);
         const auto tiny = [](const Workload* workload) { return workload->get<Bytes>("file_size") < 4_KiB; };
         if (std::ranges::any_of(setups, tiny)) {
             notes.push_back(

@@ -4,9 +4,11 @@
 
 #include <utility>
 
+#include "direct_io.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/readings.hpp"
+#include "fsshare/host/mount.hpp"
 #include "fsshare/layout/file_set_layout.hpp"
 #include "fsshare/os/page_cache.hpp"
 #include "fsshare/os/signals.hpp"
@@ -78,8 +80,8 @@ std::vector<Measurement> FileSet::build(bool timed, Seed seed) {
                        .seed = seed,
                        .method = phase_.method,
                        .data = &data_});
-    const Fields readings{{.name = reading::quiet, .value = timed ? wait_until_quiet() : Value()},
-                          {.name = reading::flushes, .value = flushes_of(phase_)}};
+    Fields readings{{.name = reading::quiet, .value = timed ? wait_until_quiet() : Value()},
+                    {.name = reading::flushes, .value = flushes_of(phase_)}};
 
     window.start();
     transfer.run();
@@ -92,6 +94,12 @@ std::vector<Measurement> FileSet::build(bool timed, Seed seed) {
     stirred_ = true;
 
     const TransferOutcome outcome = transfer.outcome();
+    if (timed && (phase_.creation.open_flags & O_DIRECT) != 0) {
+        readings.set(reading::buffered, buffered_by_write(outcome.moved, seed));
+        const bool queued = phase_.method.depth > 1 && phase_.pattern.call < phase_.pattern.file_size;
+        if (queued && lacks_extents(scratch_.files().front()))
+            readings.set(reading::queued_without_extents, true);
+    }
     return {with_outcome(window.whole(measure::write, readings), outcome),
             with_outcome(window.until_lap(measure::write_calls, readings), outcome)};
 }
@@ -119,6 +127,9 @@ std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
     window.stop();
 
     readings.set(reading::distinct, distinct);
+    if ((phase.open_flags & O_DIRECT) != 0) {
+        readings.set(reading::buffered, buffered_by_read(readings.known<Bytes>(reading::resident)));
+    }
     if (phase.verify) readings.set(reading::verified, true);
     return {with_outcome(window.whole(measure::read, readings), transfer.outcome())};
 }
@@ -178,6 +189,18 @@ std::optional<Bytes> FileSet::warm_up() {
     Transfer({.files = scratch_.files(), .pattern = whole}).run();
     scratch_.reopen_for_reading();
     return sum_over(scratch_.files(), resident_bytes);
+}
+
+Bytes FileSet::buffered_by_write(Bytes moved, Seed seed) const {
+    if (target_.buffers_direct_writes) return moved;
+    return std::max(sum_over(scratch_.files(), resident_bytes).value_or(Bytes{0}),
+                    buffered_into_holes(scratch_.files(), phase_.pattern, seed));
+}
+
+Value FileSet::buffered_by_read(const std::optional<Bytes>& resident_before) const {
+    const std::optional<Bytes> resident = sum_over(scratch_.files(), resident_bytes);
+    if (!resident || !resident_before) return {};
+    return *resident - std::min(*resident, *resident_before);
 }
 
 Value FileSet::wait_until_quiet() {

@@ -24,6 +24,10 @@ private:
 
     [[nodiscard]] std::optional<Bytes> warm_up();
 
+    // After calls with O_DIRECT: what went through the page cache all the same.
+    [[nodiscard]] Bytes buffered_by_write(Bytes moved, Seed seed) const;
+    [[nodiscard]] Value buffered_by_read(const std::optional<Bytes>& resident_before) const;
+
     TestData data_;
     const Target& target_;
     WritePhase phase_;

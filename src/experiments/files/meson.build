@@ -3,6 +3,7 @@ sources += files(
   'arm_figures.cpp',
   'calls_table.cpp',
   'cell_tables.cpp',
+  'direct_io.cpp',
   'experiment.cpp',
   'file_set.cpp',
   'fio_export.cpp',

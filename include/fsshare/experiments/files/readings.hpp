@@ -34,6 +34,10 @@ constexpr const char* resident = "resident_bytes";
 constexpr const char* distinct = "distinct_bytes";
 /// What storage delivered to this process.
 constexpr const char* storage = "storage_bytes";
+/// Of calls with O_DIRECT: what is known to have gone through the page cache all the same.
+constexpr const char* buffered = "buffered_bytes";
+/// Of a write with O_DIRECT: more may have, as a call that the queue lets fall behind lands in a hole.
+constexpr const char* queued_without_extents = "queued_without_extents";
 /// Of an inspection. Without fragments, `unavailable` says why.
 constexpr const char* fragments_per_file = "fragments_per_file";
 constexpr const char* switches = "switches";

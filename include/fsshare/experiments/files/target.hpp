@@ -21,6 +21,8 @@ struct Target {
     bool in_memory = false;
     Naming naming = Naming::unnamed;
     bool may_drop_caches = false;
+    /// Known only if a workload writes with O_DIRECT.
+    bool buffers_direct_writes = false;
     /// The performance counters to record.
     std::vector<std::string> counters = {};
 };
