@@ -117,7 +117,7 @@ TEST_CASE("only finished pairs count, and never the warm-up") {
 TEST_CASE("one doubtful trial flags its cell in every format") {
     const auto [name, value, code] = GENERATE(table<std::string, Value, std::string>({
         {files::reading::storage, 90_MiB, "not_cold"},
-        {files::reading::storage, Value(), "not_cold"},
+        {files::reading::storage, Value(), "cold_unproven"},
         {files::reading::resident, 5_MiB, "not_cold"},
         {files::reading::cache, "warm", "not_warm"},
         {files::reading::quiet, false, "not_quiet"},
@@ -135,7 +135,7 @@ TEST_CASE("one doubtful trial flags its cell in every format") {
     REQUIRE(report.warnings.size() == 1);
     CHECK_THAT(report.warnings[0].message, has("1 of 24 samples"));
     CHECK_THAT(text_of(result), has("! " + code) && has("Mind the warning " + code));
-    CHECK(report.reads_were_cold == (code != "not_cold"));
+    CHECK(report.reads_were_cold == (code != "not_cold" && code != "cold_unproven"));
 }
 
 TEST_CASE("a cell without a figure is null with a reason, never infinite") {

@@ -2,6 +2,7 @@ sources += files(
   'activity.cpp',
   'device.cpp',
   'device_stack.cpp',
+  'file_system_type.cpp',
   'host.cpp',
   'host_json.cpp',
   'mount.cpp',

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "fsshare/experiments/files/readings.hpp"
+#include "fsshare/experiments/files/workload.hpp"
+#include "fsshare/host/file_system_type.hpp"
 
 namespace fsshare::files {
 namespace {
@@ -26,6 +28,27 @@ double copies_on(const Host& host) {
     return (through_journal ? 2.0 : 1.0) * (host.device ? host.device->copies : 1);
 }
 
+struct Traffic {
+    double read = 0;
+    double written = 0;
+};
+
+/// The part of the disk's traffic that the trial caused for certain.
+Traffic own_traffic(const Measurement& trial, const Host& host, const Traffic& disk) {
+    const Fields& readings = trial.readings;
+    if (fetcher_on(host) == Fetcher::daemon) {
+        // A daemon reads ahead and writes back as it likes, so only another partition or volume is surely a
+        // stranger's. The device's counters for `write_calls` end before the disk's.
+        if (trial.measure == measure::write_calls) return disk;
+        return {.read = readings.number(reading::device_read).value_or(disk.read),
+                .written = readings.number(reading::device_written).value_or(disk.written)};
+    }
+    const bool writes = readings.number(reading::flushes).has_value();
+    // Without the kernel's count of our own reads, readahead cannot be told from a stranger.
+    return {.read = readings.number(reading::storage).value_or(writes ? 0 : disk.read),
+            .written = writes ? readings.number(reading::bytes).value_or(0) * copies_on(host) : 0};
+}
+
 }  // namespace
 
 std::optional<Bytes> foreign_bytes(const Measurement& trial, const Host& host) {
@@ -36,10 +59,9 @@ std::optional<Bytes> foreign_bytes(const Measurement& trial, const Host& host) {
 
     const double moved = readings.number(reading::bytes).value_or(0);
     const auto flushes = readings.number(reading::flushes);
-    // Without the kernel's count of our own reads, readahead cannot be told from a stranger.
-    const double others_read =
-        *disk_read - readings.number(reading::storage).value_or(flushes ? 0 : *disk_read);
-    const double others_written = *disk_written - (flushes ? moved * copies_on(host) : 0);
+    const Traffic own = own_traffic(trial, host, {.read = *disk_read, .written = *disk_written});
+    const double others_read = *disk_read - own.read;
+    const double others_written = *disk_written - own.written;
 
     const double may_read =
         (flushes ? read_beside_a_write : read_beside_a_read).real() + moved * share_for_metadata;

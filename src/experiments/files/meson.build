@@ -1,6 +1,7 @@
 sources += files(
   'abilities.cpp',
   'arm_figures.cpp',
+  'cache_proof.cpp',
   'calls_table.cpp',
   'cell_tables.cpp',
   'direct_io.cpp',
