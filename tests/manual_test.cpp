@@ -49,7 +49,7 @@ PATH=$PATH:/usr/sbin mke2fs -q -t ext4 -d mnt disk.img 4M
 
 }  // namespace
 
-TEST_CASE_METHOD(Workbench, "every example in the manual runs") {
+TEST_CASE_METHOD(Workbench, "every example in the manual runs", "[slow]") {
     const std::string path = GENERATE(from_range(pages()));
     const std::string page = read_file(path);
     std::string script = shell_prelude;
