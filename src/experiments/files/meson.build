@@ -1,8 +1,10 @@
 sources += files(
   'abilities.cpp',
   'arm_figures.cpp',
+  'cache_proof.cpp',
   'calls_table.cpp',
   'cell_tables.cpp',
+  'direct_io.cpp',
   'experiment.cpp',
   'file_set.cpp',
   'fio_export.cpp',
