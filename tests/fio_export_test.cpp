@@ -1,4 +1,5 @@
 #include <set>
+#include <sstream>
 
 #include "fsshare/scenario/shipped.hpp"
 #include "support/traces.hpp"
@@ -47,7 +48,7 @@ TEST_CASE_METHOD(Workbench, "the jobs of every shipped scenario run, and move al
         INFO(outcome.out << outcome.err);
         const Json groups = Json::parse(outcome.out)["jobs"];
         CHECK(groups[0]["write"]["io_bytes"] == (2_MiB).count);
-        if (groups.size() > 1) CHECK(groups[1]["read"]["io_bytes"] == (2_MiB).count);
+        if (groups.size() > 1) CHECK(groups.back()["read"]["io_bytes"] == (2_MiB).count);
     }
 }
 
@@ -80,4 +81,31 @@ TEST_CASE_METHOD(Workbench,
                                                          !has("\nexec_prerun"));
     CHECK_THAT(expect(2, call).err, has("exists"));
     CHECK_THAT(expect(2, call + Words{"--set", "depth=2"}).err, has("no trial is possible"));
+}
+
+TEST_CASE_METHOD(Workbench, "a warm read is warm in fio too, whatever the writing left in the cache") {
+    use_tables("[[table]]\nname = 't'\nmeasure = 'read'\nbaseline = {}\nvariant = {}");
+    const std::string other = GENERATE("read=interleaved", "read=parallel", "file_size=1003520");
+    const Json jobs = json({"export-fio", "s.toml", "--out", "jobs", "--set", "direct=write", "--set",
+                            "cache=warm", "--set", other})["jobs"];
+    const std::string job = read_file(home / jobs[0]["path"]);
+    CHECK_THAT(job, has("[warm-up]\n; Differs:"));
+
+    // fio runs this between the warm-up and the timed read, once for each thread.
+    write_file(home / "look", "fincore --bytes --noheadings --output RES,SIZE fsshare-fio-* >" +
+                                  home / "cached.$$" + " && mv -n " + home / "cached.$$ " + home / "cached");
+    write_file(home / "watched.fio", job + "exec_prerun=sh " + home / "look\n");
+    REQUIRE(Process({"fio", home / "watched.fio"}, target).wait().status == 0);
+    std::istringstream cached(read_file(home / "cached"));
+    int files = 0;
+    for (std::uint64_t resident = 0, size = 0; cached >> resident >> size; ++files) CHECK(resident >= size);
+    CHECK(files == 2);
+}
+
+TEST_CASE_METHOD(Workbench, "a job keeps a scenario's CPUs, and says that it does not keep its priority") {
+    const Json jobs = json(
+        {"export-fio", "s.toml", "--out", "jobs", "--set", "cpu=0", "--set", "priority=realtime"})["jobs"];
+    CHECK_THAT(read_file(home / jobs[0]["path"]),
+               has("\ncpus_allowed=0\n") && has("Differs: fio runs at normal priority") && !has("[warm-up]"));
+    CHECK(Process({"fio", "--parse-only", home / jobs[0]["path"]}, target).wait().status == 0);
 }

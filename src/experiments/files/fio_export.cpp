@@ -22,14 +22,18 @@ std::string comment(const std::string& text) {
     return "; " + printable(text.substr(0, longest_comment)) + "\n";
 }
 
+Bytes call_in_fio(const Pattern& pattern) {
+    return pattern.access == Access::sequential ? pattern.call : std::max(pattern.call, pattern.block);
+}
+
 /// One section of a job file. Sizes are in plain bytes, because fio takes KiB for 1000.
 class Section {
 public:
     Section(const char* name, const std::string& stem, Pattern pattern, const Method& method, int open_flags)
         : name_(name) {
-        if (pattern.access != Access::sequential && pattern.call < pattern.block) {
+        if (call_in_fio(pattern) != pattern.call) {
             differs("fio cannot cut a random block into calls, so each block is one call.");
-            pattern.call = pattern.block;
+            pattern.call = call_in_fio(pattern);
         }
         const bool parallel = pattern.sharing == Sharing::parallel;
         const std::uint64_t calls_in_block = units_covering(pattern.block, pattern.call);
@@ -45,6 +49,7 @@ public:
         set("bs", pattern.call.count);
         if (!parallel) set("file_service_type", fmt::format("roundrobin:{}", turns_in_block * blocks));
         set("rw", (pattern.access == Access::sequential ? "" : "rand") + name_);
+        if (name_ == "read") set("stonewall", 1);
         if (pattern.access == Access::random) set("norandommap", 1);
         if (pattern.access != Access::sequential) differs("fio draws its own random offsets.");
         if (pattern.flush_each_block) set("fdatasync", calls_in_block);
@@ -78,6 +83,8 @@ public:
         options_ += fmt::format("{}={}\n", key, value);
     }
 
+    void rename(const char* name) { name_ = name; }
+
     void differs(const std::string& how) { differences_ += comment("Differs: " + how); }
 
     [[nodiscard]] std::string text() const {
@@ -94,6 +101,14 @@ Section write_section(const WritePhase& phase, const std::string& stem) {
     const auto& [pattern, method, creation] = phase;
     Section section("write", stem, pattern, method, creation.open_flags);
     section.set("end_fsync", 1);
+    if (method.step != pattern.file_size) {
+        section.differs("fio creates its files inside its timing, and fsshare before.");
+    }
+    if (pattern.flush_each_block && pattern.block < pattern.file_size &&
+        pattern.file_size % pattern.block != Bytes{0}) {
+        section.differs(
+            "fio flushes by a count of calls, so its flushes shift after a file's short last block.");
+    }
     if (method.step == pattern.file_size) {
         section.set("create_on_open", 0);
         section.set("fallocate", "native");
@@ -114,9 +129,26 @@ Section write_section(const WritePhase& phase, const std::string& stem) {
     return section;
 }
 
+/// Writing does not leave the files cached if it is direct, or if the kernel has reclaimed them.
+Section warm_up_section(const WritePhase& phase, const std::string& stem) {
+    const Pattern& written = phase.pattern;
+    // fio leaves out a short last call, so the calls must divide the files as they were written.
+    const Bytes call = call_in_fio(written);
+    const Bytes size = round_up(written.file_size, call);
+    const Pattern whole{.files = written.files,
+                        .file_size = size,
+                        .block = size,
+                        .call = size % 1_MiB == Bytes{0} ? 1_MiB : call};
+    Section section("read", stem, whole, {}, 0);
+    section.rename("warm-up");
+    section.differs(
+        "fio always reads the files once to cache them, and does not check that they stay cached. Ignore the "
+        "figures of this section.");
+    return section;
+}
+
 Section read_section(const ReadPhase& phase, const std::string& stem) {
     Section section("read", stem, phase.pattern, phase.method, phase.open_flags);
-    section.set("stonewall", 1);
     section.set("invalidate", phase.cache == Cache::warm ? 0 : 1);
     if (phase.advice != POSIX_FADV_NORMAL) {
         section.set("fadvise_hint", phase.advice == POSIX_FADV_RANDOM ? "random" : "sequential");
@@ -130,6 +162,7 @@ Section read_section(const ReadPhase& phase, const std::string& stem) {
         section.differs(fmt::format("fio has no prefetch window of {}, so nothing is prefetched.",
                                     exact_size(phase.method.step)));
     }
+    section.differs("fio does not read with O_NOATIME, so it may write access times.");
     if (phase.verify) section.differs("fio does not check the bytes that it reads.");
     return section;
 }
@@ -160,12 +193,25 @@ std::string job_text(const DistinctTrial& trial, const Scenario& scenario) {
     text += comment(
         "Differs: fio's data repeats, which matters on a file system that compresses; refill_buffers mends "
         "that.");
+    text += comment(
+        "Differs: fsshare syncs the file system and waits for a quiet device before it starts a clock; fio "
+        "starts at once.");
+    text += comment("Differs: fio runs the trial once, with no warm-up round before it.");
+    if (scenario.realtime) {
+        text += comment("Differs: fio runs at normal priority, unless you start it with chrt --rr 1.");
+    }
     text += "\n[global]\nthread=1\ngroup_reporting=1\n";
     text += "fallocate=none\ncreate_on_open=1\nfadvise_hint=0\ninvalidate=0\n";
     text += fmt::format("randrepeat=0\nrandseed={}\n", scenario.seed);
+    if (!scenario.cpus.empty()) text += fmt::format("cpus_allowed={}\n", format_cpu_list(scenario.cpus));
 
-    text += write_section(write_phase(*trial.workload), stem).text();
-    if (reads) text += read_section(read_phase(*trial.workload), stem).text();
+    const WritePhase write = write_phase(*trial.workload);
+    text += write_section(write, stem).text();
+    if (reads) {
+        const ReadPhase read = read_phase(*trial.workload);
+        if (read.cache == Cache::warm) text += warm_up_section(write, stem).text();
+        text += read_section(read, stem).text();
+    }
     return text + "unlink=1\n";
 }
 
