@@ -11,6 +11,7 @@
 #include "fsshare/layout/fiemap.hpp"
 #include "fsshare/os/file.hpp"
 #include "fsshare/os/page_cache.hpp"
+#include "fsshare/os/sysfs.hpp"
 #include "outcomes.hpp"
 
 namespace fsshare {
@@ -45,9 +46,12 @@ Check fiemap(const File& file) {
 Check io_uring() {
     const std::optional<std::string> obstacle = io_uring_obstacle(1);
     if (!obstacle) return ok("works");
-    return warn(*obstacle,
-                "Cells with that engine cannot run: `sysctl kernel.io_uring_disabled=0`, and in a container "
-                "a seccomp profile that allows it.");
+    // Kernels before 6.6 have no such setting.
+    const bool disabled = read_number("/proc/sys/kernel/io_uring_disabled").value_or(0) != 0;
+    return warn(*obstacle, std::string("Cells with that engine cannot run") +
+                               (disabled ? ": `sysctl kernel.io_uring_disabled=0`"
+                                         : ". They need a kernel with io_uring, and in a container a seccomp "
+                                           "profile that allows it."));
 }
 
 Check drop_caches_allowed() {

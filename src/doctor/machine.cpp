@@ -98,9 +98,13 @@ public:
         const std::string found = fmt::format("{} of {} may reach CPU {}", reaching,
                                               counted(seen, "interrupt"), format_cpu_list(quiet));
         if (reaching == 0 || online_.size() < 2) return ok(found);
-        return warn(found, fmt::format("They break into trials there: `systemctl stop irqbalance; echo {} | "
-                                       "tee /proc/irq/*/smp_affinity_list`",
-                                       online_.front()));
+        CpuList others = online_;
+        std::erase_if(others, [&quiet](std::uint32_t cpu) { return std::ranges::count(quiet, cpu) > 0; });
+        if (others.empty()) return ok(found);
+        return warn(found, fmt::format("They break into trials there. Some cannot be moved, and the others "
+                                       "can: `systemctl stop irqbalance; echo {} | tee "
+                                       "/proc/irq/*/smp_affinity_list`",
+                                       format_cpu_list(others)));
     }
 
     [[nodiscard]] Check watchdog() const {

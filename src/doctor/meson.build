@@ -1,6 +1,7 @@
 sources += files(
   'abilities.cpp',
   'check.cpp',
+  'commands.cpp',
   'doctor.cpp',
   'machine.cpp',
   'output.cpp',

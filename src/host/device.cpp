@@ -27,6 +27,15 @@ std::optional<std::string> btrfs_directory(const File& file) {
     return "/sys/fs/btrfs/" + uuid;
 }
 
+/// btrfs and FUSE read ahead by settings of their own, not by the device's.
+std::string readahead_folder(const File& file, const std::optional<std::string>& btrfs,
+                             const std::string& disk) {
+    if (btrfs) return *btrfs + "/bdi";
+    const dev_t number = file.status().st_dev;
+    const std::string fuse = fmt::format("/sys/class/bdi/{}:{}-fuseblk", major(number), minor(number));
+    return real_path(fuse) ? fuse : "/sys/block" + disk.substr(disk.rfind('/')) + "/queue";
+}
+
 std::uint32_t copies_on_btrfs(const std::string& directory) {
     // A parity profile may rewrite a whole stripe for one block.
     for (const auto& [profile, copies] : {std::pair{"raid6", 4U},
@@ -73,10 +82,8 @@ std::optional<Device> find_device(const File& file) {
     device.cached_loop = std::ranges::any_of(device.nodes, has_cached_loop);
     if (btrfs) device.copies = copies_on_btrfs(*btrfs);
     if (const auto rotational = read_number(disk + "/queue/rotational")) device.rotational = *rotational != 0;
-    // btrfs reads ahead by a setting of its own, not by the device's.
-    if (const auto kibibytes = read_number((btrfs ? *btrfs + "/bdi" : disk + "/queue") + "/read_ahead_kb")) {
-        device.readahead = 1_KiB * *kibibytes;
-    }
+    device.readahead_setting = readahead_folder(file, btrfs, disk) + "/read_ahead_kb";
+    if (const auto kibibytes = read_number(device.readahead_setting)) device.readahead = 1_KiB * *kibibytes;
     return device;
 }
 

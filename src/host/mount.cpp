@@ -57,6 +57,15 @@ std::optional<Mount> find_mount(const File& file) {
                  .options = text_or_empty(::mnt_fs_get_options(entry))};
 }
 
+bool is_mounted_once(const File& file) {
+    const MountTable table = read_mount_table();
+    libmnt_fs* entry = entry_for(table, file);
+    if (entry == nullptr || text_or_empty(::mnt_fs_get_root(entry)) != "/") return false;
+    const dev_t number = ::mnt_fs_get_devno(entry);
+    return ::mnt_table_find_devno(table.get(), number, MNT_ITER_FORWARD) ==
+           ::mnt_table_find_devno(table.get(), number, MNT_ITER_BACKWARD);
+}
+
 std::optional<File> upper_layer(const File& file) {
     if (file_system_magic(file) != OVERLAYFS_SUPER_MAGIC) return std::nullopt;
     const MountTable table = read_mount_table();

@@ -30,7 +30,7 @@ Disk::Disk(const DiskOptions& options) {
     const Words quiet =
         options.type.starts_with("ext")
             ? Words{"-q", "-b", "4096", "-E", "nodiscard,lazy_itable_init=0,lazy_journal_init=0"}
-            : Words{"-q", "-K"};
+            : Words{"-q", options.type == "ntfs" ? "-Q" : "-K"};
     device_ = trimmed(must_run(
         {"losetup", "--find", "--show", options.direct_io ? "--direct-io=on" : "--direct-io=off", image()}));
     try {

@@ -5,8 +5,9 @@
 
 namespace fsshare {
 
-/// Reads settings, and watches the device for `watch`.
-[[nodiscard]] std::vector<Check> check_storage(const File& directory, const Host& host, Seconds watch);
+/// Reads settings, and watches the device for `watch`. `root` stands before /proc.
+[[nodiscard]] std::vector<Check> check_storage(const File& directory, const Host& host, Seconds watch,
+                                               const std::string& root = "");
 
 /// Tries what scenarios can ask for, on an empty file that never has a name.
 [[nodiscard]] std::vector<Check> check_abilities(const File& directory);

@@ -42,6 +42,8 @@ struct Device {
     std::uint32_t copies = 1;
     /// Directories in sysfs.
     std::vector<std::string> nodes;
+    /// The file in sysfs that sets `readahead`.
+    std::string readahead_setting = {};
 };
 
 /// Where a run takes place.

@@ -10,6 +10,9 @@ namespace fsshare {
 
 [[nodiscard]] std::optional<Mount> find_mount(const File& file);
 
+/// Its file system is mounted whole, and nowhere else that this process sees.
+[[nodiscard]] bool is_mounted_once(const File& file);
+
 /// On an overlay, the directory that receives its writes, if that can be reached from here.
 [[nodiscard]] std::optional<File> upper_layer(const File& file);
 
