@@ -1,5 +1,7 @@
 #include "fsshare/inputs/catalogue.hpp"
 
+#include <algorithm>
+
 #include "fsshare/base/json.hpp"
 #include "fsshare/experiments/kinds.hpp"
 #include "fsshare/inputs/scenario_source.hpp"
@@ -9,10 +11,17 @@
 namespace fsshare {
 namespace {
 
-std::size_t cell_count(const Scenario& scenario) {
-    std::size_t cells = 0;
-    for (const Table& table : scenario.tables) cells += table.cells.size();
-    return cells;
+Catalogue::Entry entry_for(const ScenarioText& text) {
+    Catalogue::Entry entry{.scenario = outline_of(text), .cells = {}, .toml = text.toml};
+    try {
+        const Scenario scenario = load(text);
+        entry.scenario.title = scenario.title;
+        entry.cells = 0;
+        for (const Table& table : scenario.tables) *entry.cells += table.cells.size();
+    } catch (const InputError&) {
+        entry.cells.reset();
+    }
+    return entry;
 }
 
 }  // namespace
@@ -20,8 +29,7 @@ std::size_t cell_count(const Scenario& scenario) {
 Catalogue catalogue_of(const std::optional<std::string>& name) {
     Catalogue catalogue;
     const auto add = [&catalogue](const std::string& shipped) {
-        const ScenarioText text = find_shipped_scenario(shipped);
-        catalogue.entries.push_back({.scenario = load(text), .toml = text.toml});
+        catalogue.entries.push_back(entry_for(find_shipped_scenario(shipped)));
     };
     if (name) {
         add(*name);
@@ -40,9 +48,9 @@ doc::Document document_of(const Catalogue& catalogue) {
                                  {.title = "cells"},
                                  {.title = "title", .align = doc::Align::left}},
                      .rows = {}};
-    for (const auto& [scenario, toml] : catalogue.entries) {
+    for (const auto& [scenario, cells, toml] : catalogue.entries) {
         table.rows.push_back({{.text = scenario.name, .tone = doc::Tone::strong},
-                              {.text = std::to_string(cell_count(scenario))},
+                              {.text = cells ? std::to_string(*cells) : "?"},
                               {.text = scenario.title}});
     }
     doc::Table published{.columns = {{.title = "published table", .align = doc::Align::left},
@@ -51,22 +59,26 @@ doc::Document document_of(const Catalogue& catalogue) {
     for (const auto& [name, title] : catalogue.published) {
         published.rows.push_back({{.text = name, .tone = doc::Tone::strong}, {.text = title}});
     }
-    const auto hint = [](const char* text) { return doc::Paragraph{.text = text, .tone = doc::Tone::faint}; };
-    return {table, hint("`fsshare run NAME` runs one, and `fsshare scenarios NAME` prints its file."),
-            published, hint("`fsshare report NAME` prints one, and `fsshare compare` takes it as a side.")};
+    const auto hint = [](std::string text) {
+        return doc::Paragraph{.text = std::move(text), .tone = doc::Tone::faint};
+    };
+    std::string usage = "`fsshare run NAME` runs one, and `fsshare scenarios NAME` prints its file.";
+    if (std::ranges::any_of(catalogue.entries, [](const Catalogue::Entry& entry) { return !entry.cells; })) {
+        usage += " Those with ? name a cache that this machine does not show; running one says what to do.";
+    }
+    return {table, hint(usage), published,
+            hint("`fsshare report NAME` prints one, and `fsshare compare` takes it as a side.")};
 }
 
 std::string json_text_of(const Catalogue& catalogue) {
     Json json = new_document("fsshare-scenarios", 1);
     json["scenarios"] = Json::array();
-    for (const auto& [scenario, toml] : catalogue.entries) {
-        Json tables = Json::array();
-        for (const Table& table : scenario.tables) tables.push_back(table.name);
+    for (const auto& [scenario, cells, toml] : catalogue.entries) {
         json["scenarios"].push_back({{"name", scenario.name},
                                      {"title", scenario.title},
                                      {"description", scenario.description},
-                                     {"tables", tables},
-                                     {"cells", cell_count(scenario)},
+                                     {"tables", scenario.tables},
+                                     {"cells", or_null(cells)},
                                      {"toml", toml}});
     }
     json["published"] = Json::array();

@@ -80,18 +80,29 @@ std::vector<Value> read_range(const Key& key, const Node& range) {
     return values;
 }
 
+/// For a size like "L2", which depends on the machine, how it is spelled. `item` has been checked.
+std::optional<std::string> name_of_size(const Key& key, const Node& item) {
+    const auto* text = std::get_if<std::string>(&item.scalar);
+    if (text == nullptr || key.named_size == nullptr || !key.named_size(*text)) return std::nullopt;
+    return lower_case(trimmed(*text));
+}
+
 std::vector<Value> read_list(const Key& key, const Node& list) {
     if (list.children.empty()) {
         list.refuse(fmt::format("{}: the list is empty; give at least one value", key.name));
     }
     if (list.children.size() > max_cells) refuse_too_many(key, list);
     std::vector<Value> values;
-    std::set<std::string> seen;
+    std::set<std::string> written;
+    std::set<std::string> taken;
     for (const Node& item : list.children) {
-        const std::string text = to_text(values.emplace_back(read_single(key, item)));
-        if (!seen.insert(text).second) {
+        Value value = read_single(key, item);
+        const std::string text = to_text(value);
+        if (!written.insert(name_of_size(key, item).value_or(text)).second) {
             item.refuse(fmt::format("{}: {} is in the list twice; remove one", key.name, text));
         }
+        // Names that differ on one machine are the same size on another.
+        if (taken.insert(text).second) values.push_back(std::move(value));
     }
     return values;
 }

@@ -3,6 +3,7 @@ sources += files(
   'key.cpp',
   'load.cpp',
   'node.cpp',
+  'outline.cpp',
   'overrides.cpp',
   'scenario_json.cpp',
   'sweep.cpp',

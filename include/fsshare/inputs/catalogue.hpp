@@ -1,17 +1,20 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "fsshare/render/document.hpp"
-#include "fsshare/scenario/scenario.hpp"
+#include "fsshare/scenario/outline.hpp"
 
 namespace fsshare {
 
 /// What `fsshare scenarios` shows.
 struct Catalogue {
     struct Entry {
-        Scenario scenario;
+        ScenarioOutline scenario;
+        /// Unknown if it names a cache that this machine does not show.
+        std::optional<std::size_t> cells;
         std::string toml;
     };
     std::vector<Entry> entries;

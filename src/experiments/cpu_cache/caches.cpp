@@ -20,12 +20,15 @@ std::optional<Bytes> size_named(const std::string& name) {
     if (name == "line") return data_cache(1).value_or(Cache{}).line;
     if (name != "l1" && name != "l1i" && name != "l2" && name != "l3" && name != "ll") return std::nullopt;
     for (const Cache& cache : std::views::reverse(caches)) {
-        if (name == "ll" || name == fmt::format("l{}{}", cache.level, cache.for_code_only ? "i" : "")) {
+        if ((name == "ll" && !cache.for_code_only) ||
+            name == fmt::format("l{}{}", cache.level, cache.for_code_only ? "i" : "")) {
             return cache.size;
         }
     }
-    throw InputError(
-        fmt::format("this machine shows no cache {}; give a size such as \"512KiB\"", in_quotes(name)));
+    throw InputError(fmt::format(
+        "this machine shows no {} in /sys/devices/system/cpu/cpu0/cache, so the size of {} is unknown; write "
+        "a size such as \"512KiB\" instead (`fsshare scenarios NAME > my.toml` copies a shipped scenario)",
+        caches.empty() ? "caches" : "such cache", in_quotes(name)));
 }
 
 std::optional<double> positive_number(std::string_view text) {
