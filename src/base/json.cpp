@@ -9,33 +9,17 @@
 namespace fsshare {
 namespace {
 
-constexpr int max_nesting = 64;
-constexpr int max_members = 1000;
 constexpr const char* exact_suffix = "_base64";
 constexpr std::size_t longest_cause = 300;
 
-void check_shape(std::string_view text) {
-    // For each open object or list.
-    std::vector<int> members;
-    bool in_string = false;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const char letter = text[at];
-        if (letter == '"') {
-            in_string = !in_string;
-        } else if (in_string) {
-            if (letter == '\\') ++at;
-        } else if (letter == '[' || letter == '{') {
-            members.push_back(0);
-            check_depth(static_cast<int>(members.size()));
-        } else if (members.empty()) {
-            continue;
-        } else if (letter == ']' || letter == '}') {
-            members.pop_back();
-        } else if (letter == ':') {
-            check_members(++members.back());
-        }
+class ViewBuffer final : public std::streambuf {
+public:
+    explicit ViewBuffer(std::string_view text) {
+        // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): it is only read
+        char* const start = const_cast<char*>(text.data());
+        setg(start, start, start + text.size());
     }
-}
+};
 
 void make_readable(Json& json) {
     if (auto* text = json.get_ptr<std::string*>(); text != nullptr && !is_utf8(*text))
@@ -129,18 +113,6 @@ void check_format(const Json& document, std::string_view format, int version) {
     }
 }
 
-void check_depth(int depth) {
-    if (depth > max_nesting) {
-        throw InputError(fmt::format("it nests deeper than the limit of {} levels", max_nesting));
-    }
-}
-
-void check_members(int members) {
-    if (members > max_members) {
-        throw InputError(fmt::format("it has an object past the limit of {} members", max_members));
-    }
-}
-
 std::string cause_of(const Json::exception& error) {
     const std::string_view message = error.what();
     return shortened(trimmed(message.substr(message.find(']') + 1)), longest_cause);
@@ -154,10 +126,10 @@ std::string indented_json(Json json) {
     return text_of(std::move(json), 2);
 }
 
-Json parse_json(std::string_view text) {
-    check_shape(text);
+Json parse_json(std::string_view text, const JsonLimits& limits) {
+    ViewBuffer buffer(text);
     try {
-        return Json::parse(text);
+        return read_json(buffer, {}, limits);
     } catch (const Json::exception& error) {
         throw InputError(fmt::format("it is not valid JSON ({})", cause_of(error)));
     }

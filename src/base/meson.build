@@ -4,6 +4,7 @@ sources += files(
   'error.cpp',
   'fields.cpp',
   'json.cpp',
+  'json_reader.cpp',
   'random.cpp',
   'text.cpp',
   'units.cpp',

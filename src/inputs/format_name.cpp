@@ -1,60 +1,20 @@
 #include "format_name.hpp"
 
-#include <istream>
-
 #include <fmt/format.h>
 
 #include "fsshare/base/json.hpp"
 
 namespace fsshare {
-namespace {
-
-/// Stops the parser at the member, which is the first unless a tool has sorted the keys.
-class FormatFinder final : public Json::json_sax_t {
-public:
-    std::string format;
-
-    bool key(std::string& name) override {
-        at_format_ = depth_ == 1 && name == "format";
-        return true;
-    }
-    bool string(std::string& text) override {
-        if (at_format_) format = text;
-        return !at_format_;
-    }
-
-    bool start_object(std::size_t /*size*/) override {
-        check_depth(++depth_);
-        return !at_format_;
-    }
-    bool start_array(std::size_t /*size*/) override { return depth_ > 0 && start_object(0); }
-    bool end_object() override { return --depth_ > 0; }
-    bool end_array() override { return end_object(); }
-    bool parse_error(std::size_t /*place*/, const std::string& /*token*/,
-                     const Json::exception& error) override {
-        throw InputError(fmt::format("it is cut short, or not valid JSON ({})", cause_of(error)));
-    }
-
-    bool null() override { return true; }
-    bool boolean(bool /*value*/) override { return true; }
-    bool number_integer(std::int64_t /*value*/) override { return true; }
-    bool number_unsigned(std::uint64_t /*value*/) override { return true; }
-    bool number_float(double /*value*/, const std::string& /*text*/) override { return true; }
-    bool binary(Json::binary_t& /*value*/) override { return true; }
-
-private:
-    int depth_ = 0;
-    bool at_format_ = false;
-};
-
-}  // namespace
 
 std::string read_format_name(Input& input) {
     InputBuffer buffer(input);
-    std::istream stream(&buffer);
-    FormatFinder finder;
-    Json::sax_parse(stream, &finder, Json::input_format_t::json, false);
-    return finder.format;
+    try {
+        // It is the first member, unless a tool has sorted the keys.
+        const Json format = find_json_member(buffer, "format");
+        return format.is_string() ? format.get<std::string>() : "";
+    } catch (const Json::exception& error) {
+        throw InputError(fmt::format("it is cut short, or not valid JSON ({})", cause_of(error)));
+    }
 }
 
 }  // namespace fsshare

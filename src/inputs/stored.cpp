@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <bit>
+
 #include "format_name.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
@@ -32,12 +34,14 @@ std::string format_of(Input& input) {
 Report read_report(Input& input) {
     std::string text;
     for (std::string chunk = input.next_chunk(); !chunk.empty(); chunk = input.next_chunk()) {
-        text += chunk;
-        if (text.size() > largest_report.count) {
+        if (text.size() + chunk.size() > largest_report.count) {
             throw InputError(
                 fmt::format("{} is past the limit of {} for a report; give its result file instead",
                             input.name(), exact_size(largest_report)));
         }
+        // Left to itself, a string could grow to nearly twice the limit.
+        text.reserve(std::bit_ceil(text.size() + chunk.size()));
+        text += chunk;
     }
     return parse_report(text, input.name(), rules_of);
 }

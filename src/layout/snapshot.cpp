@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <istream>
+#include <functional>
+#include <new>
 
-#include <map>
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/json.hpp"
 #include "fsshare/base/text.hpp"
@@ -16,6 +16,23 @@ namespace {
 
 // No file system is larger, and sums of such sizes cannot wrap.
 constexpr Bytes max_offset{std::uint64_t{1} << 63U};
+// As many as Linux mounts. There are fewer warnings.
+constexpr std::uint64_t most_volumes = 100'000;
+
+std::vector<JsonShape> members_named(std::initializer_list<std::string_view> names,
+                                     std::vector<JsonShape> others = {}) {
+    for (const std::string_view name : names) others.push_back({.name = name});
+    return others;
+}
+
+/// A list that is computed anew, and that is as long as the layout is large.
+JsonShape unused_list(std::string_view name, const char* member_of_each, std::vector<JsonShape> lists = {}) {
+    const auto check = [name, member_of_each](const Json& item) {
+        if (item.contains(member_of_each)) return;
+        throw InputError(fmt::format("an entry of its {} has no {}", in_quotes(name), member_of_each));
+    };
+    return {.name = name, .members = members_named({member_of_each}, std::move(lists)), .take_item = check};
+}
 
 Extent extent_of(const Json& json) {
     Extent extent{.logical = json.at("logical"),
@@ -56,26 +73,20 @@ Volume volume_of(const Json& json) {
     return volume;
 }
 
-/// Takes files and their extents out of the document as they are parsed, so that it never holds many.
+/// Takes the items of every list out of the document as they are parsed, so that it never holds many.
 class SnapshotReader {
 public:
     Snapshot read(Input& input) {
         layout_.arenas.emplace_back();
         InputBuffer buffer(input);
-        std::istream stream(&buffer);
-        const Json json = Json::parse(stream, [this](int depth, Json::parse_event_t event, Json& parsed) {
-            return keep(depth, event, parsed);
-        });
+        const Json json = read_json(buffer, shape());
         check_format(json, layout_format, layout_version);
-        if (!json.at("files").is_array()) throw InputError("its files are not a list");
+        for (const char* list : {"files", "roots", "volumes", "skipped", "warnings"}) {
+            if (!json.at(list).is_array())
+                throw InputError(fmt::format("its {} is not a list", in_quotes(list)));
+        }
 
         json.at("source").get_to(layout_.source);
-        json.at("warnings").get_to(layout_.warnings);
-        for (const Json& root : json.at("roots")) layout_.roots.push_back(exact_member(root, "path"));
-        for (const Json& volume : json.at("volumes")) layout_.volumes.push_back(volume_of(volume));
-        for (const Json& skipped : json.at("skipped")) {
-            layout_.skipped.push_back({exact_member(skipped, "path"), skipped.at("reason")});
-        }
         if (std::ranges::any_of(layout_.files, [this](const FileLayout& file) {
                 return file.volume >= layout_.volumes.size();
             })) {
@@ -97,29 +108,60 @@ public:
     }
 
 private:
-    bool keep(int depth, Json::parse_event_t event, Json& parsed) {
-        check_depth(depth);
-        if (event == Json::parse_event_t::object_start) members_[depth + 1] = 0;
-        if (event == Json::parse_event_t::key) check_members(++members_[depth]);
-        if (event == Json::parse_event_t::key && depth == 1) section_ = parsed;
-        if (event == Json::parse_event_t::key && depth == 3) member_ = parsed;
-        // A newer or foreign document should be refused as that, not for the shape of its files.
-        if (event == Json::parse_event_t::value && depth == 1) {
-            head_[section_] = parsed;
-            if (head_.contains("format") && head_.contains("version")) {
-                check_format(head_, layout_format, layout_version);
-            }
-        }
-        if (event != Json::parse_event_t::object_end) return true;
-        if (section_ == "files" && depth == 4 && member_ == "extents") {
-            add_extent(extent_of(parsed));
-            return false;
-        }
-        if (section_ == "files" && depth == 2) add_file(parsed);
-        return depth != 2 || (section_ != "files" && section_ != "directories");
+    JsonShape shape() {
+        const auto list = [this](std::string_view name, void (SnapshotReader::*add)(const Json&),
+                                 std::vector<JsonShape> members) {
+            return JsonShape{
+                .name = name, .members = std::move(members), .take_item = std::bind_front(add, this)};
+        };
+        const auto in_head = [this](const char* name) {
+            return JsonShape{.name = name, .see = std::bind_front(&SnapshotReader::add_to_head, this, name)};
+        };
+        const JsonShape extents = list("extents", &SnapshotReader::add_extent,
+                                       members_named({"logical", "physical", "length", "flags"}));
+        const JsonShape neighbours = unused_list("neighbours", "path");
+        const std::vector<JsonShape> parts{
+            in_head("format"),
+            in_head("version"),
+            list("files", &SnapshotReader::add_file,
+                 members_named({"path", "path_base64", "size", "volume"}, {extents, neighbours})),
+            list("roots", &SnapshotReader::add_root, members_named({"path", "path_base64"})),
+            list("skipped", &SnapshotReader::add_skipped, members_named({"path", "path_base64", "reason"})),
+            list("warnings", &SnapshotReader::add_warning, members_named({"code", "message"})),
+            list("volumes", &SnapshotReader::add_volume,
+                 members_named(
+                     {"name", "name_base64", "type", "block_size", "addresses", "rotational", "free_space"})),
+            unused_list("worst", "path", {neighbours}),
+            unused_list("directories", "path"),
+            unused_list("maps", "volume")};
+        return {.members = members_named({"source", "model", "shown"}, parts)};
     }
 
-    void add_extent(const Extent& extent) {
+    /// A newer or foreign document should be refused as that, not for the shape of its files.
+    void add_to_head(const char* name, const Json& value) {
+        if (value.is_structured()) throw InputError(fmt::format("its {} is not a single value", name));
+        head_[name] = value;
+        if (head_.size() == 2) check_format(head_, layout_format, layout_version);
+    }
+
+    void add_root(const Json& json) { layout_.roots.push_back(exact_member(json, "path")); }
+
+    void add_skipped(const Json& json) {
+        layout_.skipped.push_back({exact_member(json, "path"), json.at("reason")});
+    }
+
+    void add_warning(const Json& json) {
+        layout_.warnings.push_back(json.get<Note>());
+        check_count(layout_.warnings.size(), most_volumes, "warnings");
+    }
+
+    void add_volume(const Json& json) {
+        layout_.volumes.push_back(volume_of(json));
+        check_count(layout_.volumes.size(), most_volumes, "volumes");
+    }
+
+    void add_extent(const Json& json) {
+        const Extent extent = extent_of(json);
         if (!extents_.empty() && extent.logical < extents_.back().logical_end()) {
             throw InputError("a file's extents overlap");
         }
@@ -141,10 +183,6 @@ private:
 
     Layout layout_;
     Json head_ = Json::object();
-    /// Of the object that is open at each depth.
-    std::map<int, int> members_;
-    std::string section_;
-    std::string member_;
     std::vector<Extent> extents_;
 };
 
@@ -165,6 +203,8 @@ Snapshot read_snapshot(Input& input) {
         cause = fmt::format("it is cut short, or not valid JSON ({})", cause_of(error));
     } catch (const Json::exception& error) {
         cause = fmt::format("it is damaged ({})", cause_of(error));
+    } catch (const std::bad_alloc&) {
+        cause = "it lists more than fits in the memory that this process may use";
     }
     throw InputError(fmt::format("cannot read {} as a layout snapshot: {}", input.name(), cause));
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <utility>
 #include "fsshare/base/error.hpp"
+#include "fsshare/base/json_reader.hpp"
 #include "fsshare/base/random.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/result/result_format.hpp"
@@ -95,6 +96,9 @@ Result read_result(Input& input) {
             const std::size_t executions = result.executions.size();
             if (!trimmed(*line).empty()) add_record(result, *line);
             if (result.executions.size() > executions) excuse_torn_line(result, number - 1);
+        } catch (const LimitError& error) {
+            throw InputError(
+                fmt::format("cannot read line {} of {}: {}", number, input.name(), error.what()));
         } catch (const InputError&) {
             if (line->ends_with('\n')) {
                 result.damaged_lines.push_back(number);

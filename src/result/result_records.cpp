@@ -83,7 +83,7 @@ std::string line_of(const ExecutionEnd& ending) {
 }
 
 void add_record(Result& result, std::string_view line) {
-    const Json json = parse_json(line);
+    const Json json = parse_json(line, {.values = 1'000'000});
     try {
         const std::string record = json.at("record");
         const ExecutionId execution = json.value("execution", ExecutionId{0});

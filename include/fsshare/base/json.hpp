@@ -9,6 +9,7 @@
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/fields.hpp"
+#include "fsshare/base/json_reader.hpp"
 #include "fsshare/base/note.hpp"
 
 #include <concepts>
@@ -75,11 +76,6 @@ void put_exact(Json& object, const std::string& name, std::string_view text);
 /// Throws InputError unless the document has this format, in a version that this program can read.
 void check_format(const Json& document, std::string_view format, int version);
 
-/// Throws InputError past the limit on nesting, as copying or printing a value recurses.
-void check_depth(int depth);
-/// Throws InputError past the limit on the members of an object, as each is looked for among all.
-void check_members(int members);
-
 /// The library's message without its code.
 [[nodiscard]] std::string cause_of(const Json::exception& error);
 
@@ -87,7 +83,7 @@ void check_members(int members);
 [[nodiscard]] std::string json_line(Json json);
 [[nodiscard]] std::string indented_json(Json json);
 
-/// Throws InputError for text that is not JSON, or that nests deeper than any of our documents.
-[[nodiscard]] Json parse_json(std::string_view text);
+/// Throws InputError for text that is not JSON, or that is past a limit of `read_json`.
+[[nodiscard]] Json parse_json(std::string_view text, const JsonLimits& limits = {});
 
 }  // namespace fsshare
