@@ -57,8 +57,9 @@ class JsonBuilder {
 public:
     enum class Purpose : bool { whole_document, first_member };
 
-    JsonBuilder(const JsonShape& shape, const JsonLimits& limits, Purpose purpose)
-        : limits_(limits), purpose_(purpose), next_(&shape) {}
+    JsonBuilder(const JsonShape& shape, const JsonLimits& limits, Purpose purpose,
+                std::function<bool()> may_go_on = {})
+        : limits_(limits), purpose_(purpose), may_go_on_(std::move(may_go_on)), next_(&shape) {}
 
     Json read(std::streambuf& text) {
         const MeteredText metered(text, stretch_);
@@ -215,6 +216,7 @@ private:
             if (is_wanted) result_ = std::move(value);
             return purpose_ == Purpose::whole_document;
         }
+        if (may_go_on_ && !may_go_on_()) return false;
         Open& parent = open_.back();
         if (parent.streamed) {
             shape->take_item(value);
@@ -232,6 +234,7 @@ private:
 
     JsonLimits limits_;
     Purpose purpose_;
+    std::function<bool()> may_go_on_;
     JsonShape whole_;
     /// Of the value that comes next.
     const JsonShape* next_;
@@ -248,9 +251,9 @@ Json read_json(std::streambuf& text, const JsonShape& shape, const JsonLimits& l
     return JsonBuilder(shape, limits, JsonBuilder::Purpose::whole_document).read(text);
 }
 
-Json find_json_member(std::streambuf& text, std::string_view name) {
+Json find_json_member(std::streambuf& text, std::string_view name, const std::function<bool()>& may_go_on) {
     const JsonShape shape{.members = {{.name = name}}};
-    return JsonBuilder(shape, {}, JsonBuilder::Purpose::first_member).read(text);
+    return JsonBuilder(shape, {}, JsonBuilder::Purpose::first_member, may_go_on).read(text);
 }
 
 void check_count(std::uint64_t count, std::uint64_t limit, std::string_view what) {

@@ -47,9 +47,11 @@ struct JsonLimits {
 [[nodiscard]] nlohmann::ordered_json read_json(std::streambuf& text, const JsonShape& shape,
                                                const JsonLimits& limits = {});
 
-/// A member of the first object in `text`, which is read no further; null if there is none.
+/// A member of the first object in `text`, which is read no further; null if there is none, or if
+/// `may_go_on` says no before it comes.
 /// Throws as `read_json` does, but whatever it passes over may have any size.
-[[nodiscard]] nlohmann::ordered_json find_json_member(std::streambuf& text, std::string_view name);
+[[nodiscard]] nlohmann::ordered_json find_json_member(std::streambuf& text, std::string_view name,
+                                                      const std::function<bool()>& may_go_on);
 
 /// Throws LimitError if `count` is above `limit`. `what` is a plural.
 void check_count(std::uint64_t count, std::uint64_t limit, std::string_view what);
