@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "fsshare/report/cell_texts.hpp"
 #include "fsshare/report/phrases.hpp"
@@ -75,13 +76,16 @@ std::vector<std::string> residue_findings(const Report& report) {
     std::vector<std::string> findings;
     const auto worst = std::ranges::max_element(
         residues, {}, [](const Residue& residue) { return residue.after - residue.before; });
-    if (worst != residues.end() && worst->is_notable()) {
+    if (worst != residues.end() &&
+        (worst->is_notable() || !was_hidden(*worst) || !delays_allocation(report.run.host))) {
         const Workload& workload = worst->cell->variant.workload;
-        findings.push_back(
-            fmt::format("Writing {} files {} leaves {} fragments a file instead of {}. `fsshare run "
-                        "remedies` measures what prevents that.",
-                        text_at(workload, "files"), manner_of_writing(workload),
-                        fragments_of(worst->cell->variant), fragments_of(worst->cell->baseline)));
+        findings.push_back(fmt::format(
+            fmt::runtime(worst->is_notable() ? "Writing {} files {} leaves {} fragments a file instead of "
+                                               "{}. `fsshare run remedies` measures what prevents that."
+                                             : "Writing {} files {} leaves hardly more fragments than "
+                                               "otherwise: {} a file against {}."),
+            text_at(workload, "files"), manner_of_writing(workload), fragments_of(worst->cell->variant),
+            fragments_of(worst->cell->baseline)));
     }
     const auto hidden = std::ranges::find_if(residues, was_hidden);
     const bool buffered_left_some = std::ranges::any_of(residues, [](const Residue& residue) {
@@ -102,10 +106,7 @@ std::vector<std::string> residue_findings(const Report& report) {
 std::string change_in_fragments(const CellReport& cell) {
     const std::optional<double>& before = cell.baseline.layout.fragments_per_file;
     const std::optional<double>& after = cell.variant.layout.fragments_per_file;
-    if (!before || !after ||
-        !Residue{.cell = &cell, .before = std::min(*before, *after), .after = std::max(*before, *after)}
-             .is_notable())
-        return "";
+    if (!before || !after || std::abs(*after - *before) < 1) return "";
     return fragments_text(cell).text;
 }
 
