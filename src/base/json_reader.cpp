@@ -218,7 +218,7 @@ private:
         }
         if (may_go_on_ && !may_go_on_()) return false;
         Open& parent = open_.back();
-        if (parent.streamed) {
+        if (shape != nullptr && parent.streamed) {
             shape->take_item(value);
             held_ = parent.at_start;
             return true;
