@@ -98,7 +98,10 @@ TEST_CASE_METHOD(Workbench, "a warm read is warm in fio too, whatever the writin
     REQUIRE(Process({"fio", home / "watched.fio"}, target).wait().status == 0);
     std::istringstream cached(read_file(home / "cached"));
     int files = 0;
-    for (std::uint64_t resident = 0, size = 0; cached >> resident >> size; ++files) CHECK(resident >= size);
+    for (std::uint64_t resident = 0, size = 0; cached >> resident >> size; ++files) {
+        // The kernel may take back a page at any time.
+        CHECK(resident >= size * 9 / 10);
+    }
     CHECK(files == 2);
 }
 
