@@ -61,7 +61,7 @@ bool write_passes_through_cache(const File& file, std::span<const std::byte> dat
     }
     const Mapping pages(file, Bytes{0}, Bytes{data.size()});
     [[maybe_unused]] const volatile std::byte touched = pages.bytes().front();
-    file.write({static_cast<const char*>(static_cast<const void*>(data.data())), data.size()});
+    file.write({reinterpret_cast<const char*>(data.data()), data.size()});
     return resident_bytes(file) > Bytes{0};
 }
 

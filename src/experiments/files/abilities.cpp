@@ -33,8 +33,7 @@ Abilities::Obstacle Abilities::try_direct(Direction direction) {
 
         // mergerfs opens such a file, and refuses only the data.
         const Mapping memory(round_up(*alignment, page_size()));
-        const std::span block(static_cast<char*>(static_cast<void*>(memory.bytes().data())),
-                              memory.bytes().size());
+        const std::span block(reinterpret_cast<char*>(memory.bytes().data()), memory.bytes().size());
         file.write({block.data(), block.size()});
         if (!writes) {
             scratch.reopen_for_reading(O_DIRECT);
