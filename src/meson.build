@@ -21,7 +21,8 @@ foreach folder : [
   'inputs',
   'compare',
   'driver',
-  'advise',
+    'advise',
+  'layout/measure',
 ]
   sources = []
   libraries = [fmt, json, dependency('threads')]

@@ -6,6 +6,8 @@
 #include <cctype>
 #include <numeric>
 
+#include "fsshare/base/encoding.hpp"
+
 namespace fsshare {
 namespace {
 
@@ -91,7 +93,17 @@ std::string shell_word(std::string_view text) {
         return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
                std::string_view("_-./+:,=").find(letter) != std::string_view::npos;
     };
-    if (std::ranges::all_of(text, harmless)) return std::string(text);
+    if (!text.empty() && std::ranges::all_of(text, harmless)) return std::string(text);
+    // What a report cannot show as it is, printf makes. A newline at the end would be lost that way.
+    if (printable(text) != text && !text.ends_with('\n')) {
+        std::string format;
+        for (const char letter : text) {
+            format += harmless(letter) && letter != '-'
+                          ? std::string(1, letter)
+                          : fmt::format("\\{:03o}", static_cast<unsigned char>(letter));
+        }
+        return "\"$(printf '" + format + "')\"";
+    }
     std::string word = "'";
     for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
     return word + "'";

@@ -119,10 +119,13 @@ std::string exact_size(Bytes size) {
 }
 
 std::string rounded_size(Bytes size) {
-    double value = size.real();
+    return rounded_sum(size.real());
+}
+
+std::string rounded_sum(double bytes) {
     std::size_t power = 0;
-    for (; value >= 1023.5; ++power) value /= 1024;
-    return fmt::format("{} {}", three_digits(value), size_units.at(power));
+    for (; bytes >= 1023.5 && power + 1 < size_units.size(); ++power) bytes /= 1024;
+    return fmt::format("{} {}", three_digits(bytes), size_units.at(power));
 }
 
 std::string format_rate(double bytes_per_second) {

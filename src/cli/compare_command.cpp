@@ -8,6 +8,7 @@
 #include "fsshare/compare/gate.hpp"
 #include "fsshare/compare/output.hpp"
 #include "fsshare/inputs/stored.hpp"
+#include "fsshare/layout/selection.hpp"
 #include "fsshare/report/output.hpp"
 #include "layout_output.hpp"
 #include "output.hpp"
@@ -75,10 +76,12 @@ Status execute(const CompareCommand& command) {
     refuse_details(command.details, command.paths.front());
     if (command.fail_slower)
         throw InputError("snapshots hold no times, so --fail-slower has nothing to judge; use --fail-above");
+    for (Snapshot& snapshot : snapshots) exclude(snapshot.layout, Exclusions(command.exclude));
     // Both are judged by one model, or the difference would be the models'.
     return show_diff(snapshots.front().layout, snapshots.back().layout,
-                     layout_options(command, {.model = snapshots.back().options.model}), command.format,
-                     fragment_limit(command.fail_above));
+                     layout_options(command, {.model = snapshots.back().options.model,
+                                              .seek_was_given = snapshots.back().options.seek_was_given}),
+                     command.format, fragment_limit(command.fail_above));
 }
 
 }  // namespace

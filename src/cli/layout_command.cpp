@@ -1,10 +1,15 @@
+#include <fmt/format.h>
 #include "flag_values.hpp"
+
 #include "fsshare/base/error.hpp"
+#include "fsshare/base/units.hpp"
+#include "fsshare/layout/measure/measure.hpp"
 #include "fsshare/layout/report/output.hpp"
 #include "fsshare/layout/scan.hpp"
 #include "fsshare/os/new_file.hpp"
 #include "fsshare/os/signals.hpp"
 #include "layout_output.hpp"
+#include "progress_bar.hpp"
 #include "subcommand.hpp"
 #include "terminal.hpp"
 
@@ -16,16 +21,22 @@ struct LayoutCommand : ViewFlags {
     bool image = false;
     std::optional<std::string> partition;
     bool sync = false;
+    bool measure = false;
     bool no_free_space = false;
     std::optional<std::string> out;
     std::optional<std::string> fail_above;
 };
 
 Layout scan(const LayoutCommand& command) {
+    const Exclusions exclusions(command.exclude);
     if (!command.image) {
         if (command.partition) throw InputError("--partition goes with --image");
-        return scan_paths(command.paths, {.sync = command.sync, .free_space = !command.no_free_space});
+        return scan_paths(command.paths, {.sync = command.sync || command.measure,
+                                          .free_space = !command.no_free_space,
+                                          .exclusions = exclusions});
     }
+    if (command.measure)
+        throw InputError("--measure reads and copies files, so mount the image and scan its mount point");
     if (command.paths.size() > 1) throw InputError("--image takes one image at a time");
     if (command.sync) {
         throw InputError("--sync places the data of a mounted file system, so it does not go with --image");
@@ -37,7 +48,9 @@ Layout scan(const LayoutCommand& command) {
     if (command.partition) {
         partition = static_cast<int>(count_of("--partition", *command.partition, 1, 65'535));
     }
-    return scan_image(command.paths.front(), partition);
+    Layout layout = scan_image(command.paths.front(), partition);
+    exclude(layout, exclusions);
+    return layout;
 }
 
 Status execute(const LayoutCommand& command) {
@@ -45,7 +58,16 @@ Status execute(const LayoutCommand& command) {
     const std::optional<std::uint64_t> limit = fragment_limit(command.fail_above);
     // The file is made only after the scan, which might otherwise find it.
     if (command.out) check_new_file(*command.out);
-    const Layout layout = scan(command);
+    Layout layout = scan(command);
+    if (command.measure && !layout.volumes.empty()) {
+        ProgressBar bar;
+        measure_against_a_copy(layout, bar);
+    }
+    if (const std::optional<MeasuredCost>& measured = layout.measured;
+        measured && measured->ratio && command.format == Format::csv) {
+        say(fmt::format("measured: the files take {}× as long to read as a fresh copy",
+                        format_ratio(*measured->ratio)));
+    }
 
     Status stored = Status::done;
     if (command.out && !layout.volumes.empty()) {
@@ -72,6 +94,8 @@ void declare_layout(CLI::App& app, Command& chosen) {
     layout.flag("--sync", &LayoutCommand::sync, "Place data that still waits in memory first");
     layout.flag("--no-free-space", &LayoutCommand::no_free_space,
                 "Skip a mounted file system's free runs; slow on a large disk");
+    layout.flag("--measure", &LayoutCommand::measure,
+                "Time reading the files against reading a fresh copy; they are only read");
     declare_view(layout, true);
     layout.option("--out", &LayoutCommand::out, "FILE", "Store a snapshot for `report` and `compare`");
     layout.option("--fail-above", &LayoutCommand::fail_above, "FRAGMENTS",

@@ -63,10 +63,13 @@ void repeat_unless_seen(const std::vector<Note>& warnings, Format format) {
 }  // namespace
 
 LayoutOptions layout_options(const ViewFlags& flags, LayoutOptions defaults) {
-    if (flags.format == Format::csv && (flags.map || flags.top))
-        say("warning: CSV has a row for every file and no pictures, so --top and --map do nothing");
+    if (flags.format == Format::csv && (flags.map || flags.depth)) {
+        say("warning: CSV has only a row for each file, so --map and --depth do nothing");
+    }
     if (flags.top) defaults.top = count_of("--top", *flags.top);
     if (flags.seek) defaults.model.seek = seek_of(*flags.seek);
+    defaults.seek_was_given = defaults.seek_was_given || flags.seek;
+    if (flags.depth) defaults.depth = count_of("--depth", *flags.depth);
     if (flags.speed) defaults.model.per_second = speed_of(*flags.speed);
     defaults.extents = defaults.extents || flags.extents;
     defaults.map = defaults.map || flags.map;
@@ -74,9 +77,11 @@ LayoutOptions layout_options(const ViewFlags& flags, LayoutOptions defaults) {
 }
 
 void refuse_view_flags(const ViewFlags& flags, const std::string& path) {
-    if (flags.top || flags.seek || flags.speed || flags.extents || flags.map) {
-        throw InputError(
-            path + " is the result of a run; --top, --seek, --speed, --extents and --map are for snapshots");
+    if (flags.top || flags.seek || flags.speed || flags.extents || flags.map || flags.depth ||
+        !flags.exclude.empty()) {
+        throw InputError(path +
+                         " is the result of a run; --top, --seek, --speed, --extents, --map, --depth and "
+                         "--exclude are for snapshots");
     }
 }
 

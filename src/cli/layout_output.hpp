@@ -14,14 +14,24 @@ struct ViewFlags {
     std::optional<std::string> top;
     std::optional<std::string> seek;
     std::optional<std::string> speed;
+    std::optional<std::string> depth;
+    std::vector<std::string> exclude;
     bool extents = false;
     bool map = false;
     Format format = Format::text;
 };
 
 template <typename Options>
-void declare_view(Subcommand<Options>& command, bool with_extents) {
-    if (with_extents) command.flag("--extents", &ViewFlags::extents, "List every file's extents");
+void declare_view(Subcommand<Options>& command, bool of_one_layout) {
+    if (of_one_layout) {
+        command.flag("--extents", &ViewFlags::extents, "List every file's extents");
+        command.option("--depth", &ViewFlags::depth, "N",
+                       "List directories down to N levels, each with all that lies below it");
+    }
+    command
+        .option("--exclude", &ViewFlags::exclude, "GLOB",
+                "Leave out what has this name or, with a slash, this path; may be repeated")
+        ->allow_extra_args(false);
     command.flag("--map", &ViewFlags::map, "Draw the disk, with a letter for each file");
     command.option("--top", &ViewFlags::top, "N", "How many of the worst files to list (default: 10)");
     command.option("--seek", &ViewFlags::seek, "TIME", "The model's seek time (default: 8ms)");

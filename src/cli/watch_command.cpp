@@ -24,7 +24,7 @@ Status execute(const WatchCommand& command) {
                   "watch takes a directory, and follows no link unless it ends in /");
 
     // The first look syncs too, or data that was merely waiting would seem to be the command's work.
-    const ScanOptions look{.sync = true, .free_space = false};
+    const ScanOptions look{.sync = true, .free_space = false, .exclusions = Exclusions(command.exclude)};
     const Layout before = scan_paths({command.directory}, look);
     const ForegroundEnd end = run_in_foreground(command.command);
     const Layout after = scan_paths({command.directory}, look);

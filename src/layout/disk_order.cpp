@@ -8,7 +8,19 @@ namespace {
 
 /// Allocators leave small gaps between the files that they interleave; files farther apart are strangers.
 constexpr Bytes neighbourhood = 1_MiB;
-constexpr std::size_t main_neighbours = 3;
+
+void add_pieces(std::vector<Piece>& pieces, const Layout& layout, std::uint32_t volume, std::size_t first,
+                std::size_t end) {
+    for (auto index = static_cast<std::uint32_t>(first); index < end; ++index) {
+        const FileLayout& file = layout.file_at(index);
+        if (file.volume != volume) continue;
+        for (const Extent& extent : file.extents) {
+            if (extent.has_address())
+                pieces.push_back({extent.physical, extent.length, index, extent.has(Extent::encoded)});
+        }
+    }
+    put_in_disk_order(pieces);
+}
 
 }  // namespace
 
@@ -28,16 +40,14 @@ std::vector<Piece> pieces_on(const Layout& layout, std::uint32_t volume) {
     for (const FileLayout& file : layout.files) count += file.volume == volume ? file.extents.size() : 0;
     std::vector<Piece> pieces;
     pieces.reserve(count);
-    for (std::uint32_t index = 0; index < layout.files.size(); ++index) {
-        if (layout.files[index].volume != volume) continue;
-        for (const Extent& extent : layout.files[index].extents) {
-            if (extent.has_address()) {
-                pieces.push_back({extent.physical, extent.length, index, extent.has(Extent::encoded)});
-            }
-        }
-    }
-    put_in_disk_order(pieces);
+    add_pieces(pieces, layout, volume, 0, layout.files.size());
     return pieces;
+}
+
+void add_surroundings(std::vector<Piece>& pieces, const Layout& layout, std::uint32_t volume) {
+    if (!layout.surroundings.empty())
+        add_pieces(pieces, layout, volume, layout.files.size(),
+                   layout.files.size() + layout.surroundings.size());
 }
 
 std::uint64_t count_switches(std::span<const Piece> pieces) {
@@ -48,7 +58,9 @@ std::uint64_t count_switches(std::span<const Piece> pieces) {
     return switches;
 }
 
-std::vector<Neighbour> find_neighbours(std::span<const Piece> pieces, const std::vector<bool>& wanted) {
+std::vector<Neighbour> find_neighbours(std::span<const Piece> pieces, const std::vector<bool>& wanted,
+                                       std::size_t most_each) {
+    if (std::ranges::find(wanted, true) == wanted.end()) return {};
     std::vector<std::pair<std::uint32_t, std::uint32_t>> contacts;
     for (std::size_t index = 1; index < pieces.size(); ++index) {
         const Piece& before = pieces[index - 1];
@@ -73,7 +85,7 @@ std::vector<Neighbour> find_neighbours(std::span<const Piece> pieces, const std:
         std::ranges::sort(all, [](const Neighbour& a, const Neighbour& b) {
             return std::tie(b.contacts, a.other) < std::tie(a.contacts, b.other);
         });
-        all.resize(std::min(all.size(), main_neighbours));
+        all.resize(std::min(all.size(), most_each));
         main.insert(main.end(), all.begin(), all.end());
         all.clear();
     }

@@ -43,4 +43,19 @@ void sort_by_path(std::vector<FileLayout>& files) {
     std::ranges::sort(files, {}, &FileLayout::path);
 }
 
+std::string_view without_last_slash(std::string_view path) {
+    const std::size_t last = path.find_last_not_of('/');
+    return path.substr(0, last == std::string_view::npos ? 1 : last + 1);
+}
+
+std::string_view directory_of(std::string_view path) {
+    const std::size_t slash = path.rfind('/');
+    return slash == std::string_view::npos ? "." : without_last_slash(path.substr(0, slash + 1));
+}
+
+std::string too_deep_reason() {
+    return "It lies deeper than the limit of " + std::to_string(deepest_directory) +
+           " directories; name it to scan it";
+}
+
 }  // namespace fsshare

@@ -6,6 +6,9 @@
 namespace fsshare {
 namespace {
 
+/// Even in a fresh copy, ext starts a new piece after most holes that are wider than this.
+constexpr Bytes widest_hole_kept_on_ext = 2_MiB;
+
 std::optional<double> score_of(std::uint64_t breaks, std::uint64_t joints) {
     if (joints == 0) return std::nullopt;
     return 1 - static_cast<double>(breaks) / static_cast<double>(joints);
@@ -48,9 +51,7 @@ void FileMeter::add(const Extent& extent) {
         measures_.unknown = Unknown::compressed;
     }
     if (measures_.count == 0 || starts_fragment(previous_, extent)) {
-        const Seconds before = measures_.extra;
         if (measures_.count++ > 0) jump_to(extent);
-        if (extent.logical > previous_.logical_end()) measures_.across_holes += measures_.extra - before;
         end_fragment();
     }
     measures_.blocks += units_covering(inside, volume_.block);
@@ -59,16 +60,20 @@ void FileMeter::add(const Extent& extent) {
 }
 
 void FileMeter::jump_to(const Extent& extent) {
-    if (volume_.addresses == Addresses::logical || !previous_.has_address() || !extent.has_address()) {
-        measures_.extra += model_.seek;
-        return;
-    }
     const Bytes from = previous_.physical_end();
+    const bool placed = previous_.has_address() && extent.has_address();
+    const Seconds cost = placed ? model_.jump(from, extent.physical, volume_.addresses) : model_.seek;
+    measures_.extra += cost;
+    if (cost >= model_.seek) ++measures_.seeks;
+    if (extent.logical > previous_.logical_end()) {
+        ++measures_.across_holes;
+        if (extent.logical - previous_.logical_end() > widest_hole_kept_on_ext &&
+            volume_.type.starts_with("ext"))
+            measures_.incurable += cost;
+    }
+    if (histograms_ == nullptr || !placed || volume_.addresses == Addresses::logical) return;
     const bool forward = extent.physical > from;
     const Bytes gap = forward ? extent.physical - from : from - extent.physical;
-    // The head waits for a short gap to pass under it, which is quicker than a seek.
-    measures_.extra += forward ? std::min(model_.seek, model_.transfer(gap)) : model_.seek;
-    if (histograms_ == nullptr) return;
     histograms_->gaps.add(gap);
     if (!forward) ++histograms_->backward_gaps;
 }
@@ -103,7 +108,7 @@ FileMeasures measure(const Layout& layout, const FileLayout& file, const DiskMod
 
 void Totals::add(const FileLayout& file, const FileMeasures& measures) {
     ++files;
-    size += file.size;
+    size += file.size.count;
     space.unwritten += measures.space.unwritten;
     space.shared += measures.space.shared;
     space.unplaced += measures.space.unplaced;
@@ -113,6 +118,8 @@ void Totals::add(const FileLayout& file, const FileMeasures& measures) {
         return;
     }
     known_fragments += measures.count;
+    seeks += measures.seeks;
+    blocks += measures.blocks;
     if (measures.count > 1) ++fragmented_files;
     ideal += measures.ideal;
     extra += measures.extra;
@@ -120,6 +127,20 @@ void Totals::add(const FileLayout& file, const FileMeasures& measures) {
         joints += measures.blocks - 1;
         breaks += measures.count - 1;
     }
+}
+
+Totals& Totals::operator+=(const Totals& other) {
+    for (const auto count :
+         {&Totals::files, &Totals::fragmented_files, &Totals::unknown_files, &Totals::known_fragments,
+          &Totals::seeks, &Totals::blocks, &Totals::joints, &Totals::breaks})
+        this->*count += other.*count;
+    for (const auto part :
+         {&SpecialSpace::unwritten, &SpecialSpace::shared, &SpecialSpace::unplaced, &SpecialSpace::past_end})
+        space.*part += other.space.*part;
+    size += other.size;
+    ideal += other.ideal;
+    extra += other.extra;
+    return *this;
 }
 
 std::optional<std::uint64_t> Totals::fragments() const {

@@ -1,4 +1,5 @@
 sources += files(
+  'defragmenter.cpp',
   'diff.cpp',
   'disk_map.cpp',
   'disk_order.cpp',
@@ -13,8 +14,11 @@ sources += files(
   'image/scan_image.cpp',
   'layout.cpp',
   'measures.cpp',
+  'read_order.cpp',
   'scan_paths.cpp',
+  'selection.cpp',
   'snapshot.cpp',
+  'tree_order.cpp',
   'tree_walk.cpp',
 )
 

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <future>
 #include <map>
+#include <set>
 #include <thread>
 #include <utility>
 
+#include "defragmenter.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/host/device.hpp"
@@ -21,6 +23,8 @@ namespace {
 constexpr unsigned max_threads = 16;
 // A directory stays open while it has entries to visit, so a deep tree needs many.
 constexpr std::uint64_t wanted_open_files = 65'536;
+constexpr std::size_t most_directories_around = 10;
+constexpr std::size_t most_files_around = 10'000;
 
 std::optional<std::string> reason_to_skip(const struct statx& status) {
     if (S_ISREG(status.stx_mode) || S_ISDIR(status.stx_mode)) return std::nullopt;
@@ -40,24 +44,29 @@ public:
     PathScanner(const std::vector<std::string>& paths, const ScanOptions& options)
         : options_(options),
           layout_{.source = "fiemap", .roots = paths},
-          results_(std::clamp(std::thread::hardware_concurrency(), 2U, max_threads)) {}
+          results_(std::clamp(std::thread::hardware_concurrency(), 2U, max_threads)),
+          order_(static_cast<std::uint32_t>(paths.size())) {}
 
     Layout scan() {
         static_cast<void>(raise_open_file_limit(wanted_open_files));
-        for (const std::string& path : layout_.roots) {
+        for (std::uint32_t slot = 0; slot < layout_.roots.size(); ++slot) {
+            const std::string& path = layout_.roots[slot];
             try {
-                add(path);
+                if (!options_.exclusions.match(std::string(without_last_slash(path)))) add(path, slot);
             } catch (const SystemError& error) {
                 layout_.skipped.push_back({.path = path, .reason = error_text(error.number())});
             }
         }
         gather_files();
         gather_omissions();
+        order_.number(layout_.files);
+        layout_.knows_the_tree = true;
+        look_around();
         return std::move(layout_);
     }
 
 private:
-    void add(const std::string& path) {
+    void add(const std::string& path, std::uint32_t slot) {
         struct statx status{};
         if (const int error = inspect(AT_FDCWD, path.c_str(), status)) throw SystemError(error, path);
         if (auto reason = reason_to_skip(status)) {
@@ -68,8 +77,58 @@ private:
         // One flush for a tree, not one for each file, which would also change how they are placed.
         if (options_.sync && S_ISDIR(status.stx_mode)) root.sync_file_system();
         const std::uint32_t volume = volume_of(root, status);
+        if (S_ISREG(status.stx_mode)) named_files_.emplace_back(path, volume);
         walk(std::move(root),
-             {.sync = options_.sync, .overlapping = layout_.roots.size() > 1, .volume = volume}, results_);
+             {.sync = options_.sync,
+              .overlapping = layout_.roots.size() > 1,
+              .volume = volume,
+              .slot = {slot, slot},
+              .reads_flags = layout_.volumes[volume].type.starts_with("ext"),
+              .exclusions = options_.exclusions,
+              .order = order_},
+             results_);
+    }
+
+    /// A file in pieces that was named by itself is mostly tangled with others in its directory.
+    void look_around() {
+        std::map<std::string, std::uint32_t> directories;
+        std::set<std::pair<std::uint32_t, Bytes>> known;
+        for (const auto& [path, volume] : named_files_) {
+            const auto file = std::ranges::lower_bound(layout_.files, path, {}, &FileLayout::path);
+            if (file != layout_.files.end() && file->extents.size() > 1 &&
+                directories.size() < most_directories_around)
+                directories.emplace(directory_of(path), volume);
+        }
+        if (directories.empty()) return;
+
+        std::vector<WalkResult> found(1);
+        for (const auto& [directory, volume] : directories) {
+            TreeOrder unused(1);
+            try {
+                walk(File::open(directory, O_RDONLY | O_DIRECTORY),
+                     {.volume = volume,
+                      .only_files = most_files_around,
+                      .exclusions = options_.exclusions,
+                      .order = unused},
+                     found);
+            } catch (const SystemError&) {
+                continue;  // the neighbours are an extra, and nobody asked for the directory
+            }
+        }
+        for (const WalkResult::Linked& name : found.front().linked) found.front().files.push_back(name.file);
+        // A file that was scanned may turn up again, under any of its names.
+        for (const FileLayout& file : layout_.files) {
+            if (!file.extents.empty()) known.emplace(file.volume, file.extents.front().physical);
+        }
+        std::erase_if(found.front().files, [&known](const FileLayout& file) {
+            return file.extents.empty() || !known.emplace(file.volume, file.extents.front().physical).second;
+        });
+        for (FileLayout& file : found.front().files) {
+            if (file.path.starts_with("./") && !named_files_.front().first.starts_with("./"))
+                file.path.remove_prefix(2);
+        }
+        set_surroundings(layout_, std::move(found.front().files));
+        layout_.arenas.push_back(std::move(found.front().arena));
     }
 
     std::uint32_t volume_of(const File& root, const struct statx& status) {
@@ -90,7 +149,8 @@ private:
                  .block = room_in(root).block,
                  .addresses = addresses_on(mount),
                  .rotational = device ? device->rotational : std::nullopt,
-                 .free_space = options_.free_space ? read_free_space(root) : std::nullopt});
+                 .free_space = options_.free_space ? read_free_space(root) : std::nullopt,
+                 .can_defragment = can_defragment(mount, device)});
         }
         return volumes_[mount_key] = entry->second;
     }
@@ -152,6 +212,9 @@ private:
     ScanOptions options_;
     Layout layout_;
     std::vector<WalkResult> results_;
+    TreeOrder order_;
+    /// The roots that are files, with their volumes.
+    std::vector<std::pair<std::string, std::uint32_t>> named_files_;
     /// By mount, and by device.
     std::map<std::string, std::uint32_t> volumes_;
 };

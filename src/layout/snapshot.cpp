@@ -68,9 +68,24 @@ Volume volume_of(const Json& json) {
     for (const Addresses addresses : {Addresses::physical, Addresses::logical}) {
         if (json.at("addresses") == name_of(addresses)) volume.addresses = addresses;
     }
+    volume.can_defragment = json.value("can_defragment", false);
     if (volume.block == Bytes{0}) throw InputError("a block size is 0");
     if (!json.at("free_space").is_null()) volume.free_space = free_space_of(json.at("free_space"));
     return volume;
+}
+
+MeasuredCost measured_of(const Json& json) {
+    return {.ratio = optional_member<double>(json, "ratio"),
+            .low = optional_member<double>(json, "low"),
+            .high = optional_member<double>(json, "high"),
+            .verdict = json.at("verdict"),
+            .files = json.at("files"),
+            .bytes = json.at("bytes"),
+            .sampled = json.at("sampled"),
+            .rounds = json.at("rounds"),
+            .as_they_lie = Seconds(json.at("seconds").get<double>()),
+            .as_a_copy = Seconds(json.at("copy_seconds").get<double>()),
+            .flags = json.at("flags")};
 }
 
 /// Takes the items of every list out of the document as they are parsed, so that it never holds many.
@@ -87,20 +102,27 @@ public:
         }
 
         json.at("source").get_to(layout_.source);
-        if (std::ranges::any_of(layout_.files, [this](const FileLayout& file) {
-                return file.volume >= layout_.volumes.size();
-            })) {
+        layout_.knows_the_tree = json.value("knows_the_tree", false);
+        if (json.contains("measured") && !json.at("measured").is_null())
+            layout_.measured = measured_of(json.at("measured"));
+        const auto is_nowhere = [this](const FileLayout& file) {
+            return file.volume >= layout_.volumes.size();
+        };
+        if (std::ranges::any_of(layout_.files, is_nowhere) ||
+            std::ranges::any_of(layout_.surroundings, is_nowhere)) {
             throw InputError("a file is on a volume that is not listed");
         }
         if (!std::ranges::is_sorted(layout_.files, {}, &FileLayout::path)) sort_by_path(layout_.files);
         std::ranges::sort(layout_.skipped, {}, &Skipped::path);
 
-        const LayoutOptions options{
-            .model = {.seek = Seconds(json.at("model").at("seek_seconds").get<double>()),
-                      .per_second = json.at("model").at("bytes_per_second")},
-            .top = json.at("shown").at("top"),
-            .extents = json.at("shown").at("extents"),
-            .map = json.at("shown").at("map")};
+        LayoutOptions options{.model = {.seek = Seconds(json.at("model").at("seek_seconds").get<double>()),
+                                        .per_second = json.at("model").at("bytes_per_second")},
+                              .top = json.at("shown").at("top"),
+                              .extents = json.at("shown").at("extents"),
+                              .map = json.at("shown").at("map"),
+                              .depth = optional_member<std::uint64_t>(json.at("shown"), "depth")};
+        options.seek_was_given =
+            json.at("model").value("seek_was_given", options.model.seek != DiskModel{}.seek);
         if (options.model.per_second == Bytes{0} || options.model.seek < Seconds{}) {
             throw InputError("its model is impossible");
         }
@@ -120,21 +142,25 @@ private:
         const JsonShape extents = list("extents", &SnapshotReader::add_extent,
                                        members_named({"logical", "physical", "length", "flags"}));
         const JsonShape neighbours = unused_list("neighbours", "path");
+        const std::vector<JsonShape> of_a_file = members_named(
+            {"path", "path_base64", "size", "volume", "listed", "by_inode", "hard_linked", "immovable"},
+            {extents, neighbours});
         const std::vector<JsonShape> parts{
             in_head("format"),
             in_head("version"),
-            list("files", &SnapshotReader::add_file,
-                 members_named({"path", "path_base64", "size", "volume"}, {extents, neighbours})),
+            list("files", &SnapshotReader::add_file, of_a_file),
+            list("surroundings", &SnapshotReader::add_surrounding, of_a_file),
             list("roots", &SnapshotReader::add_root, members_named({"path", "path_base64"})),
             list("skipped", &SnapshotReader::add_skipped, members_named({"path", "path_base64", "reason"})),
             list("warnings", &SnapshotReader::add_warning, members_named({"code", "message"})),
             list("volumes", &SnapshotReader::add_volume,
-                 members_named(
-                     {"name", "name_base64", "type", "block_size", "addresses", "rotational", "free_space"})),
+                 members_named({"name", "name_base64", "type", "block_size", "addresses", "rotational",
+                                "free_space", "can_defragment"})),
             unused_list("worst", "path", {neighbours}),
             unused_list("directories", "path"),
+            unused_list("remedies", "path"),
             unused_list("maps", "volume")};
-        return {.members = members_named({"source", "model", "shown"}, parts)};
+        return {.members = members_named({"source", "model", "shown", "measured", "knows_the_tree"}, parts)};
     }
 
     /// A newer or foreign document should be refused as that, not for the shape of its files.
@@ -168,17 +194,24 @@ private:
         extents_.push_back(extent);
     }
 
-    void add_file(const Json& json) {
-        if (!json.contains("extents")) {
+    void add_file(const Json& json) { layout_.files.push_back(file_of(json)); }
+    void add_surrounding(const Json& json) { layout_.surroundings.push_back(file_of(json)); }
+
+    FileLayout file_of(const Json& json) {
+        if (!json.contains("extents"))
             throw InputError("it lists no extents; store one with `fsshare layout --out`");
-        }
         Arena& arena = layout_.arenas.front();
-        layout_.files.push_back({.path = arena.keep(exact_member(json, "path")),
-                                 .extents = arena.keep(extents_),
-                                 .size = json.at("size"),
-                                 .volume = optional_member<std::uint32_t>(json, "volume").value_or(0),
-                                 .mapped = !json.at("extents").is_null()});
+        FileLayout file{
+            .path = arena.keep(exact_member(json, "path")),
+            .extents = arena.keep(extents_),
+            .size = json.at("size"),
+            .volume = optional_member<std::uint32_t>(json, "volume").value_or(0),
+            .mapped = !json.at("extents").is_null(),
+            .position = {.listed = json.value("listed", 0U), .by_inode = json.value("by_inode", 0U)}};
+        if (json.value("hard_linked", false)) file.traits |= FileLayout::hard_linked;
+        if (json.value("immovable", false)) file.traits |= FileLayout::immovable;
         extents_.clear();
+        return file;
     }
 
     Layout layout_;

@@ -1,9 +1,13 @@
 #include "tree_walk.hpp"
 
 #include <dirent.h>
+#include <linux/fs.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
+#include <ranges>
 #include <thread>
 #include <utility>
 
@@ -19,14 +23,25 @@ constexpr std::size_t entries_per_task = 256;
 constexpr int open_flags = O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
 
 struct Entry {
-    std::string name;
+    /// Where its name starts in the listing.
+    std::size_t name;
     unsigned char type;
+    Position slot = {};
 };
 
 /// Entries are opened relative to their directory, so neither a long path nor a swapped link can mislead.
+struct Listing {
+    File directory;
+    std::size_t depth;
+    /// Each ends with a NUL.
+    std::string names = {};
+    /// By inode, which is how their own records lie on the disk.
+    std::vector<Entry> entries = {};
+};
+
 struct Task {
-    std::shared_ptr<const File> directory;
-    std::vector<Entry> entries;
+    std::shared_ptr<const Listing> listing;
+    std::span<const Entry> entries;
 };
 
 class Walker {
@@ -36,11 +51,11 @@ public:
 
     void work() {
         tasks_.work([this](const Task& task) {
-            for (const Entry& entry : task.entries) visit(*task.directory, entry);
+            for (const Entry& entry : task.entries) visit(*task.listing, entry);
         });
     }
 
-    void add_file(int descriptor, const struct statx& status, std::string_view path) {
+    void add_file(int descriptor, const struct statx& status, std::string_view path, Position slot) {
         extents_.clear();
         const int error =
             reader_.read(descriptor, [this](const Extent& extent) { append_joined(extents_, extent); });
@@ -56,7 +71,9 @@ public:
                               .extents = result_.arena.keep(extents_),
                               .size = {status.stx_size},
                               .volume = options_.volume,
-                              .mapped = error == 0};
+                              .mapped = error == 0,
+                              .traits = traits_of(descriptor, status),
+                              .position = slot};
         if (status.stx_nlink > 1 || options_.overlapping) {
             const std::uint64_t device = (std::uint64_t{status.stx_dev_major} << 32U) | status.stx_dev_minor;
             result_.linked.push_back({.identity = {.device = device, .inode = status.stx_ino}, .file = file});
@@ -65,32 +82,66 @@ public:
         }
     }
 
-    void list(File opened) {
-        const auto directory = std::make_shared<const File>(std::move(opened));
-        Task files{.directory = directory, .entries = {}};
-        while (true) {
-            const ssize_t size = ::getdents64(directory->descriptor(), listing_.data(), listing_.size());
-            if (size < 0) skip(directory->name(), errno);
+    void list(File opened, Position slot, std::size_t depth) {
+        // Listing would change the directory's access time. Only its owner may prevent that.
+        ::fcntl(opened.descriptor(), F_SETFL, O_NOATIME);
+        const auto listing =
+            std::make_shared<Listing>(Listing{.directory = std::move(opened), .depth = depth});
+        const std::vector<Entry> listed = read_entries(*listing);
+        const std::vector<Position> slots = options_.order.add_directory(slot, inodes_);
+        listing->entries.resize(listed.size());
+        for (std::size_t index = 0; index < listed.size(); ++index) {
+            listing->entries[slots[index].by_inode - slots.front().listed] = {
+                listed[index].name, listed[index].type, slots[index]};
+        }
+        // A directory is a task of its own, so that few are open at a time.
+        const auto directories = std::ranges::stable_partition(
+            listing->entries, [](const Entry& entry) { return entry.type != DT_DIR; });
+        for (const Entry& entry : std::views::reverse(directories)) tasks_.push({listing, {&entry, 1}});
+        for (std::span<const Entry> files(listing->entries.begin(), directories.begin()); !files.empty();) {
+            const std::size_t count = std::min(files.size(), entries_per_task);
+            tasks_.push({listing, files.last(count)});
+            files = files.first(files.size() - count);
+        }
+    }
+
+private:
+    /// Those that may be files or directories. Their inodes are left in `inodes_`.
+    std::vector<Entry> read_entries(Listing& listing) {
+        std::vector<Entry> entries;
+        inodes_.clear();
+        while (entries.size() < options_.only_files.value_or(SIZE_MAX)) {
+            const ssize_t size =
+                ::getdents64(listing.directory.descriptor(), listing_.data(), listing_.size());
+            if (size < 0) skip(listing.directory.name(), errno);
             if (size <= 0) break;
             for (ssize_t at = 0; at < size;) {
                 const auto* entry = reinterpret_cast<const dirent64*>(listing_.data() + at);
                 at += entry->d_reclen;
                 const std::string_view name = &entry->d_name[0];
-                if (name == "." || name == "..") continue;
-                // A directory is a task of its own, so that few are open at a time.
-                if (entry->d_type == DT_DIR) tasks_.push({directory, {{std::string(name), DT_DIR}}});
-                if (entry->d_type == DT_REG || entry->d_type == DT_UNKNOWN) {
-                    files.entries.push_back({std::string(name), entry->d_type});
-                }
-                if (files.entries.size() == entries_per_task) {
-                    tasks_.push(std::exchange(files, {directory, {}}));
-                }
+                if (name == "." || name == ".." ||
+                    (entry->d_type != DT_DIR && entry->d_type != DT_REG && entry->d_type != DT_UNKNOWN))
+                    continue;
+                entries.push_back({.name = listing.names.size(), .type = entry->d_type});
+                listing.names.append(name).push_back('\0');
+                inodes_.push_back(entry->d_ino);
             }
         }
-        if (!files.entries.empty()) tasks_.push(std::move(files));
+        return entries;
     }
 
-private:
+    [[nodiscard]] std::uint8_t traits_of(int descriptor, const struct statx& status) const {
+        unsigned traits = status.stx_nlink > 1 ? FileLayout::hard_linked : 0;
+        if (options_.reads_flags && extents_.size() > 1) {
+            unsigned flags = 0;
+            const bool movable = ::ioctl(descriptor, FS_IOC_GETFLAGS, &flags) == 0 &&
+                                 (flags & FS_EXTENT_FL) != 0 &&
+                                 (flags & (FS_JOURNAL_DATA_FL | FS_ENCRYPT_FL | FS_DAX_FL)) == 0;
+            if (!movable) traits |= FileLayout::immovable;
+        }
+        return static_cast<std::uint8_t>(traits);
+    }
+
     void skip(std::string_view path, int error) {
         result_.skipped.push_back({.path = std::string(path), .reason = error_text(error)});
     }
@@ -106,30 +157,38 @@ private:
         return true;
     }
 
-    void visit(const File& directory, const Entry& entry) {
-        path_.assign(directory.name());
+    void visit(const Listing& listing, const Entry& entry) {
+        const char* const name = &listing.names[entry.name];
+        path_.assign(listing.directory.name());
         if (!path_.ends_with('/')) path_ += '/';
-        path_ += entry.name;
-        if (const int error = try_visit(directory, entry); error != 0) skip(path_, error);
+        path_ += name;
+        if (!options_.exclusions.empty() && options_.exclusions.match(path_)) return;
+        if (const int error = try_visit(listing, name, entry); error != 0) skip(path_, error);
     }
 
-    int try_visit(const File& directory, const Entry& entry) {
+    int try_visit(const Listing& listing, const char* name, const Entry& entry) {
+        const File& directory = listing.directory;
         struct statx status{};
         // Only what is known to be a file or a directory on this mount is opened.
         if (entry.type != DT_REG) {
-            if (const int error = inspect(directory.descriptor(), entry.name.c_str(), status)) return error;
+            if (const int error = inspect(directory.descriptor(), name, status)) return error;
             if ((!S_ISDIR(status.stx_mode) && !S_ISREG(status.stx_mode)) || leaves_the_mount(status)) {
                 return 0;
             }
         }
-        File opened(::openat(directory.descriptor(), entry.name.c_str(), open_flags), {});
+        if (S_ISDIR(status.stx_mode) && options_.only_files) return 0;
+        if (S_ISDIR(status.stx_mode) && listing.depth == deepest_directory) {
+            result_.skipped.push_back({.path = path_, .reason = too_deep_reason()});
+            return 0;
+        }
+        File opened(::openat(directory.descriptor(), name, open_flags), {});
         if (opened.descriptor() < 0) return errno;
         if (const int error = inspect(opened.descriptor(), "", status)) return error;
         if (leaves_the_mount(status)) return 0;
-        if (S_ISREG(status.stx_mode)) add_file(opened.descriptor(), status, path_);
+        if (S_ISREG(status.stx_mode)) add_file(opened.descriptor(), status, path_, entry.slot);
         if (S_ISDIR(status.stx_mode)) {
             opened.call_it(path_);
-            list(std::move(opened));
+            list(std::move(opened), entry.slot, listing.depth + 1);
         }
         return 0;
     }
@@ -141,6 +200,7 @@ private:
     FiemapReader reader_;
     std::string path_;
     std::vector<Extent> extents_;
+    std::vector<std::uint64_t> inodes_;
     std::vector<char> listing_ = std::vector<char>((32_KiB).count);
 };
 
@@ -158,10 +218,10 @@ void walk(File root, const WalkOptions& options, std::vector<WalkResult>& result
     if (const int error = inspect(root.descriptor(), "", status)) throw SystemError(error, root.name());
     WorkStack<Task> tasks;
     Walker first(status, options, tasks, results.front());
-    if (S_ISREG(status.stx_mode)) first.add_file(root.descriptor(), status, root.name());
+    if (S_ISREG(status.stx_mode)) first.add_file(root.descriptor(), status, root.name(), options.slot);
     if (!S_ISDIR(status.stx_mode)) return;
 
-    first.list(std::move(root));
+    first.list(std::move(root), options.slot, 0);
     {
         std::vector<std::jthread> helpers;
         try {

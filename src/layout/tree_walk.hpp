@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "fsshare/layout/layout.hpp"
+#include "fsshare/layout/selection.hpp"
+#include "fsshare/layout/tree_order.hpp"
 #include "fsshare/os/file.hpp"
 
 namespace fsshare {
@@ -39,6 +41,14 @@ struct WalkOptions {
     /// Several paths were given, so that any file may be met twice.
     bool overlapping = false;
     std::uint32_t volume = 0;
+    /// The root's slot in `order`.
+    Position slot = {};
+    /// Leaves out subdirectories, and stops after this many files. For a look at the neighbours of one file.
+    std::optional<std::size_t> only_files = {};
+    /// On ext, a file's own flags decide whether it can be defragmented.
+    bool reads_flags = false;
+    const Exclusions& exclusions;
+    TreeOrder& order;
 };
 
 /// The fields that a walk needs; `name` may be empty for the descriptor itself. Returns 0 or an errno value.

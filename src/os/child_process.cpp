@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 
 #include "fsshare/base/error.hpp"
@@ -35,8 +36,14 @@ ChildProcess::ChildProcess(Launch launch) {
                                POSIX_SPAWN_SETSIGDEF | (launch.blocked ? POSIX_SPAWN_SETSIGMASK : 0));
 
     const auto spawn = launch.program ? ::posix_spawn : ::posix_spawnp;
-    const int error = spawn(&id_, launch.program.value_or(launch.command.front()).c_str(), &actions,
-                            &attributes, arguments.data(), environ);
+    int error = spawn(&id_, launch.program.value_or(launch.command.front()).c_str(), &actions, &attributes,
+                      arguments.data(), environ);
+    if (error == ENOEXEC && !launch.program) {
+        // A shell takes a file without #! for a script of its own.
+        std::array<std::string, 3> shell{"/bin/sh", "-c", R"(exec "$0" "$@")"};
+        arguments.insert(arguments.begin(), {shell[0].data(), shell[1].data(), shell[2].data()});
+        error = ::posix_spawn(&id_, arguments.front(), &actions, &attributes, arguments.data(), environ);
+    }
     ::posix_spawnattr_destroy(&attributes);
     ::posix_spawn_file_actions_destroy(&actions);
     if (error != 0) throw SystemError(error, "cannot run " + in_quotes(launch.command.front()));

@@ -88,8 +88,8 @@ void JsonStream::value(std::string_view key, bool flag) {
 
 void JsonStream::value(std::string_view key, std::uint64_t count) {
     start(key);
-    const fmt::format_int digits(count);
-    buffer_.append(std::string_view(digits.data(), digits.size()));
+    const fmt::format_int written(count);
+    buffer_.append(std::string_view(written.data(), written.size()));
 }
 
 void JsonStream::value(std::string_view key, double number) {
@@ -99,6 +99,11 @@ void JsonStream::value(std::string_view key, double number) {
     }
     start(key);
     fmt::format_to(fmt::appender(buffer_), FMT_COMPILE("{}"), number);
+}
+
+void JsonStream::digits(std::string_view key, std::string_view number) {
+    start(key);
+    buffer_.append(number);
 }
 
 }  // namespace fsshare

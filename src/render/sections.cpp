@@ -10,11 +10,14 @@ std::string column_title(std::string name) {
     return name;
 }
 
-void add_in_reading_order(doc::Document& document, doc::Document summary, doc::Document details,
-                          doc::Medium medium) {
-    if (medium == doc::Medium::terminal) std::swap(summary, details);
-    std::ranges::move(summary, std::back_inserter(document));
-    std::ranges::move(details, std::back_inserter(document));
+void add_answer(doc::Document& document, const std::vector<std::string>& findings,
+                const std::vector<Note>& warnings) {
+    doc::List said{.items = {}, .attached = false};
+    for (const std::string& finding : findings) said.items.push_back({.text = finding});
+    for (const Note& warning : warnings)
+        said.items.push_back(
+            {.text = "Warning (" + warning.code + "): " + warning.message, .tone = doc::Tone::caution});
+    if (!said.items.empty()) document.emplace_back(std::move(said));
 }
 
 void add_findings(doc::Document& document, const std::vector<std::string>& findings, const char* heading) {

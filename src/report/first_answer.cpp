@@ -127,13 +127,7 @@ std::vector<std::string> pointer_to_details(const Omissions& left_out, std::size
 doc::Document assemble(const FirstAnswer& answer, const Omissions& left_out, const ReportDetails& details,
                        doc::Medium medium) {
     doc::Document document = answer.head;
-    doc::List said{.items = {}, .attached = false};
-    for (const std::string& finding : answer.findings) said.items.push_back({.text = finding});
-    for (const Note& warning : answer.warnings) {
-        said.items.push_back({.text = fmt::format("Warning ({}): {}", warning.code, warning.message),
-                              .tone = doc::Tone::caution});
-    }
-    if (!said.items.empty()) document.emplace_back(std::move(said));
+    add_answer(document, answer.findings, answer.warnings);
     document.insert(document.end(), answer.overview.begin(), answer.overview.end());
     if (!answer.tables.empty()) {
         doc::Table table = table_of(answer, details, medium);

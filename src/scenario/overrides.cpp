@@ -34,7 +34,7 @@ void refuse_decimal_comma(const Key& key, const Node& list) {
 Node split_overrides(const std::vector<std::string>& arguments, const std::string& flag) {
     Node table{.shape = Node::Shape::table, .position = flag};
     for (const std::string& argument : arguments) {
-        const std::string position = flag + " " + argument;
+        const std::string position = fmt::format("{} {}", flag, argument);
         const std::size_t equals = argument.find('=');
         if (equals == std::string::npos) {
             throw InputError(fmt::format("{}: write KEY=VALUE, such as {} files=4", position, flag));

@@ -21,6 +21,8 @@ namespace fsshare {
 
 /// To three digits, for sizes that were found or computed: `4.08 GiB`.
 [[nodiscard]] std::string rounded_size(Bytes size);
+/// For a sum that may be past what `Bytes` holds.
+[[nodiscard]] std::string rounded_sum(double bytes);
 
 /// `148 MiB/s`; always in MiB/s, so that a column can be compared at a glance.
 [[nodiscard]] std::string format_rate(double bytes_per_second);

@@ -24,6 +24,8 @@ void put_in_disk_order(std::vector<Piece>& pieces);
 
 /// A volume's extents that have addresses, in disk order. `file` is the index in the layout.
 [[nodiscard]] std::vector<Piece> pieces_on(const Layout& layout, std::uint32_t volume);
+/// Adds those of the surroundings.
+void add_surroundings(std::vector<Piece>& pieces, const Layout& layout, std::uint32_t volume);
 
 /// How often the owner changes.
 [[nodiscard]] std::uint64_t count_switches(std::span<const Piece> pieces);
@@ -37,6 +39,7 @@ struct Neighbour {
 
 /// The main neighbours of each file that is `wanted`: by file, and then with the most contacts first.
 [[nodiscard]] std::vector<Neighbour> find_neighbours(std::span<const Piece> pieces,
-                                                     const std::vector<bool>& wanted);
+                                                     const std::vector<bool>& wanted,
+                                                     std::size_t most_each = 3);
 
 }  // namespace fsshare

@@ -42,6 +42,14 @@ struct Volume {
     Addresses addresses = Addresses::physical;
     std::optional<bool> rotational = {};
     std::optional<FreeSpace> free_space = {};
+    /// The file system's own defragmenter is known to work on it.
+    bool can_defragment = false;
+};
+
+/// A number for each of the two orders in which a directory's entries can be read, besides by name.
+struct Position {
+    std::uint32_t listed = 0;
+    std::uint32_t by_inode = 0;
 };
 
 /// Its path and extents live in an arena of the layout.
@@ -53,6 +61,17 @@ struct FileLayout {
     std::uint32_t volume = 0;
     /// False if the file system does not tell where the file is.
     bool mapped = true;
+    /// Any of `Trait`.
+    std::uint8_t traits = 0;
+    /// Rises in the order in which a walk of the whole tree meets the files.
+    Position position = {};
+
+    enum Trait : std::uint8_t {
+        /// It has other names, inside the scan or not.
+        hard_linked = 1,
+        /// The defragmenter cannot move it, as it has no extent tree or its data goes through the journal.
+        immovable = 2,
+    };
 };
 
 /// Holds the paths and extents of millions of files without an allocation for each. For one thread.
@@ -76,6 +95,23 @@ struct Skipped {
     std::string reason;
 };
 
+/// Reading files as they lie, against reading a fresh copy.
+struct MeasuredCost {
+    std::optional<double> ratio = {};
+    std::optional<double> low = {};
+    std::optional<double> high = {};
+    std::string verdict = {};
+    /// What was read in a trial, and whether that is only a sample of the files.
+    std::uint64_t files = 0;
+    Bytes bytes = {};
+    bool sampled = false;
+    std::uint64_t rounds = 0;
+    /// Of a trial, as geometric means.
+    Seconds as_they_lie = {};
+    Seconds as_a_copy = {};
+    std::vector<std::string> flags = {};
+};
+
 /// Where files lie, whichever source told.
 struct Layout {
     /// `fiemap` or `ext2fs`.
@@ -88,8 +124,28 @@ struct Layout {
     std::vector<Skipped> skipped = {};
     std::vector<Note> warnings = {};
     std::vector<Arena> arenas = {};
+    /// The files have their positions and traits, which snapshots of the first release lack.
+    bool knows_the_tree = false;
+    /// Files that were not asked for, but lie next to pieces of those that were. They are in no figure.
+    std::vector<FileLayout> surroundings = {};
+    std::optional<MeasuredCost> measured = {};
+
+    /// The surroundings are numbered after the files.
+    [[nodiscard]] const FileLayout& file_at(std::size_t index) const {
+        return index < files.size() ? files[index] : surroundings[index - files.size()];
+    }
 };
 
 void sort_by_path(std::vector<FileLayout>& files);
+
+/// The part of a path before its last name; `.` if it has none.
+[[nodiscard]] std::string_view directory_of(std::string_view path);
+/// `a/b` for `a/b/`; the root keeps its slash.
+[[nodiscard]] std::string_view without_last_slash(std::string_view path);
+
+/// Deeper directories are listed as skipped. Every file repeats its whole path, so their size would grow with
+/// the square of the depth.
+constexpr std::size_t deepest_directory = 1000;
+[[nodiscard]] std::string too_deep_reason();
 
 }  // namespace fsshare

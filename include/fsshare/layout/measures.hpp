@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -13,6 +14,12 @@ struct DiskModel {
     Bytes per_second = 150_MiB;
 
     [[nodiscard]] Seconds transfer(Bytes size) const { return Seconds(size.real() / per_second.real()); }
+    /// What it costs to go on at `to` after reading up to `from`: nothing, the time for a short gap to pass,
+    /// or a seek.
+    [[nodiscard]] Seconds jump(Bytes from, Bytes to, Addresses addresses) const {
+        if (to == from) return {};
+        return to < from || addresses == Addresses::logical ? seek : std::min(seek, transfer(to - from));
+    }
 };
 
 /// Why a file's fragments cannot be counted.
@@ -36,8 +43,11 @@ struct FileMeasures {
     /// Both by the model: reading it if it were in one piece, and what its jumps add.
     Seconds ideal{};
     Seconds extra{};
-    /// The part of `extra` that is due to jumps across holes, which defragmenting leaves as they are.
-    Seconds across_holes{};
+    /// The jumps that cost a whole seek.
+    std::uint64_t seeks = 0;
+    /// The jumps across holes, which no defragmenter removes, and the part of `extra` that a copy leaves too.
+    std::uint64_t across_holes = 0;
+    Seconds incurable{};
     SpecialSpace space;
 
     [[nodiscard]] std::optional<std::uint64_t> fragments() const;
@@ -77,13 +87,18 @@ private:
 [[nodiscard]] FileMeasures measure(const Layout& layout, const FileLayout& file, const DiskModel& model,
                                    SizeHistograms* histograms = nullptr);
 
+/// Sparse files can add up to more than 64 bits hold.
+__extension__ using ByteSum = unsigned __int128;
+
 /// Sums leave out the files whose fragments are unknown.
 struct Totals {
     std::uint64_t files = 0;
     std::uint64_t fragmented_files = 0;
     std::uint64_t unknown_files = 0;
     std::uint64_t known_fragments = 0;
-    Bytes size;
+    std::uint64_t seeks = 0;
+    std::uint64_t blocks = 0;
+    ByteSum size = 0;
     Seconds ideal{};
     Seconds extra{};
     SpecialSpace space;
@@ -92,6 +107,7 @@ struct Totals {
     std::uint64_t breaks = 0;
 
     void add(const FileLayout& file, const FileMeasures& measures);
+    Totals& operator+=(const Totals& other);
 
     /// Unknown, not zero, if there are files and none can be counted.
     [[nodiscard]] std::optional<std::uint64_t> fragments() const;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "fsshare/layout/layout.hpp"
+#include "fsshare/layout/selection.hpp"
 
 // The two sources of layouts.
 
@@ -14,6 +15,7 @@ struct ScanOptions {
     /// Places dirty data before looking.
     bool sync = false;
     bool free_space = true;
+    Exclusions exclusions = {};
 };
 
 /// Files and whole trees, by FIEMAP. It stays on each path's mount and follows no link. What cannot be read

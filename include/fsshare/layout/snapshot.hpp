@@ -15,6 +15,10 @@ struct LayoutOptions {
     std::uint64_t top = 10;
     bool extents = false;
     bool map = false;
+    /// Directories are listed down to so many levels, with all that lies below them.
+    std::optional<std::uint64_t> depth = {};
+    /// The user has described the disk.
+    bool seek_was_given = false;
 };
 
 constexpr std::string_view layout_format = "fsshare-layout";

@@ -11,9 +11,9 @@ namespace fsshare {
 /// `file size` for `file_size`.
 [[nodiscard]] std::string column_title(std::string name);
 
-/// Puts the summary where the reader looks first.
-void add_in_reading_order(doc::Document& document, doc::Document summary, doc::Document details,
-                          doc::Medium medium);
+/// The findings and warnings that a document opens with, as one list without a heading.
+void add_answer(doc::Document& document, const std::vector<std::string>& findings,
+                const std::vector<Note>& warnings);
 
 /// Each adds a heading and a list, unless the list is empty.
 void add_findings(doc::Document& document, const std::vector<std::string>& findings,

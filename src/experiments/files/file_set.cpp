@@ -8,11 +8,11 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/readings.hpp"
+#include "fsshare/experiments/files/timed_window.hpp"
 #include "fsshare/host/mount.hpp"
 #include "fsshare/layout/file_set_layout.hpp"
 #include "fsshare/os/page_cache.hpp"
 #include "fsshare/os/signals.hpp"
-#include "timed_window.hpp"
 
 namespace fsshare::files {
 namespace {

@@ -1,4 +1,4 @@
-#include "timed_window.hpp"
+#include "fsshare/experiments/files/timed_window.hpp"
 
 #include <utility>
 

@@ -7,6 +7,7 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/layout/scan.hpp"
+#include "fsshare/layout/tree_order.hpp"
 #include "inode_table.hpp"
 
 namespace fsshare {
@@ -18,12 +19,14 @@ struct Entry {
     std::string name;
     /// Null if the entry leads nowhere.
     Inode* inode;
+    Position slot = {};
 };
 
 struct Listing {
     InodeTable& inodes;
     bool encrypted;
     std::vector<Entry> entries = {};
+    std::vector<std::uint64_t> numbers = {};
 };
 
 int on_entry(ext2_ino_t /*directory*/, int /*kind*/, ext2_dir_entry* entry, int /*offset*/,
@@ -36,6 +39,7 @@ int on_entry(ext2_ino_t /*directory*/, int /*kind*/, ext2_dir_entry* entry, int 
     std::ranges::replace(name, '/', '_');
     if (inode != nullptr && inode->is_directory()) name += '/';
     listing.entries.push_back({.name = std::move(name), .inode = inode});
+    listing.numbers.push_back(entry->inode);
     return 0;
 }
 
@@ -48,6 +52,8 @@ public:
     Layout scan() {
         warn_of_state();
         name_files();
+        order_.number(layout_.files);
+        layout_.knows_the_tree = true;
         account_for_unnamed();
         if (!std::ranges::is_sorted(layout_.files, {}, &FileLayout::path)) sort_by_path(layout_.files);
         std::ranges::sort(layout_.skipped, {}, &Skipped::path);
@@ -91,7 +97,7 @@ private:
         layout_.files.reserve(count);
 
         path_ = "/";
-        visit(*root);
+        visit(*root, {});
         while (!levels_.empty()) {
             Level& level = levels_.back();
             if (level.entries.empty()) {
@@ -101,37 +107,46 @@ private:
             path_.resize(level.path_size);
             path_ += level.entries.back().name;
             Inode* inode = level.entries.back().inode;
+            const Position slot = level.entries.back().slot;
             level.entries.pop_back();
             if (inode != nullptr) {
-                visit(*inode);
+                visit(*inode, slot);
             } else if (!file_system_.needs_recovery()) {  // otherwise the inode may be waiting in the journal
                 skip("Its inode is not in use");
             }
         }
     }
 
-    void visit(Inode& inode) {
+    void visit(Inode& inode, Position slot) {
         if (inode.kind == Inode::Kind::other) return;
         const bool again = std::exchange(inode.named, true);
         if (inode.kind == Inode::Kind::file) {
-            if (!again) add_file(inode, path_);
+            if (!again) add_file(inode, path_, slot);
         } else if (inode.kind == Inode::Kind::damaged) {
             skip(std::string(inode.damage));
         } else if (again) {
             skip("A second link to a directory, which may form a cycle");
+        } else if (levels_.size() > deepest_directory) {
+            layout_.skipped.push_back(
+                {.path = std::string(without_last_slash(path_)), .reason = too_deep_reason()});
         } else {
             Listing listing{.inodes = inodes_, .encrypted = inode.kind == Inode::Kind::encrypted_directory};
             const errcode_t code =
                 ext2fs_dir_iterate2(file_system_.handle(), inode.number, 0, nullptr, on_entry, &listing);
             if (code != 0) skip(error_message(code));
+            const std::vector<Position> slots = order_.add_directory(slot, listing.numbers);
+            for (std::size_t index = 0; index < slots.size(); ++index)
+                listing.entries[index].slot = slots[index];
             std::ranges::sort(listing.entries, std::greater(), &Entry::name);
             levels_.push_back({.entries = std::move(listing.entries), .path_size = path_.size()});
         }
     }
 
-    void add_file(const Inode& inode, std::string_view path) {
-        layout_.files.push_back(
-            {.path = layout_.arenas.front().keep(path), .extents = inode.extents, .size = inode.size});
+    void add_file(const Inode& inode, std::string_view path, Position slot) {
+        layout_.files.push_back({.path = layout_.arenas.front().keep(path),
+                                 .extents = inode.extents,
+                                 .size = inode.size,
+                                 .position = slot});
     }
 
     /// They hold space like any file, so they are reported, under the name that debugfs takes.
@@ -140,7 +155,7 @@ private:
         for (const std::vector<Inode>& group : inodes_.groups()) {
             for (const Inode& inode : group) {
                 if (!inode.named && inode.kind == Inode::Kind::file) {
-                    add_file(inode, fmt::format("<{}>", inode.number));
+                    add_file(inode, fmt::format("<{}>", inode.number), {UINT32_MAX, UINT32_MAX});
                 }
             }
         }
@@ -165,6 +180,7 @@ private:
     FileSystem file_system_;
     Layout layout_{.source = "ext2fs", .roots = {"/"}};
     InodeTable inodes_;
+    TreeOrder order_{1};
     std::vector<Level> levels_;
     std::string path_;
 };

@@ -48,7 +48,8 @@ std::string tally_of(const LayoutDiff& diff) {
 }
 
 void add_changes(doc::Document& document, const LayoutDiff& diff) {
-    document.emplace_back(doc::Heading{tally_of(diff)});
+    if (diff.changes.empty()) return;
+    document.emplace_back(doc::Heading{"The files that changed"});
     doc::Table table{.columns = {{.title = "extra time"},
                                  {.title = "change", .align = Align::left},
                                  {.title = "fragments"},
@@ -82,21 +83,20 @@ void add_changes(doc::Document& document, const LayoutDiff& diff) {
 doc::Document document_of(const LayoutDiff& diff, doc::Medium medium) {
     const std::string before = describe_place(diff.before.layout);
     const std::string after = describe_place(diff.after.layout);
-    doc::Document document{
-        doc::Heading{before == after ? "Changes in " + after
-                                     : fmt::format("Changes from {} to {}", before, after)},
-        summary_table({{"before", &diff.before}, {"after", &diff.after}}), model_note(diff.after)};
-    doc::Document summary;
-    add_findings(summary, diff.after.findings, "As it is now");
-    add_warnings(summary, diff.warnings());
-    doc::Document details;
-    add_changes(details, diff);
+    doc::Document document{doc::Heading{
+        before == after ? "Changes in " + after : fmt::format("Changes from {} to {}", before, after)}};
+    std::vector<std::string> findings = diff.after.findings;
+    findings.insert(findings.begin(), tally_of(diff) + (findings.empty() ? "." : ". As it is now:"));
+    add_answer(document, findings, diff.warnings());
+    add_remedies(document, diff.after);
+    document.insert(document.end(), {summary_table({{"before", &diff.before}, {"after", &diff.after}}),
+                                     model_note(diff.after)});
+    add_changes(document, diff);
     if (medium == doc::Medium::web) {
-        add_disk_pictures(details, {{"Before", &diff.before}, {"After", &diff.after}});
+        add_disk_pictures(document, {{"Before", &diff.before}, {"After", &diff.after}});
     } else {
-        add_maps(details, diff.after);
+        add_maps(document, diff.after);
     }
-    add_in_reading_order(document, std::move(summary), std::move(details), medium);
     add_skipped(document, diff.skipped(), diff.after.options.top);
     return document;
 }

@@ -60,30 +60,73 @@ void add_worst_files(doc::Document& document, const LayoutReport& report) {
     add_remainder(document, shown.size(), report.ranking.size());
 }
 
+void add_orders(doc::Document& document, const LayoutReport& report) {
+    if (report.totals.files < 2 || !report.orders.front()) return;
+    constexpr std::array readers{"rsync", "tar, grep", "tar --sort=inode"};
+    doc::Table table{.columns = {{.title = "order", .align = Align::left},
+                                 {.title = "as in", .align = Align::left},
+                                 {.title = "time"},
+                                 {.title = "jumps"},
+                                 {.title = "score"}},
+                     .rows = {}};
+    for (std::size_t index = 0; index < read_orders.size(); ++index) {
+        const std::optional<OrderCost>& cost = report.orders.at(index);
+        table.rows.push_back({{.text = name_of(read_orders.at(index))},
+                              {.text = readers.at(index)},
+                              {.text = cost ? cost_text(cost->time) : "unavailable", .tone = Tone::strong},
+                              {.text = cost ? fmt::to_string(cost->jumps) : ""},
+                              {.text = cost ? score_text(cost->score) : ""}});
+    }
+    document.emplace_back(doc::Heading{"Reading all files, by the model"});
+    document.emplace_back(std::move(table));
+}
+
 void add_directories(doc::Document& document, const LayoutReport& report) {
-    if (report.directories.size() < 2) return;
-    doc::Table table{.columns = {{.title = "extra time"},
+    const bool whole = report.options.depth.has_value();
+    if (report.directories.size() < 2 && !whole) return;
+    const auto between_of = [whole](const DirectoryTotals* directory) {
+        return whole ? directory->between_below : directory->between;
+    };
+    const auto totals_of = [whole](const DirectoryTotals* directory) -> const Totals& {
+        return whole ? directory->below : directory->totals;
+    };
+    std::vector<const DirectoryTotals*> costly;
+    for (const DirectoryTotals& directory : report.directories) {
+        // Getting to a directory's first file costs a seek anywhere.
+        if (whole || directory.totals.fragmented_files > 0 ||
+            directory.between > report.options.model.seek * 1.5)
+            costly.push_back(&directory);
+    }
+    std::ranges::stable_sort(costly, std::greater(), [&](const DirectoryTotals* directory) {
+        return totals_of(directory).extra + between_of(directory);
+    });
+
+    doc::Table table{.columns = {{.title = "in files"},
+                                 {.title = "between"},
                                  {.title = "files"},
                                  {.title = "fragmented"},
                                  {.title = "fragments"},
                                  {.title = "size"},
                                  {.title = "directory", .align = Align::left}},
                      .rows = {}};
-    std::size_t fragmented = 0;
-    for (const auto& [path, totals] : report.directories) {
-        if (totals.fragmented_files == 0 || ++fragmented > report.options.top) continue;
-        table.rows.push_back({{.text = cost_text(totals.extra), .tone = Tone::strong},
-                              {.text = fmt::to_string(totals.files)},
-                              {.text = fmt::to_string(totals.fragmented_files)},
-                              {.text = count_text(totals.fragments())},
-                              {.text = rounded_size(totals.size)},
-                              {.text = std::string(path)}});
+    for (const DirectoryTotals* directory :
+         std::span(costly).first(std::min<std::size_t>(costly.size(), report.options.top))) {
+        const Totals& totals = totals_of(directory);
+        table.rows.push_back(
+            {{.text = totals.fragments() ? cost_text(totals.extra) : "–", .tone = Tone::strong},
+             {.text = report.orders.front() ? cost_text(between_of(directory)) : "", .tone = Tone::strong},
+             {.text = fmt::to_string(totals.files)},
+             {.text = fmt::to_string(totals.fragmented_files)},
+             {.text = count_text(totals.fragments())},
+             {.text = rounded_sum(static_cast<double>(totals.size))},
+             {.text = std::string(directory->path)}});
     }
     const std::size_t shown = table.rows.size();
     if (shown == 0) return;
-    document.emplace_back(doc::Heading{"The worst directories, without their subdirectories"});
+    document.emplace_back(doc::Heading{
+        fmt::format("The time lost in each directory, {} its subdirectories", whole ? "with" : "without")});
     document.emplace_back(std::move(table));
-    add_remainder(document, shown, fragmented);
+    add_remainder(document, shown, costly.size());
 }
 
 /// Side by side, as counts with bars.
@@ -198,20 +241,17 @@ void add_first_extents(doc::Document& document, const LayoutReport& report) {
 
 doc::Document document_of(const LayoutReport& report, doc::Medium medium) {
     doc::Document document{doc::Heading{"Layout of " + describe_place(report.layout)}};
+    add_answer(document, report.findings, report.warnings);
+    add_remedies(document, report);
     // Where nothing could be read, there are no figures.
-    if (!report.layout.volumes.empty()) {
+    if (!report.layout.volumes.empty())
         document.insert(document.end(), {summary_table({{"", &report}}), model_note(report)});
-    }
-    doc::Document summary;
-    add_findings(summary, report.findings);
-    add_warnings(summary, report.warnings);
-    doc::Document details;
-    if (medium == doc::Medium::web) add_disk_pictures(details, {{"", &report}});
-    add_worst_files(details, report);
-    add_directories(details, report);
-    add_sizes(details, report);
-    if (medium != doc::Medium::web) add_maps(details, report);
-    add_in_reading_order(document, std::move(summary), std::move(details), medium);
+    if (medium == doc::Medium::web) add_disk_pictures(document, {{"", &report}});
+    add_orders(document, report);
+    add_worst_files(document, report);
+    add_directories(document, report);
+    add_sizes(document, report);
+    if (medium != doc::Medium::web) add_maps(document, report);
     add_skipped(document, report.layout.skipped, report.options.top);
     if (medium == doc::Medium::web && report.options.extents) add_first_extents(document, report);
     return document;

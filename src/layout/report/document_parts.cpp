@@ -7,6 +7,7 @@
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "remedies.hpp"
 
 namespace fsshare {
 namespace {
@@ -88,7 +89,7 @@ std::string neighbours_text(const LayoutReport& report, const FileLayout& file) 
     std::vector<std::string> parts;
     for (const Neighbour& neighbour : report.neighbours_of(file)) {
         if (neighbour.contacts * 4 < report.neighbours_of(file).front().contacts) break;
-        std::string_view path = report.layout.files[neighbour.other].path;
+        std::string_view path = report.layout.file_at(neighbour.other).path;
         if (path.substr(0, path.rfind('/') + 1) == directory) path.remove_prefix(directory.size());
         parts.push_back(fmt::format("{} ({})", path, neighbour.contacts));
     }
@@ -96,7 +97,7 @@ std::string neighbours_text(const LayoutReport& report, const FileLayout& file) 
 }
 
 doc::Table summary_table(const std::vector<std::pair<std::string, const LayoutReport*>>& reports) {
-    doc::Table table{.columns = {{.title = "", .align = Align::left}}, .rows = {}};
+    doc::Table table{.columns = {{.title = "", .align = Align::left}}, .rows = {}, .attached = false};
     for (const auto& [title, report] : reports) table.columns.push_back({.title = title});
     // A row that no report has anything for is left out.
     const auto row = [&](const char* name, std::string (*figure)(const LayoutReport&)) {
@@ -111,7 +112,7 @@ doc::Table summary_table(const std::vector<std::pair<std::string, const LayoutRe
     };
     using Of = const LayoutReport&;
     row("files", [](Of of) { return fmt::to_string(of.totals.files); });
-    row("size", [](Of of) { return rounded_size(of.totals.size); });
+    row("size", [](Of of) { return rounded_sum(static_cast<double>(of.totals.size)); });
     row("files not counted",
         [](Of of) { return of.totals.unknown_files > 0 ? fmt::to_string(of.totals.unknown_files) : ""; });
     row("fragmented files",
@@ -133,8 +134,9 @@ doc::Paragraph model_note(const LayoutReport& report) {
     const bool logical =
         std::ranges::count(report.layout.volumes, Addresses::logical, &Volume::addresses) > 0;
     return {.text = fmt::format(
-                "The model is a disk that seeks in {} and reads {}; --seek and --speed change it.{}",
-                cost_text(model.seek), format_rate(model.per_second.real()),
+                "The model is a disk that seeks in {} and reads {}{}.{}", cost_text(model.seek),
+                format_rate(model.per_second.real()),
+                report.options.seek_was_given ? "" : "; --seek and --speed change it",
                 logical ? " Addresses on btrfs are not distances, so there every gap costs a seek." : ""),
             .tone = Tone::faint,
             .attached = true};
@@ -179,6 +181,17 @@ void add_remainder(doc::Document& document, std::size_t shown, std::size_t all) 
         doc::Paragraph{.text = fmt::format("and {} more; --top N lists more of them", all - shown),
                        .tone = Tone::faint,
                        .attached = true});
+}
+
+void add_remedies(doc::Document& document, const LayoutReport& report) {
+    if (report.remedies.empty()) return;
+    document.emplace_back(doc::Heading{"How to mend them"});
+    for (const FileRemedy& remedy : report.remedies) {
+        document.emplace_back(
+            doc::Paragraph{.text = remedy.command, .tone = Tone::strong, .attached = true, .wraps = false});
+        document.emplace_back(doc::List{
+            {{.text = terms_of(remedy), .tone = remedy.cautions.empty() ? Tone::faint : Tone::caution}}});
+    }
 }
 
 }  // namespace fsshare

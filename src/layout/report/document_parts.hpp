@@ -31,6 +31,7 @@ namespace fsshare {
 /// Says that extra time is a model's, and which.
 [[nodiscard]] doc::Paragraph model_note(const LayoutReport& report);
 
+void add_remedies(doc::Document& document, const LayoutReport& report);
 void add_maps(doc::Document& document, const LayoutReport& report);
 void add_skipped(doc::Document& document, const std::vector<Skipped>& skipped, std::uint64_t top);
 

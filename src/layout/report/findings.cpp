@@ -4,91 +4,133 @@
 
 #include <algorithm>
 
+#include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "remedies.hpp"
+#include "tree_findings.hpp"
 
 namespace fsshare {
 namespace {
 
-/// A file is worth the trouble if its jumps add this share to its read time, and more than a few seeks.
-constexpr double notable_share = 0.1;
-constexpr double notable_seeks = 4;
-
-bool is_notable(const LayoutReport& report, const FileLayout& file) {
-    const FileMeasures measures = report.measures_of(file);
-    const Seconds curable = measures.extra - measures.across_holes;
-    return curable > measures.ideal * notable_share && curable > report.options.model.seek * notable_seeks;
+void add_measured(const MeasuredCost& measured, std::vector<std::string>& findings) {
+    if (!measured.ratio) return;
+    const std::string what = fmt::format("{}{} ({})", measured.sampled ? "a sample of " : "",
+                                         counted(measured.files, "file"), rounded_size(measured.bytes));
+    const std::string range =
+        measured.low && measured.high
+            ? fmt::format(" ({}–{})", format_bound(*measured.low), format_bound(*measured.high))
+            : "";
+    const char* conclusion = " That shows no sure difference.";
+    if (measured.verdict == "slower") conclusion = "";
+    if (measured.verdict == "same" || measured.verdict == "faster")
+        conclusion = " A copy would gain nothing.";
+    findings.push_back(
+        fmt::format("Measured: reading {} takes {}× as long{} as reading a fresh copy, {} against {}.{}",
+                    what, format_ratio(*measured.ratio), range, format_duration(measured.as_they_lie),
+                    format_duration(measured.as_a_copy), conclusion));
 }
 
-std::string remedy_for(const LayoutReport& report, const FileLayout& file) {
-    const Volume& volume = report.layout.volumes[file.volume];
-    const FileMeasures measures = report.measures_of(file);
-    const Bytes allocated = volume.block * measures.blocks;
-    if (volume.free_space &&
-        (volume.free_space->bytes < allocated || volume.free_space->largest <= allocated / measures.count)) {
-        return "The free space is too small or too scattered to place it better, so free some first.";
+std::string what_to_do(const LayoutReport& report, const FileLayout& worst) {
+    if (report.layout.source != "fiemap") {
+        if (report.measures_of(worst).space.shared > Bytes{0})
+            return "The image shares blocks between files, so it can only be built anew.";
+        return "For commands that mend them, mount the image and scan its mount point.";
     }
-    std::string remedy = "a fresh copy";
-    if (volume.type == "ext4") remedy = "`e4defrag FILE`";
-    if (volume.type == "xfs") remedy = "`xfs_fsr FILE`";
-    if (volume.type == "btrfs") remedy = "`btrfs filesystem defragment FILE`";
-    const bool shares = std::ranges::any_of(report.ranking, [&report](std::uint32_t other) {
-        return report.measures_of(report.layout.files[other]).space.shared > Bytes{0};
-    });
-    return fmt::format(
-        "Try {}{}.{}", remedy, report.layout.source == "ext2fs" ? ", once the image is mounted" : "",
-        shares ? " A file that shares blocks with copies or snapshots then takes its full space." : "");
+    if (!has_room_to_mend(report, worst))
+        return "The free space is too small or too scattered to place it better, so free some first.";
+    return report.remedies.empty() ? "" : "The commands are below.";
 }
 
-void advise(const LayoutReport& report, std::vector<std::string>& findings) {
+/// False if no file is worth mending.
+bool add_worst_file(const LayoutReport& report, std::vector<std::string>& findings) {
     const auto notable = [&report](std::uint32_t file) {
-        return is_notable(report, report.layout.files[file]);
+        return is_worth_mending(report, report.layout.files[file]);
     };
     const auto worst = std::ranges::find_if(report.ranking, notable);
     if (worst == report.ranking.end()) {
         const FileMeasures first = report.measures_of(report.layout.files[report.ranking.front()]);
-        findings.push_back(fmt::format(
-            "No file would gain enough from defragmenting{}.",
-            first.across_holes > first.extra / 2 ? "; the worst is sparse, and its holes would stay" : ""));
-        return;
+        findings.push_back(
+            fmt::format("No file would gain enough from defragmenting{}.",
+                        first.incurable > first.extra / 2
+                            ? "; the worst is sparse, and even a copy would break at its wide holes"
+                            : ""));
+        return false;
     }
     const FileLayout& file = report.layout.files[*worst];
-    const Volume& volume = report.layout.volumes[file.volume];
     const auto count = std::ranges::count_if(report.ranking, notable);
-    findings.push_back(
-        count == 1 ? fmt::format("{} would gain from defragmenting. {}", file.path, remedy_for(report, file))
-                   : fmt::format("{} files would gain from defragmenting, most of all {}. {}", count,
-                                 file.path, remedy_for(report, file)));
+    const std::string which =
+        count == 1 ? fmt::format("{} would gain from defragmenting.", file.path)
+                   : fmt::format("{} files would gain from defragmenting, most of all {}.", count, file.path);
+    findings.emplace_back(trimmed(which + " " + what_to_do(report, file)));
 
     const std::span<const Neighbour> neighbours = report.neighbours_of(file);
     if (!neighbours.empty() && neighbours.front().contacts * 2 >= report.measures_of(file).count) {
-        findings.push_back(fmt::format(
-            "The pieces of {} alternate with those of {}, as when files grow together. Preallocating "
-            "them, or writing larger blocks, usually prevents that.",
-            file.path, report.layout.files[neighbours.front().other].path));
+        findings.push_back(
+            fmt::format("The pieces of {} alternate with those of {}, as when files grow together. "
+                        "Preallocating them, or writing larger blocks, usually prevents that.",
+                        file.path, report.layout.file_at(neighbours.front().other).path));
     }
-    if (volume.rotational == false) {
-        findings.emplace_back(
-            "This device does not rotate, so the model of a hard disk overstates the cost unless --seek and "
-            "--speed describe it.");
+    return true;
+}
+
+/// A run is short if the seek to it adds over a tenth to the time for reading it.
+void add_free_space(const LayoutReport& report, const Volume& volume, std::vector<std::string>& findings) {
+    constexpr std::uint64_t fewest_runs = 16;
+    if (!volume.free_space) return;
+    const DiskModel& model = report.options.model;
+    SizeHistogram::Bucket small;
+    for (std::size_t bucket = 0; bucket + 1 < volume.free_space->histogram.buckets.size(); ++bucket) {
+        if (model.transfer(SizeHistogram::start_of(bucket + 1)) > model.seek * 10) break;
+        small.count += volume.free_space->histogram.buckets.at(bucket).count;
+        small.bytes += volume.free_space->histogram.buckets.at(bucket).bytes;
     }
+    if (small.count < fewest_runs || small.bytes * 2 <= volume.free_space->bytes) return;
+    findings.push_back(
+        fmt::format("Most of the free space on {} lies in {} small runs, of {} on average, so new files will "
+                    "be cut up. Free more space, or copy the files to a fresh file system.",
+                    volume.name, small.count, rounded_size(small.bytes / small.count)));
 }
 
 }  // namespace
 
 std::vector<std::string> findings_of(const LayoutReport& report) {
+    const Layout& layout = report.layout;
     const Totals& totals = report.totals;
-    const std::uint64_t known = totals.files - totals.unknown_files;
-    if (known == 0) return {};
-    const std::string scope = totals.unknown_files > 0 ? " that could be counted" : "";
-    if (totals.fragmented_files == 0) return {fmt::format("No file{} is in pieces.", scope)};
+    std::vector<std::string> findings;
+    if (layout.measured) add_measured(*layout.measured, findings);
 
-    const std::string share =
-        known == 1 ? "The only file" : fmt::format("{} of {} files", totals.fragmented_files, known);
-    std::vector<std::string> findings{
-        fmt::format("{}{} {} in pieces. By the model, reading everything once takes {} ({}) longer.", share,
-                    scope, totals.fragmented_files == 1 ? "is" : "are", format_duration(totals.extra),
-                    format_percent(totals.extra / totals.ideal))};
-    advise(report, findings);
+    const std::uint64_t known = totals.files - totals.unknown_files;
+    const std::string scope = totals.unknown_files > 0 ? " that could be counted" : "";
+    const std::vector<std::string> about_the_tree = tree_findings(report);
+    findings.insert(findings.end(), about_the_tree.begin(), about_the_tree.end());
+    bool worth_mending = false;
+    if (totals.fragmented_files > 0) {
+        const std::string share =
+            known == 1 ? "The only file" : fmt::format("{} of {} files", totals.fragmented_files, known);
+        findings.push_back(fmt::format(
+            "{}{} {} in pieces. By the model, reading each file once takes {}× as long for that, {} more.",
+            share, scope, totals.fragmented_files == 1 ? "is" : "are",
+            format_ratio(1 + totals.extra / totals.ideal), format_duration(totals.extra)));
+        worth_mending = add_worst_file(report, findings);
+    } else if (known > 0) {
+        findings.push_back(fmt::format("No file{} is in pieces.", scope));
+    }
+    for (const Volume& volume : layout.volumes) add_free_space(report, volume, findings);
+
+    if (known > 0 && !worth_mending && about_the_tree.empty()) {
+        findings.emplace_back(
+            "The order inside a file cannot be seen from here. A database in one piece may still gain much "
+            "from its own rebuild, such as SQLite's VACUUM.");
+    }
+    const bool rests_on_the_model =
+        (worth_mending || !about_the_tree.empty()) && !report.options.seek_was_given && !layout.measured;
+    if (rests_on_the_model && std::ranges::any_of(layout.volumes, [](const Volume& volume) {
+            return volume.rotational == false;
+        })) {
+        findings.emplace_back(
+            "This device does not rotate, so the model of a hard disk overstates the cost. --measure gives "
+            "the true cost, or --seek and --speed describe the device.");
+    }
     return findings;
 }
 

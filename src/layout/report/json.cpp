@@ -17,12 +17,14 @@ public:
             json_.value("top", report_.options.top);
             json_.value("extents", report_.options.extents);
             json_.value("map", report_.options.map);
+            json_.value("depth", report_.options.depth);
         });
         write_summary("summary");
         write_notes(report_.warnings, layout_.skipped);
-        json_.list("findings", [this] {
-            for (const std::string& finding : report_.findings) json_.text({}, finding);
-        });
+        write_texts("findings", report_.findings);
+        write_orders();
+        write_measured();
+        write_remedies();
         write_histogram("fragment_sizes", report_.histograms.fragments);
         write_histogram("gap_sizes", report_.histograms.gaps);
         write_free_space(layout_.volumes.size() == 1 ? layout_.volumes.front().free_space : std::nullopt);
@@ -35,10 +37,25 @@ public:
         json_.objects("directories", report_.directories, [this](const DirectoryTotals& directory) {
             json_.path("path", directory.path);
             write_totals(directory.totals);
+            write_between(directory.between);
+            json_.object("below", [&] {
+                write_totals(directory.below);
+                write_between(directory.between_below);
+            });
         });
         json_.objects("files", layout_.files, [&](const FileLayout& file) {
             write_file(file);
-            if (with_extents) write_extents(file);
+            if (!with_extents) return;
+            write_place_in_tree(file);
+            write_extents(file);
+        });
+        if (!with_extents) return;
+        json_.value("knows_the_tree", layout_.knows_the_tree);
+        json_.objects("surroundings", layout_.surroundings, [this](const FileLayout& file) {
+            json_.path("path", file.path);
+            json_.value("size", file.size);
+            json_.value("volume", std::uint64_t{file.volume});
+            write_extents(file);
         });
     }
 
@@ -46,6 +63,7 @@ public:
         json_.object("model", [this] {
             json_.value("seek_seconds", report_.options.model.seek);
             json_.value("bytes_per_second", report_.options.model.per_second);
+            json_.value("seek_was_given", report_.options.seek_was_given);
         });
     }
 
@@ -88,18 +106,75 @@ public:
         });
     }
 
+    void write_remedies() {
+        json_.objects("remedies", report_.remedies, [this](const FileRemedy& remedy) {
+            json_.path("path", layout_.files[remedy.file].path);
+            json_.path("command", remedy.command);
+            json_.text("needs", remedy.needs);
+            write_texts("cautions", remedy.cautions);
+        });
+    }
+
     void write_neighbours(const FileLayout& file) {
         json_.objects("neighbours", report_.neighbours_of(file), [this](const Neighbour& neighbour) {
-            json_.path("path", layout_.files[neighbour.other].path);
+            json_.path("path", layout_.file_at(neighbour.other).path);
             json_.value("contacts", neighbour.contacts);
         });
     }
 
 private:
+    void write_orders() {
+        json_.objects("read_orders", read_orders, [this](ReadOrder order) {
+            const std::optional<OrderCost>& cost = report_.orders.at(static_cast<std::size_t>(order));
+            json_.text("order", name_of(order));
+            json_.value("jumps", cost ? std::optional(cost->jumps) : std::nullopt);
+            json_.value("score", cost ? cost->score : std::nullopt);
+            json_.value("seconds", cost ? std::optional(cost->time) : std::nullopt);
+        });
+    }
+
+    void write_between(Seconds time) {
+        json_.value("between_seconds", report_.orders.front() ? std::optional(time) : std::nullopt);
+    }
+
+    void write_measured() {
+        if (!layout_.measured) {
+            json_.null("measured");
+            return;
+        }
+        json_.object("measured", [this, &measured = *layout_.measured] {
+            json_.value("ratio", measured.ratio);
+            json_.value("low", measured.low);
+            json_.value("high", measured.high);
+            json_.text("verdict", measured.verdict);
+            json_.value("files", measured.files);
+            json_.value("bytes", measured.bytes);
+            json_.value("sampled", measured.sampled);
+            json_.value("rounds", measured.rounds);
+            json_.value("seconds", measured.as_they_lie);
+            json_.value("copy_seconds", measured.as_a_copy);
+            write_texts("flags", measured.flags);
+        });
+    }
+
+    void write_texts(std::string_view key, const std::vector<std::string>& texts) {
+        json_.list(key, [&] {
+            for (const std::string& text : texts) json_.text({}, text);
+        });
+    }
+
+    void write_place_in_tree(const FileLayout& file) {
+        if (!layout_.knows_the_tree) return;
+        json_.value("listed", std::uint64_t{file.position.listed});
+        json_.value("by_inode", std::uint64_t{file.position.by_inode});
+        if ((file.traits & FileLayout::hard_linked) != 0) json_.value("hard_linked", true);
+        if ((file.traits & FileLayout::immovable) != 0) json_.value("immovable", true);
+    }
+
     void write_totals(const Totals& totals) {
         const bool known = totals.fragments().has_value();
         json_.value("files", totals.files);
-        json_.value("size", totals.size);
+        json_.digits("size", fmt::to_string(totals.size));
         json_.value("unknown_files", totals.unknown_files);
         json_.value("fragmented_files", totals.fragmented_files);
         json_.value("fragments", totals.fragments());
@@ -140,6 +215,7 @@ private:
         json_.value("block_size", volume.block);
         json_.text("addresses", name_of(volume.addresses));
         json_.value("rotational", volume.rotational);
+        json_.value("can_defragment", volume.can_defragment);
         write_free_space(volume.free_space);
     }
 
@@ -200,6 +276,7 @@ void write_json(const LayoutDiff& diff, const TextSink& sink) {
         after.write_summary("after");
         after.write_notes(diff.warnings(), diff.skipped());
         after.write_maps();
+        after.write_remedies();
         json.objects("files", diff.changes, [&](const FileChange& change) {
             const auto size_of = [](const FileLayout* file) {
                 return file != nullptr ? std::optional(file->size) : std::nullopt;

@@ -5,20 +5,16 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
-#include <unordered_map>
 
+#include "directory_tree.hpp"
 #include "findings.hpp"
 #include "fsshare/base/encoding.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "remedies.hpp"
 
 namespace fsshare {
 namespace {
-
-std::string_view directory_of(std::string_view path) {
-    const std::size_t slash = path.rfind('/');
-    return slash == std::string_view::npos ? "." : path.substr(0, std::max<std::size_t>(slash, 1));
-}
 
 /// A snapshot brings along the warnings that were derived from it before.
 void warn(LayoutReport& report, Note warning) {
@@ -50,7 +46,9 @@ Note warning_of(Unknown unknown, const UnknownFiles& files, const LayoutReport& 
             .message = fmt::format("Fragments are unavailable for {}: {}.", which, cause)};
 }
 
-void measure_files(LayoutReport& report) {
+/// Returns the time for their data alone. `reaching` has the cost of getting to each, if that is known.
+Seconds measure_files(LayoutReport& report, const std::vector<float>& reaching) {
+    Seconds transfer{};
     struct Rank {
         Seconds extra;
         std::uint64_t fragments;
@@ -58,20 +56,15 @@ void measure_files(LayoutReport& report) {
     };
     std::vector<Rank> ranks;
     std::map<Unknown, UnknownFiles> unknown;
-    std::unordered_map<std::string_view, std::size_t> directories;
-    std::size_t current = 0;
+    DirectoryTree directories;
     for (std::uint32_t index = 0; index < report.layout.files.size(); ++index) {
         const FileLayout& file = report.layout.files[index];
         const FileMeasures measures = measure(report.layout, file, report.options.model, &report.histograms);
         report.totals.add(file, measures);
-        const std::string_view directory = directory_of(file.path);
-        if (index == 0 || report.directories[current].path != directory) {
-            current = directories.try_emplace(directory, report.directories.size()).first->second;
-            if (current == report.directories.size()) {
-                report.directories.push_back({.path = directory, .totals = {}});
-            }
-        }
-        report.directories[current].totals.add(file, measures);
+        DirectoryTotals& directory = directories.of(file.path);
+        directory.totals.add(file, measures);
+        directory.between += Seconds(index < reaching.size() ? reaching[index] : 0);
+        if (measures.fragments() > 0U) transfer += measures.ideal - report.options.model.seek;
         if (measures.unknown != Unknown::no) {
             ++unknown.try_emplace(measures.unknown, UnknownFiles{.first = &file}).first->second.count;
         } else if (measures.count > 1) {
@@ -82,10 +75,39 @@ void measure_files(LayoutReport& report) {
         return std::tie(b.extra, b.fragments, a.file) < std::tie(a.extra, a.fragments, b.file);
     });
     for (const Rank& rank : ranks) report.ranking.push_back(rank.file);
-    std::ranges::sort(report.directories, [](const DirectoryTotals& a, const DirectoryTotals& b) {
-        return std::tie(b.totals.extra, a.path) < std::tie(a.totals.extra, b.path);
-    });
+    // A copy may start each directory in a new place.
+    report.time_of_a_copy =
+        transfer + report.options.model.seek * static_cast<double>(directories.count_with_files());
+    report.directories = directories.worst_first(report.layout.roots, report.options.depth);
     for (const auto& [reason, files] : unknown) warn(report, warning_of(reason, files, report));
+    return transfer;
+}
+
+void measure_files_and_orders(LayoutReport& report) {
+    const Layout& layout = report.layout;
+    std::array<std::optional<Between>, read_orders.size()> between;
+    std::vector<float> reaching;
+    if (std::ranges::count(layout.volumes, Addresses::per_file, &Volume::addresses) == 0) {
+        const FileEnds ends(layout, report.options.model);
+        for (std::size_t index = 0; index < (layout.knows_the_tree ? read_orders.size() : 1); ++index) {
+            between.at(index) =
+                ends.cost_of(files_in(read_orders.at(index), layout), index == 0 ? &reaching : nullptr);
+        }
+    }
+    const Seconds transfer = measure_files(report, reaching);
+    const Totals& totals = report.totals;
+    for (std::size_t index = 0; index < between.size() && totals.fragments(); ++index) {
+        const std::optional<Between>& gaps = between.at(index);
+        if (!gaps) continue;
+        const std::uint64_t jumps = totals.seeks + gaps->seeks;
+        report.orders.at(index) = {
+            .jumps = jumps,
+            .score = totals.blocks > 1 ? std::optional(1 - static_cast<double>(jumps) /
+                                                               static_cast<double>(totals.blocks - 1))
+                                       : std::nullopt,
+            .time = totals.blocks > 0 ? report.options.model.seek + transfer + totals.extra + gaps->time
+                                      : Seconds{}};
+    }
 }
 
 /// The worst files, and then the largest.
@@ -114,7 +136,7 @@ std::vector<std::uint32_t> files_to_letter(const LayoutReport& report, std::uint
 
 void walk_disks(LayoutReport& report) {
     const Layout& layout = report.layout;
-    std::vector<bool> fragmented(layout.files.size());
+    std::vector<bool> fragmented(layout.files.size() + layout.surroundings.size());
     for (const std::uint32_t file : report.ranking) fragmented[file] = true;
     if (layout.files.empty()) report.switches = 0;
 
@@ -132,6 +154,7 @@ void walk_disks(LayoutReport& report) {
         }
         std::vector<Piece> pieces = pieces_on(layout, volume);
         report.switches = report.switches.value_or(0) + count_switches(pieces);
+        add_surroundings(pieces, layout, volume);
         // Blocks that copies share are one thing on the disk, and would look like fine interleaving.
         const auto copies = std::ranges::unique(
             pieces, {}, [](const Piece& piece) { return std::pair(piece.start, piece.length); });
@@ -158,8 +181,9 @@ std::span<const Neighbour> LayoutReport::neighbours_of(const FileLayout& file) c
 
 LayoutReport analyse(const Layout& layout, const LayoutOptions& options) {
     LayoutReport report{.layout = layout, .options = options, .warnings = layout.warnings};
-    measure_files(report);
+    measure_files_and_orders(report);
     walk_disks(report);
+    report.remedies = remedies_for(report);
     report.findings = findings_of(report);
     return report;
 }

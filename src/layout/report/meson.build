@@ -1,5 +1,6 @@
 sources += files(
   'diff_document.cpp',
+  'directory_tree.cpp',
   'disk_figures.cpp',
   'document.cpp',
   'document_parts.cpp',
@@ -9,5 +10,7 @@ sources += files(
   'layout_diff.cpp',
   'layout_report.cpp',
   'records.cpp',
+  'remedies.cpp',
   'snapshot_file.cpp',
+  'tree_findings.cpp',
 )

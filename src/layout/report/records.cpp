@@ -1,5 +1,8 @@
+#include <map>
 #include "fsshare/base/text.hpp"
+
 #include "fsshare/layout/report/output.hpp"
+#include "remedies.hpp"
 
 namespace fsshare {
 namespace {
@@ -39,8 +42,19 @@ doc::Records records_of(const LayoutReport& report) {
     if (report.options.extents) {
         records.columns.insert(records.columns.end(), {"logical", "physical", "length", "flags"});
     }
-    records.rows = [&report](const doc::Records::Take& take) {
+    records.columns.insert(records.columns.end(), {"remedy", "remedy_needs"});
+    records.rows = [&report, width = records.columns.size()](const doc::Records::Take& take_whole) {
+        std::map<const FileLayout*, const FileRemedy*> remedies;
+        for (const FileRemedy& remedy : report.remedies)
+            remedies[&report.layout.files[remedy.file]] = &remedy;
         for (const FileLayout& file : report.layout.files) {
+            const auto take = [&](Row row) {
+                if (const auto remedy = remedies.find(&file); remedy != remedies.end()) {
+                    row.resize(width - 2);
+                    row.insert(row.end(), {remedy->second->command, terms_of(*remedy->second)});
+                }
+                take_whole(row);
+            };
             const Row row = row_of(report, file);
             if (!report.options.extents || file.extents.empty()) {
                 take(row);

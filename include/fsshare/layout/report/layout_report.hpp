@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "fsshare/layout/disk_map.hpp"
+#include "fsshare/layout/read_order.hpp"
 #include "fsshare/layout/snapshot.hpp"
 
 namespace fsshare {
@@ -14,7 +15,30 @@ namespace fsshare {
 struct DirectoryTotals {
     std::string_view path;
     /// Of the files directly in it.
-    Totals totals;
+    Totals totals = {};
+    /// Of all files at any depth.
+    Totals below = {};
+    /// What reaching its own files, and all files below it, costs a reader who goes by name.
+    Seconds between{};
+    Seconds between_below{};
+};
+
+/// Reading all files whole in one order, by the model.
+struct OrderCost {
+    std::uint64_t jumps = 0;
+    std::optional<double> score;
+    Seconds time{};
+};
+
+/// How to mend one file.
+struct FileRemedy {
+    std::uint32_t file = 0;
+    /// For sh.
+    std::string command;
+    /// What must hold for it to work and be safe, as a sentence.
+    std::string needs;
+    /// What it changes besides the layout.
+    std::vector<std::string> cautions;
 };
 
 struct VolumeMap {
@@ -40,6 +64,11 @@ struct LayoutReport {
     std::vector<VolumeMap> maps = {};
     std::vector<Note> warnings = {};
     std::vector<std::string> findings = {};
+    /// By `ReadOrder`; nothing for an order that the source cannot tell.
+    std::array<std::optional<OrderCost>, read_orders.size()> orders = {};
+    /// What a fresh copy would take to read in the order in which it was made.
+    Seconds time_of_a_copy{};
+    std::vector<FileRemedy> remedies = {};
 
     [[nodiscard]] FileMeasures measures_of(const FileLayout& file) const {
         return measure(layout, file, options.model);

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "fsshare/driver/listener.hpp"
+#include "fsshare/layout/layout.hpp"
+
+namespace fsshare {
+
+/// Times reading the files as they lie against reading a fresh copy, and puts the figure and its warnings
+/// into the layout. The files are only read. Throws InputError, before anything is written, if that cannot be
+/// done here.
+void measure_against_a_copy(Layout& layout, Listener& listener);
+
+}  // namespace fsshare

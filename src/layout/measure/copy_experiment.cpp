@@ -1,0 +1,212 @@
+#include "copy_experiment.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/base/units.hpp"
+#include "fsshare/experiments/files/readings.hpp"
+#include "fsshare/experiments/files/timed_window.hpp"
+#include "fsshare/os/limits.hpp"
+#include "fsshare/os/mapping.hpp"
+#include "fsshare/os/signals.hpp"
+
+namespace fsshare {
+namespace {
+
+/// As cat and cp read.
+constexpr Bytes call_size = 128_KiB;
+/// No folio of the page cache is larger, and eviction drops only whole ones.
+constexpr Bytes largest_folio = 4_MiB;
+constexpr Bytes least_readahead = 2_MiB;
+constexpr Bytes most_readahead = 16_MiB;
+
+/// How far past a cut the kernel may read ahead. The copy has that data too, or only the user's files would
+/// pay for it.
+Bytes readahead_reach(const Host& host) {
+    const Bytes readahead = host.device ? host.device->readahead.value_or(Bytes{0}) : Bytes{0};
+    return std::clamp(readahead * 2, least_readahead, most_readahead);
+}
+
+/// Returns the bytes read, which are fewer only at the end of the file.
+std::size_t read_at(const File& file, Bytes offset, std::span<std::byte> buffer) {
+    stop_if_asked();
+    const ssize_t count =
+        ::pread(file.descriptor(), buffer.data(), buffer.size(), static_cast<off_t>(offset.count));
+    if (count >= 0) return static_cast<std::size_t>(count);
+    const int number = errno;
+    stop_if_asked();
+    throw SystemError(number, "cannot read " + file.name());
+}
+
+class FreshCopy final : public Fixture {
+public:
+    FreshCopy(const OpenSample& sample, const files::Target& target, Bytes reach)
+        : sample_(sample),
+          target_(target),
+          reach_(reach),
+          copies_(target.directory, Naming::unnamed, sample.files.size(), {}) {}
+
+    std::vector<Measurement> build(bool /*timed*/, Seed /*seed*/) override {
+        for (const Stretch& stretch : sample_.stretches) {
+            const File& copy = copies_.files()[stretch.file];
+            if (::lseek(copy.descriptor(), static_cast<off_t>(stretch.offset.count), SEEK_SET) < 0)
+                throw SystemError(errno, "cannot seek in the copy");
+            const Bytes end = stretch.offset + stretch.size + (stretch.is_cut ? reach_ : Bytes{0});
+            for (Bytes offset = stretch.offset; offset < end; offset += call_size) {
+                const std::size_t count =
+                    read_at(sample_.files[stretch.file], offset,
+                            buffer_.bytes().first(std::min(call_size, end - offset).count));
+                copy.write({reinterpret_cast<const char*>(buffer_.bytes().data()), count});
+            }
+        }
+        // Writing each back in turn places them in that order.
+        for (const File& copy : copies_.files())
+            ::sync_file_range(copy.descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
+        target_.directory.sync_file_system();
+        return {};
+    }
+
+    std::vector<Measurement> act(const Workload& workload, Seed /*seed*/) override {
+        // New descriptors, so that no readahead state carries over.
+        std::vector<File> files;
+        for (const File& file :
+             workload.get<bool>(reads_the_copy) ? copies_.files() : std::span(sample_.files)) {
+            files.push_back(File::open(file.descriptor_path(), O_RDONLY | O_NOATIME));
+            files.back().call_it(file.name());
+        }
+        Fields readings = evict_stretches(files);
+        readings.set(files::reading::quiet,
+                     value_or_null(target_.monitor.wait_until_quiet(Seconds(0.05), Seconds(2))));
+
+        files::TimedWindow window(target_, Direction::read);
+        window.start();
+        Seconds untimed{};
+        for (const Stretch& stretch : sample_.stretches)
+            untimed += read_stretch(files[stretch.file], stretch);
+        window.stop();
+        Measurement measurement = window.whole(files::measure::read, std::move(readings));
+        measurement.time -= untimed;
+        return {std::move(measurement)};
+    }
+
+    [[nodiscard]] Fields inspect() const override { return {}; }
+    std::string keep() override { return "nothing"; }
+
+private:
+    /// Only around the stretches, so that the rest of a large file keeps its place in the cache.
+    [[nodiscard]] Fields evict_stretches(std::span<const File> files) const {
+        Bytes all;
+        Bytes plain;
+        for (const Stretch& stretch : sample_.stretches) {
+            const Bytes start = stretch.offset - stretch.offset % largest_folio;
+            files[stretch.file].advise(
+                POSIX_FADV_DONTNEED, start,
+                round_up(stretch.offset + stretch.size + reach_, largest_folio) - start);
+            all += stretch.size;
+            if (stretch.is_plain) plain += stretch.size;
+        }
+        Fields readings{{.name = files::reading::bytes, .value = all}};
+        if (plain > Bytes{0}) {
+            readings.set(files::reading::cache, "evict");
+            readings.set(files::reading::distinct, plain);
+        }
+        return readings;
+    }
+
+    /// Returns the time that it took to get there after a gap in the sample.
+    [[nodiscard]] Seconds read_stretch(const File& file, const Stretch& stretch) const {
+        Seconds untimed{};
+        const Bytes end = stretch.offset + stretch.size;
+        for (Bytes offset = stretch.offset; offset < end; offset += call_size) {
+            const Bytes size = std::min(call_size, end - offset);
+            const Stopwatch watch;
+            if (read_at(file, offset, buffer_.bytes().first(size.count)) != size.count) {
+                throw std::runtime_error(
+                    file.name() + " has shrunk since it was scanned; measure while nothing writes to it");
+            }
+            if (stretch.after_gap && offset == stretch.offset) untimed = watch.elapsed();
+        }
+        return untimed;
+    }
+
+    const OpenSample& sample_;
+    const files::Target& target_;
+    Bytes reach_;
+    ScratchFiles copies_;
+    Mapping buffer_{call_size};
+};
+
+class CopyExperiment final : public Experiment {
+public:
+    CopyExperiment(const OpenSample& sample, const Place& place)
+        : sample_(sample),
+          target_{.directory = place.directory(),
+                  .monitor = DeviceMonitor(place.host().device),
+                  .type = {},
+                  .prefetch_part = {}},
+          reach_(readahead_reach(place.host())) {
+        const Bytes block = room_in(target_.directory).block;
+        for (const Stretch& stretch : sample.stretches) {
+            read_ += stretch.size;
+            written_ += round_up(stretch.size, block) + (stretch.is_cut ? reach_ : Bytes{0});
+        }
+    }
+
+    [[nodiscard]] Work work_of(const Workload& workload, std::string_view /*measure*/) const override {
+        return {.setup = "a fresh copy", .action = to_text(workload)};
+    }
+    [[nodiscard]] Cost setup_cost(const Workload& /*workload*/) const override {
+        return {.written = written_, .space = written_ + written_ / 50 + 1_MiB};
+    }
+    [[nodiscard]] Cost action_cost(const Workload& /*workload*/) const override { return {.read = read_}; }
+    [[nodiscard]] std::optional<std::string> obstacle(const Workload& /*workload*/,
+                                                      std::string_view /*measure*/) const override {
+        return std::nullopt;
+    }
+
+    void check_room(const Workload& workload) const override {
+        const Room room = room_in(target_.directory);
+        const Bytes needed = setup_cost(workload).space;
+        if (room.bytes && *room.bytes < needed) {
+            throw InputError(
+                fmt::format("--measure needs {} for a copy, but {} has only {} free; free some space, or "
+                            "name fewer files",
+                            rounded_size(needed), target_.directory.name(), rounded_size(*room.bytes)));
+        }
+        if (room.files && *room.files < sample_.files.size()) {
+            throw InputError(fmt::format("--measure needs {} inodes for a copy, but {} has only {} free",
+                                         sample_.files.size(), target_.directory.name(), *room.files));
+        }
+        blaming_input([this] { return ScratchFiles(target_.directory, Naming::unnamed, 1, {}); },
+                      "--measure needs to make a copy there, in files without names");
+    }
+
+    std::vector<Note> begin(const std::vector<const Workload*>& /*setups*/,
+                            const std::vector<const Workload*>& /*actions*/) override {
+        return {};
+    }
+
+    [[nodiscard]] std::unique_ptr<Fixture> new_fixture(const Workload& /*workload*/, Seed /*seed*/) override {
+        return std::make_unique<FreshCopy>(sample_, target_, reach_);
+    }
+
+private:
+    const OpenSample& sample_;
+    files::Target target_;
+    Bytes reach_;
+    Bytes read_;
+    Bytes written_;
+};
+
+}  // namespace
+
+std::unique_ptr<Experiment> make_copy_experiment(const OpenSample& sample, const Place& place) {
+    return std::make_unique<CopyExperiment>(sample, place);
+}
+
+}  // namespace fsshare

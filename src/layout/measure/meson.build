@@ -1,0 +1,5 @@
+sources += files(
+  'copy_experiment.cpp',
+  'measure.cpp',
+  'sample.cpp',
+)

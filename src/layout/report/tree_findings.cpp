@@ -1,0 +1,104 @@
+#include "tree_findings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fsshare/base/text.hpp"
+#include "fsshare/base/units.hpp"
+#include "remedies.hpp"
+
+namespace fsshare {
+namespace {
+
+/// The jumps between files are worth a finding if they add this share to the time, and more than a few seeks.
+constexpr double notable_scatter = 0.25;
+constexpr double notable_jumps = 16;
+constexpr std::size_t most_directories_named = 3;
+
+const std::optional<OrderCost>& cost_in(const LayoutReport& report, ReadOrder order) {
+    return report.orders.at(static_cast<std::size_t>(order));
+}
+
+std::string worst_directories(const LayoutReport& report) {
+    const auto cost = [&report](const DirectoryTotals* directory) {
+        return report.options.depth ? directory->between_below : directory->between;
+    };
+    std::vector<const DirectoryTotals*> worst;
+    for (const DirectoryTotals& directory : report.directories) {
+        // A directory that holds everything would always win.
+        if (cost(&directory) > report.options.model.seek * 2 &&
+            (!report.options.depth || directory.below.files < report.totals.files))
+            worst.push_back(&directory);
+    }
+    if (report.directories.size() < 2 || worst.empty()) return "";
+    const std::size_t count = std::min(worst.size(), most_directories_named);
+    std::ranges::stable_sort(worst, std::greater(), cost);
+    std::vector<std::string> names;
+    for (const DirectoryTotals* directory : std::span(worst).first(count))
+        names.push_back(fmt::format("{} ({})", directory->path, format_duration(cost(directory))));
+    return fmt::format(" Most is lost in {}.", listed(names, "and"));
+}
+
+std::string how_to_copy(const LayoutReport& report) {
+    const Layout& layout = report.layout;
+    const std::string root(without_last_slash(layout.roots.empty() ? "" : layout.roots.front()));
+    const bool is_one_tree = layout.source == "fiemap" && layout.roots.size() == 1 && root != "/" &&
+                             !root.ends_with('.') &&
+                             std::ranges::count(layout.volumes, root, &Volume::name) == 0;
+    const bool has_links = std::ranges::any_of(
+        layout.files, [](const FileLayout& file) { return (file.traits & FileLayout::hard_linked) != 0; });
+    return fmt::format(
+        "`rsync -aHAXS {}` makes one, to put in its place while nothing uses the files.{}{}",
+        is_one_tree ? argument_for(root + "/") + " " + argument_for(root + ".new") : "DIR/ NEW_DIR",
+        has_links || !layout.knows_the_tree ? " Hard links from outside the tree would keep the old files."
+                                            : "",
+        report.totals.space.shared > Bytes{0} ? " Files that share blocks would each take their full space."
+                                              : "");
+}
+
+}  // namespace
+
+std::vector<std::string> tree_findings(const LayoutReport& report) {
+    const std::optional<OrderCost>& by_name = cost_in(report, ReadOrder::name);
+    if (!by_name) return {};
+    const Seconds copy = report.time_of_a_copy;
+    const auto is_scattered = [&](const std::optional<OrderCost>& order) {
+        const Seconds lost = order ? order->time - report.totals.extra - copy : Seconds{};
+        return lost > (copy + report.totals.extra) * notable_scatter &&
+               lost > report.options.model.seek * notable_jumps;
+    };
+    const std::optional<OrderCost>& by_directory = cost_in(report, ReadOrder::directory);
+    const std::optional<OrderCost>& by_inode = cost_in(report, ReadOrder::inode);
+    const std::string listing = by_directory ? format_duration(by_directory->time) : "";
+
+    if (!is_scattered(by_name)) {
+        if (!is_scattered(by_directory)) return {};
+        return {fmt::format(
+            "The files lie in the order of their names. By the model, reading all that way takes {}, but {} "
+            "as the directories list them, which tar and grep do. `tar --sort=name` takes the quick order.",
+            format_duration(by_name->time), listing)};
+    }
+    std::vector<std::string> findings{
+        fmt::format("The files lie scattered. By the model, reading all of them by name takes {}× as long as "
+                    "a fresh copy would, {} against {}.{}",
+                    format_ratio(by_name->time / copy), format_duration(by_name->time), format_duration(copy),
+                    worst_directories(report))};
+    if (by_inode && by_directory &&
+        by_inode->time * (1 + notable_scatter) < std::min(by_name->time, by_directory->time)) {
+        findings.push_back(
+            fmt::format("Reading them by inode takes {}, against {} as the directories list them. For a "
+                        "backup, use `tar --sort=inode`.",
+                        format_duration(by_inode->time), listing));
+    } else if (by_directory && by_directory->time * (1 + notable_scatter) < by_name->time) {
+        findings.push_back(fmt::format(
+            "Reading them as the directories list them, which tar and grep do, takes only {}.{}", listing,
+            by_inode && by_inode->time < by_directory->time * (1 + notable_scatter)
+                ? " `tar --sort=inode` is as quick."
+                : ""));
+    }
+    findings.push_back("A copy that is made in name order mends the tree. " + how_to_copy(report));
+    return findings;
+}
+
+}  // namespace fsshare

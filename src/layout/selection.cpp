@@ -1,0 +1,146 @@
+#include "fsshare/layout/selection.hpp"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <set>
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/base/text.hpp"
+#include "fsshare/layout/disk_order.hpp"
+#include "fsshare/layout/measures.hpp"
+
+namespace fsshare {
+namespace {
+
+bool lies_at(std::string_view path, std::string_view place) {
+    return path.starts_with(place) &&
+           (path.size() == place.size() || place.ends_with('/') || path[place.size()] == '/');
+}
+
+/// Looks at a path and at each directory above it, up to a root. Files come sorted, so it remembers the last.
+class TreeFilter {
+public:
+    TreeFilter(const Layout& layout, const Exclusions& exclusions) : exclusions_(exclusions) {
+        for (const std::string& root : layout.roots) roots_.insert(without_last_slash(root));
+    }
+
+    bool excludes(std::string_view path) {
+        if (exclusions_.match(std::string(path))) return true;
+        if (roots_.contains(path)) return false;
+        if (const std::string_view directory = directory_of(path); directory != directory_) {
+            directory_ = directory;
+            in_excluded_ = is_excluded(directory);
+        }
+        return in_excluded_;
+    }
+
+private:
+    [[nodiscard]] bool is_excluded(std::string_view directory) const {
+        while (!exclusions_.match(std::string(directory))) {
+            const std::string_view parent = directory_of(directory);
+            if (roots_.contains(directory) || parent == directory) return false;
+            directory = parent;
+        }
+        return true;
+    }
+
+    const Exclusions& exclusions_;
+    std::set<std::string_view> roots_;
+    std::string directory_;
+    bool in_excluded_ = false;
+};
+
+/// Those that speak of single files would be wrong of fewer, and are derived anew.
+void forget_what_held_for_all(Layout& layout) {
+    layout.measured.reset();
+    std::erase_if(layout.warnings, [](const Note& warning) {
+        return warning.code.starts_with("measured_") ||
+               std::ranges::any_of(std::array{Unknown::no_fiemap, Unknown::unplaced, Unknown::compressed},
+                                   [&](Unknown reason) { return warning.code == name_of(reason); });
+    });
+}
+
+}  // namespace
+
+Exclusions::Exclusions(std::vector<std::string> patterns) : patterns_(std::move(patterns)) {
+    for (std::string& pattern : patterns_) {
+        if (pattern.empty()) throw InputError("--exclude takes a pattern, such as '*.log'");
+        pattern = std::string(without_last_slash(pattern));
+    }
+}
+
+bool Exclusions::match(const std::string& path) const {
+    const std::size_t name = path.rfind('/') + 1;
+    if (const std::string_view last = std::string_view(path).substr(name);
+        last.empty() || last == "." || last == "..")
+        return false;
+    return std::ranges::any_of(patterns_, [&](const std::string& pattern) {
+        for (std::size_t start = pattern.find('/') == std::string::npos ? name : 0;;
+             start = path.find('/', start) + 1) {
+            if (::fnmatch(pattern.c_str(), path.c_str() + start, 0) == 0) return true;
+            if (start >= name) return false;
+        }
+    });
+}
+
+void exclude(Layout& layout, const Exclusions& exclusions) {
+    if (exclusions.empty()) return;
+    TreeFilter filter(layout, exclusions);
+    const std::size_t removed =
+        std::erase_if(layout.files, [&filter](const FileLayout& file) { return filter.excludes(file.path); });
+    std::erase_if(layout.skipped, [&filter](const Skipped& entry) { return filter.excludes(entry.path); });
+    if (removed > 0) forget_what_held_for_all(layout);
+}
+
+void narrow(Layout& layout, const std::string& path) {
+    std::vector<std::string> meanings{std::string(without_last_slash(path))};
+    if (layout.roots.size() == 1) {
+        const std::string& root = layout.roots.front();
+        meanings.push_back(
+            root + (root.ends_with('/') ? "" : "/") +
+            meanings.front().substr(path.starts_with("./") && meanings.front() != "." ? 2 : 0));
+    }
+    const auto place = std::ranges::find_if(meanings, [&layout](const std::string& meaning) {
+        return std::ranges::any_of(
+            layout.files, [&meaning](const FileLayout& file) { return lies_at(file.path, meaning); });
+    });
+    if (path.empty() || place == meanings.end()) {
+        throw InputError(fmt::format(
+            "the snapshot has no file at {}{}", in_quotes(path),
+            layout.files.empty() ? "" : "; its paths look like " + in_quotes(layout.files.front().path)));
+    }
+    const auto others = std::ranges::stable_partition(
+        layout.files, [&place](const FileLayout& file) { return lies_at(file.path, *place); });
+    std::vector<FileLayout> candidates = std::move(layout.surroundings);
+    candidates.insert(candidates.end(), others.begin(), others.end());
+    if (!others.empty()) forget_what_held_for_all(layout);
+    layout.files.erase(others.begin(), others.end());
+    std::erase_if(layout.skipped, [&place](const Skipped& entry) { return !lies_at(entry.path, *place); });
+    layout.roots = {*place};
+    set_surroundings(layout, std::move(candidates));
+}
+
+void set_surroundings(Layout& layout, std::vector<FileLayout> candidates) {
+    layout.surroundings = std::move(candidates);
+    std::vector<bool> fragmented(layout.files.size() + layout.surroundings.size());
+    for (std::size_t index = 0; index < layout.files.size(); ++index)
+        fragmented[index] = measure(layout, layout.files[index], {}).fragments() > 1U;
+    std::set<std::uint32_t> touching;
+    for (std::uint32_t volume = 0; volume < layout.volumes.size(); ++volume) {
+        if (layout.volumes[volume].addresses == Addresses::per_file) continue;
+        std::vector<Piece> pieces = pieces_on(layout, volume);
+        add_surroundings(pieces, layout, volume);
+        for (const Neighbour& neighbour : find_neighbours(pieces, fragmented, SIZE_MAX)) {
+            if (neighbour.other >= layout.files.size()) touching.insert(neighbour.other);
+        }
+    }
+    std::vector<FileLayout> kept;
+    kept.reserve(touching.size());
+    for (const std::uint32_t index : touching) kept.push_back(layout.file_at(index));
+    sort_by_path(kept);
+    layout.surroundings = std::move(kept);
+}
+
+}  // namespace fsshare
