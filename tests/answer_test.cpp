@@ -66,10 +66,19 @@ TEST_CASE("every format has the finding before the cells, and says a gain as a t
 TEST_CASE("an unclear cell says what is known, rounded against itself") {
     // The interval is 1.008 to 1.0599.
     CHECK_THAT(sentences_of(result_with({1.034})),
-               has("at once costs at most 6%.") && has("unclear: at most +6%"));
+               has("at once costs at most 6% more than reading them one after another.") &&
+                   has("unclear: at most +6%"));
     CHECK_THAT(sentences_of(result_with({0.96})), has("costs nothing, and may save up to 7%"));
     CHECK_THAT(sentences_of(result_with({1})),
                has("takes as long as reading them one after another, within 5%"));
+}
+
+TEST_CASE("a variant that does more work is not simply called slower") {
+    Result result = result_with({2});
+    for (TrialRecord& record : result.trials) {
+        if (record.trial == 1) record.measurements[0].readings.set(files::reading::bytes, 200_MiB);
+    }
+    CHECK_THAT(sentences_of(result), has("But it moves 2.00× as many bytes; a byte takes 1.00× as long."));
 }
 
 TEST_CASE("a sweep of any size fits a screen, keeps its worst cell and says what it left out") {
@@ -112,6 +121,13 @@ TEST_CASE("a warning is in the first answer only if it could change a verdict") 
     SECTION("much, in one trial that it slowed") {
         read_by_a_stranger(3, 50_MiB);
         scale_time(result, 3, 1.6);
+        shown = true;
+    }
+    SECTION("much, in one round whose two arms it slowed alike") {
+        for (const std::size_t record : {2U, 3U}) {
+            read_by_a_stranger(record, 50_MiB);
+            scale_time(result, record, 1.6);
+        }
         shown = true;
     }
     SECTION("much, in one trial that took as long as the others") {

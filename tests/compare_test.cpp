@@ -112,7 +112,7 @@ TEST_CASE_METHOD(Workbench, "--fail-above fails only for a slowdown that is sure
     write_file(home / "new.json", json({"report", "new"}).dump());
     CHECK_THAT(expect(3, {"compare", "old", "new", "--fail-above", "20"}).err, has("surely more than 20%"));
     CHECK(json({"compare", "old", "new.json", "--fail-above", "20%"}, 3) == json({"compare", "old", "new"}));
-    expect(0, {"compare", "old", "new", "--fail-above", "29"});
+    CHECK_THAT(expect(0, {"compare", "old", "new", "--fail-above", "29"}).out, has("undecided"));
     expect(0, {"compare", "new", "old", "--fail-above", "0"});
     CHECK_THAT(expect(2, {"compare", "old", "new", "--fail-above", "much"}).err, has("not a percentage"));
     CHECK_THAT(expect(2, {"compare", "thesis/table-3.8", "new", "--fail-above", "5"}).err,

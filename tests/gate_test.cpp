@@ -103,6 +103,27 @@ TEST_CASE("disks that cannot be told apart share a rank, and several executions 
     CHECK_THAT(comparison.findings.at(0), has("are the fastest") && !has("In these runs"));
 }
 
+TEST_CASE("one noisy disk does not make the others tie") {
+    Noise noise(6);
+    std::vector reports{simulated_disk("noisy", {}, noise), simulated_disk("good", {}, noise),
+                        simulated_disk("bad", {.slowdown = 3}, noise)};
+    reports[0].tables[0].cells[0].estimate = {
+        .ratio = 1.5, .interval = Interval{.low = 0.15, .high = 15}, .samples = 3};
+    const Comparison comparison = compare(reports);
+    CHECK(comparison.ranking[1].rank == 1);
+    CHECK(comparison.ranking[2].rank == 3);
+}
+
+TEST_CASE("a gate that passes only for the noise says so") {
+    Noise noise(7);
+    std::vector reports{simulated_disk("a", {}, noise), simulated_disk("b", {}, noise)};
+    reports[1].tables[0].cells[0].estimate = {
+        .ratio = 8, .interval = Interval{.low = 0.8, .high = 80}, .samples = 3};
+    Comparison comparison = compare(reports);
+    CHECK(hold_to({.slowdown = 0.05, .time = {}}, comparison).passed);
+    CHECK(warned(Json::parse(json_text_of(comparison)), "undecided"));
+}
+
 TEST_CASE("with five executions, equal disks fail the gates at most one time in twenty", "[slow]") {
     constexpr int pairs = 400;
     const DiskTraits disk{.cells = GENERATE(1U, 14U), .executions = 5, .between = 0.1, .within = 0.1};

@@ -101,6 +101,8 @@ TEST_CASE("at_most holds a table's values down, whoever gave them") {
             found.push_back(to_text(cell.variant.at("file_size")));
         return found;
     };
+    CHECK_THAT(load_files_scenario(table_of("read") + "at_most = { files = 2 }", {"files=3"}).remarks.at(0),
+               has("holds files down to 2"));
     CHECK(sizes({}) == Words{"4 MiB"});
     CHECK(sizes({"file_size=1MiB,8MiB,1GiB"}) == Words{"1 MiB", "4 MiB"});
     CHECK_THROWS_WITH(load_files_scenario(table_of("read") + "at_most = { read = 'parallel' }"),

@@ -34,8 +34,8 @@ doc::Document head_of(const Comparison& comparison, bool in_full) {
 std::vector<Note> weighty_warnings(const Comparison& comparison) {
     std::vector<Note> warnings;
     for (const Note& warning : comparison.warnings) {
-        if (warning.code == "slower_disk" || warning.code == "other_workload" ||
-            warning.code == "one_execution")
+        if (warning.code == "slower_disk" || warning.code == "undecided" ||
+            warning.code == "other_workload" || warning.code == "one_execution")
             warnings.push_back(warning);
     }
     for (std::size_t file = 0; file < comparison.reports.size(); ++file) {

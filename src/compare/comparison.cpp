@@ -29,10 +29,11 @@ bool has_figure(const ComparedResult& result) {
 
 /// Among many cells, some 95% interval always misses, so each is judged at this stricter confidence.
 double joint_confidence(const Comparison& comparison) {
+    const bool only_controls = !compares_anything(comparison.reports.front());
     std::size_t pairs = 0;
     for (const ComparedTable& table : comparison.tables) {
         for (const ComparedCell& cell : table.cells) {
-            if (has_figure(cell.results.front()))
+            if (has_figure(cell.results.front()) && counts_for_gates(cell, only_controls))
                 pairs += static_cast<std::size_t>(std::ranges::count_if(cell.results, has_figure)) - 1;
         }
     }
@@ -110,6 +111,12 @@ std::optional<RatioEstimate> quotient_of(const std::optional<Change>& change) {
 
 Value name_of(const std::optional<Change>& change) {
     return change && change->verdict ? std::string(name_of_change(*change->verdict)) : Value();
+}
+
+bool counts_for_gates(const ComparedCell& cell, bool only_controls) {
+    return only_controls || std::ranges::none_of(cell.results, [](const ComparedResult& result) {
+               return result.cell != nullptr && result.cell->control;
+           });
 }
 
 }  // namespace fsshare

@@ -174,8 +174,7 @@ doc::Document document_of(const Comparison& comparison, const ReportDetails& det
             std::ranges::move(cells_not_in_all(table, comparison), std::back_inserter(partial));
         }
         add_findings(document, partial, "Cells that only some have");
-        add_warnings(document, minor_warnings(comparison.warnings, answer.warnings),
-                     "Warnings that change no verdict");
+        add_warnings(document, minor_warnings(comparison.warnings, answer.warnings), "Minor warnings");
     }
     for (std::size_t file = 0; file < comparison.reports.size(); ++file) {
         const Report& report = comparison.reports[file];

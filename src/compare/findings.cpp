@@ -65,10 +65,12 @@ std::string against_reference(const Comparison& comparison, std::size_t file, Vo
     }
     if (tally.changes.empty()) return who + ": they have no measured cell in common, controls apart.";
     if (tally.widest_text.empty()) {
-        const std::size_t same = tally.changes[Verdict::same];
-        return fmt::format("{}: no cell's slowdown surely differs; {} of {} {} the same within {}.", who,
-                           same, same + tally.changes[Verdict::inconclusive],
-                           same == 1 ? voice.is() : voice.are(), format_percent(comparison.threshold));
+        const std::size_t unclear = tally.changes[Verdict::inconclusive];
+        if (unclear == 0)
+            return fmt::format("{}: every slowdown {} the same within {}.", who, voice.is(),
+                               format_percent(comparison.threshold));
+        return fmt::format("{}: no slowdown surely differs, though noise could hide a change in {}.", who,
+                           counted(unclear, "cell"));
     }
     std::vector<std::string> parts;
     for (const auto& [change, count] : tally.changes) {

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/report/cell_selection.hpp"
 
 namespace fsshare {
 namespace {
@@ -17,12 +19,14 @@ class CellGate {
 public:
     CellGate(const Comparison& comparison, std::optional<Change> ComparedResult::* figure, double limit)
         : limit_(limit) {
+        const bool only_controls = !compares_anything(comparison.reports.front());
         for (const ComparedTable& table : comparison.tables) {
             for (const ComparedCell& cell : table.cells) {
-                for (std::size_t file = 1; file < cell.results.size(); ++file) {
+                for (std::size_t file = 1;
+                     file < cell.results.size() && counts_for_gates(cell, only_controls); ++file) {
                     const std::optional<Change>& change = cell.results[file].*figure;
                     if (change && change->joint_interval) {
-                        add(change->joint_interval->low, file,
+                        add(change->joint_interval->low, change->quotient.ratio, file,
                             fmt::format("{} on {}{}", table.name, comparison.names[file],
                                         with_parameters(cell.parameters)));
                     } else if (cell.results[file].cell != nullptr || cell.results.front().cell != nullptr) {
@@ -35,7 +39,7 @@ public:
 
     [[nodiscard]] bool fails(std::size_t file) const { return failing_files_.contains(file); }
 
-    void report(GateOutcome& outcome, const char* flag, const char* noun) const {
+    void report(GateOutcome& outcome, std::vector<Note>& warnings, const char* flag, const char* noun) const {
         if (judged_ == 0) {
             throw InputError(
                 fmt::format("{} can judge no cell: it needs cells that the reference and another file both "
@@ -47,16 +51,25 @@ public:
                 fmt::format("warning: {} cannot judge {} that one side lacks or has without an interval",
                             flag, counted(unjudged_, "cell")));
         }
+        if (above_ == 0 && most_in_doubt_ > 0) {
+            warnings.push_back({.code = "undecided",
+                                .message = fmt::format(
+                                    "{} passes only because the noise is too large to be sure: the {} of {} "
+                                    "seems {}× the reference's. More rounds and executions would decide.",
+                                    flag, noun, in_doubt_, format_ratio(most_in_doubt_))});
+        }
         if (above_ == 0) return;
         outcome.passed = false;
-        outcome.messages.push_back(
-            fmt::format("{} surely more than {} above the reference; the worst is {}, by at least {}",
-                        counted(above_, noun), format_percent(limit_), worst_, format_percent(highest_ - 1)));
+        outcome.messages.push_back(fmt::format(
+            "in {}, the {} is surely more than {} above the reference's; the worst is {}, by at least {}",
+            counted(above_, "cell"), noun, format_percent(limit_), worst_, format_percent(highest_ - 1)));
     }
 
 private:
-    void add(double low, std::size_t file, std::string name) {
+    void add(double low, double ratio, std::size_t file, std::string name) {
         ++judged_;
+        if (low <= 1 + limit_ && ratio > std::max(1 + limit_, most_in_doubt_))
+            std::tie(most_in_doubt_, in_doubt_) = std::pair(ratio, name);
         if (low <= 1 + limit_) return;
         ++above_;
         failing_files_.insert(file);
@@ -72,6 +85,9 @@ private:
     std::set<std::size_t> failing_files_;
     double highest_ = 0;
     std::string worst_;
+    /// The cell that lies furthest above the limit without that being sure.
+    double most_in_doubt_ = 0;
+    std::string in_doubt_;
 };
 
 /// The largest ratio of times among a file's cells that are surely slower, or else its sure ratio over all
@@ -101,7 +117,7 @@ GateOutcome hold_to(const ComparisonLimits& limits, Comparison& comparison) {
     GateOutcome outcome;
     if (limits.slowdown) {
         const CellGate gate(comparison, &ComparedResult::slowdown, *limits.slowdown);
-        gate.report(outcome, "--fail-above", "slowdown");
+        gate.report(outcome, comparison.warnings, "--fail-above", "slowdown");
         for (std::size_t file = 1; file < comparison.reports.size(); ++file) {
             const std::optional<double> loss = sure_loss_of_speed(comparison, file);
             if (gate.fails(file) || !loss) continue;
@@ -114,7 +130,8 @@ GateOutcome hold_to(const ComparisonLimits& limits, Comparison& comparison) {
         }
     }
     if (limits.time)
-        CellGate(comparison, &ComparedResult::time, *limits.time).report(outcome, "--fail-slower", "time");
+        CellGate(comparison, &ComparedResult::time, *limits.time)
+            .report(outcome, comparison.warnings, "--fail-slower", "time");
     if (!outcome.passed && std::ranges::any_of(comparison.reports, has_one_execution)) {
         outcome.messages.emplace_back(
             "that rests on single executions, which cannot show how much runs differ; a gate needs `--set "

@@ -48,14 +48,17 @@ Rank means_of(std::size_t file, const Cells& cells) {
     return rank;
 }
 
-/// For estimates in rising order. Each shares the rank of those before it, unless it is surely above their
-/// first.
+/// For estimates in rising order. Each shares the rank of those before it, unless it is surely above one of
+/// them.
 std::vector<std::size_t> ranks_of(const std::vector<RatioEstimate>& estimates, double threshold) {
     const double confidence = confidence_for(estimates.size() * (estimates.size() - 1) / 2);
     std::vector<std::size_t> ranks;
     std::size_t leader = 0;
     for (std::size_t index = 0; index < estimates.size(); ++index) {
-        if (judge(quotient_of(estimates[index], estimates[leader], confidence), threshold) == Verdict::slower)
+        const auto is_surely_better = [&](const RatioEstimate& earlier) {
+            return judge(quotient_of(estimates[index], earlier, confidence), threshold) == Verdict::slower;
+        };
+        if (std::ranges::any_of(std::span(estimates).subspan(leader, index - leader), is_surely_better))
             leader = index;
         ranks.push_back(leader + 1);
     }

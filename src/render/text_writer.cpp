@@ -211,8 +211,8 @@ std::string write_text(const doc::Document& document, const TextStyle& style) {
     return writer.take();
 }
 
-std::size_t lines_of(const doc::Document& document) {
-    return static_cast<std::size_t>(std::ranges::count(write_text(document, {}), '\n'));
+std::size_t lines_of(const doc::Document& document, std::size_t width) {
+    return static_cast<std::size_t>(std::ranges::count(write_text(document, {.width = width}), '\n'));
 }
 
 }  // namespace fsshare

@@ -111,6 +111,12 @@ FirstAnswer answer_of(const Report& report, const ReportDetails& details, doc::M
         for (const CellReport& cell : table.cells)
             lines.cells.push_back(line_of(cell, *report.rules, has_rates));
     }
+    const auto is_marked = [](const CellLine& line) { return !line.cell->weighty_flags.empty(); };
+    if (std::ranges::any_of(answer.tables, [&](const TableLines& table) {
+            return std::ranges::any_of(table.cells, is_marked);
+        })) {
+        answer.closing.insert(answer.closing.begin(), "A ! marks the cells that a warning above touches.");
+    }
     return answer;
 }
 

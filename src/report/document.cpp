@@ -30,8 +30,7 @@ void add_details(doc::Document& document, const Report& report, const ReportDeta
                            settings_of(keys, run.scenario, run.scenario.tables[index], settings), details,
                            medium);
     }
-    add_warnings(document, minor_warnings(report.warnings, weighty_warnings(report)),
-                 "Warnings that change no verdict");
+    add_warnings(document, minor_warnings(report.warnings, weighty_warnings(report)), "Minor warnings");
     add_doctors_findings(document, report);
 }
 

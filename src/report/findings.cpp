@@ -49,6 +49,17 @@ std::string unfairness(const Cells& cells) {
                        format_ratio(widest));
 }
 
+/// A variant that moves twice the bytes takes twice as long without being any slower.
+std::string unequal_work(const CellReport& cell) {
+    const double before = cell.baseline.bytes_per_second.value_or(0);
+    const double after = cell.variant.bytes_per_second.value_or(0);
+    if (before <= 0 || after <= 0) return "";
+    const double work = estimate_of(cell).ratio * after / before;
+    if (std::abs(std::log(work)) < 0.01) return "";
+    return fmt::format(" But it moves {}× as many bytes; a byte takes {}× as long.", format_ratio(work),
+                       format_ratio(before / after));
+}
+
 /// The keys that have one value in both arms of all these cells.
 Fields shared_by(const Cells& cells) {
     Fields shared;
@@ -100,6 +111,7 @@ public:
         std::string text =
             fmt::format("{} takes {}× as long as {}{}.", subject.variant,
                         format_ratio(estimate_of(first).ratio), subject.baseline, subject.circumstances);
+        text += unequal_work(first);
         if (!slower.empty() && !faster.empty()) {
             const CellReport& best = farthest_from_one(faster);
             text += fmt::format(" With {} it takes {}× as long.", to_text(best.parameters),
@@ -125,13 +137,15 @@ public:
                                 format_percent(report_.run.scenario.threshold));
         } else {
             claim = what_is_known(*reach);
+            if (reach->high > 1 && reach->high < 2) claim += " more than " + subject.baseline;
             if (std::ranges::all_of(cells_,
                                     [](const CellReport* cell) { return estimate_of(*cell).ratio < 1; }) &&
                 reach->low > 0.5) {
                 claim += fmt::format(", and may save up to {:.0f}%", std::ceil((1 - reach->low) * 100));
             }
         }
-        return fmt::format("{} {}{}.{}", subject.variant, claim, subject.circumstances, unfairness(cells_));
+        return fmt::format("{} {}{}.{}{}", subject.variant, claim, subject.circumstances,
+                           cells_.size() == 1 ? unequal_work(*cells_.front()) : "", unfairness(cells_));
     }
 
 private:

@@ -95,10 +95,14 @@ doc::Table table_of(const FirstAnswer& answer, const ReportDetails& details, doc
     doc::Table table = with_headings_beside(answer);
     if (medium != doc::Medium::terminal || width_of(table) <= details.width) return table;
     table = with_headings_above(answer);
-    for (std::size_t column = 0; column < table.columns.size() && width_of(table) > details.width; ++column) {
-        if (table.columns[column].fit != doc::Fit::drop) continue;
+    for (const doc::Column& next : table.columns) {
+        if (next.fit != doc::Fit::drop || width_of(table) <= details.width) continue;
+        // Columns of one title go together, as they are read against each other.
         for (std::vector<doc::Text>& row : table.rows) {
-            if (column < row.size()) row[column].text.clear();
+            for (std::size_t column = 1; column < row.size(); ++column) {
+                if (table.columns[column].fit == doc::Fit::drop && table.columns[column].title == next.title)
+                    row[column].text.clear();
+            }
         }
     }
     return table;
@@ -168,7 +172,7 @@ doc::Document document_of(FirstAnswer answer, const ReportDetails& details, doc:
                                            .warnings = all.warnings - answer.warnings.size(),
                                            .cells = all.cells - cells},
                                           details, medium);
-        if (lines_of(document) <= screen_lines) return document;
+        if (lines_of(document, details.width) <= screen_lines) return document;
         if (cells <= cells_worth_keeping && answer.findings.size() > findings_worth_keeping) {
             answer.findings.pop_back();
         } else if (cells > 1) {

@@ -33,8 +33,9 @@ std::string describe_controls(const Cells& controls) {
 
 /// Names what would do for half of the cells, as one that lies near the threshold may need any number.
 std::string how_to_settle(Cells cells, const Scenario& scenario) {
-    const std::string which =
+    std::string which =
         cells.size() == 1 ? "the unclear cell" : fmt::format("half the {} unclear cells", cells.size());
+    if (cells.size() == 2) which = "one of the 2 unclear cells";
     const auto lack = [](const CellReport* cell) { return cell->samples_to_settle.value_or(SIZE_MAX); };
     std::ranges::sort(cells, {}, lack);
     const CellReport& cell = *cells[(cells.size() - 1) / 2];
@@ -43,17 +44,22 @@ std::string how_to_settle(Cells cells, const Scenario& scenario) {
     constexpr std::size_t most_worth_running = 20;
     if (!cell.samples_to_settle ||
         *cell.samples_to_settle > std::max<std::size_t>(estimate.samples, 10) * most_worth_running) {
-        return fmt::format("More rounds would hardly settle {}: the figures lie too near the threshold.",
-                           cells.size() == 1 ? which : "most unclear cells");
+        const bool noisy = estimate.interval->high / estimate.ratio > 1 + 2 * scenario.threshold;
+        return fmt::format("More rounds would hardly settle {}: {}.",
+                           cells.size() == 1 ? which : "the unclear cells",
+                           noisy ? "the noise is too large" : "the figures lie too near the threshold");
     }
     const std::size_t more = *cell.samples_to_settle;
     if (cell.rounds.size() > 1) {
         return fmt::format("About {} would settle {}; `--append` adds one.", counted(more, "more execution"),
                            which);
     }
-    return fmt::format("About {} would settle {}: `--set rounds={}`{}.", counted(more, "more round"), which,
-                       std::min<std::size_t>(estimate.samples + more, max_rounds),
-                       scenario.time_limit || scenario.write_limit ? ", with higher limits" : "");
+    return fmt::format(
+        "About {} would settle {}: `--set rounds={}`{}.", counted(more, "more round"), which,
+        std::min<std::size_t>(estimate.samples + more, max_rounds),
+        std::ranges::count(cell.flags, "time_limit") + std::ranges::count(cell.flags, "imprecise") > 0
+            ? ", with higher limits"
+            : "");
 }
 
 }  // namespace

@@ -19,26 +19,27 @@ double largest_shift(const TrialWarning& warning, const PairedSamples& samples, 
     return sum / static_cast<double>(samples.baseline.size());
 }
 
-/// The cell's figure from the rounds that the warning does not touch. Nothing if those are too few to tell.
-std::optional<RatioEstimate> without_touched_rounds(const TrialWarning& warning, const PairedSamples& samples,
-                                                    const Host& host) {
+/// The seconds of the rounds that a warning does not touch.
+struct UntouchedRounds {
     std::vector<double> baseline;
     std::vector<double> variant;
     std::vector<std::size_t> rounds;
-    std::size_t index = 0;
-    for (const std::size_t count : samples.rounds) {
-        const std::size_t before = baseline.size();
-        for (const std::size_t end = index + count; index < end; ++index) {
-            if (warning.applies(*samples.baseline[index], host) ||
-                warning.applies(*samples.variant[index], host))
-                continue;
-            baseline.push_back(samples.baseline[index]->time.count());
-            variant.push_back(samples.variant[index]->time.count());
+
+    UntouchedRounds(const TrialWarning& warning, const PairedSamples& samples, const Host& host) {
+        std::size_t index = 0;
+        for (const std::size_t count : samples.rounds) {
+            const std::size_t before = baseline.size();
+            for (const std::size_t end = index + count; index < end; ++index) {
+                if (warning.applies(*samples.baseline[index], host) ||
+                    warning.applies(*samples.variant[index], host))
+                    continue;
+                baseline.push_back(samples.baseline[index]->time.count());
+                variant.push_back(samples.variant[index]->time.count());
+            }
+            if (baseline.size() > before) rounds.push_back(baseline.size() - before);
         }
-        if (baseline.size() > before) rounds.push_back(baseline.size() - before);
     }
-    return baseline.size() * 2 > index ? paired_ratio(baseline, variant, rounds) : std::nullopt;
-}
+};
 
 }  // namespace
 
@@ -55,8 +56,17 @@ bool could_change_verdict(const TrialWarning& warning, const CellReport& cell, c
         if (!matters(scaled(*cell.estimate, factor)) && !matters(scaled(*cell.estimate, 1 / factor)))
             return false;
     }
-    const std::optional<RatioEstimate> untouched = without_touched_rounds(warning, samples, host);
-    return !untouched || matters(*untouched);
+    const UntouchedRounds untouched(warning, samples, host);
+    const std::optional<RatioEstimate> estimate =
+        paired_ratio(untouched.baseline, untouched.variant, untouched.rounds);
+    if (untouched.baseline.size() * 2 <= samples.baseline.size() || !estimate || matters(*estimate))
+        return true;
+    // A fault that hits both arms leaves the ratio as it is, but not the speeds, which comparisons judge.
+    const auto moves = [&](const ArmReport& arm, const std::vector<double>& rest) {
+        return std::abs(std::log(geometric_mean(arm.values, cell.rounds) /
+                                 geometric_mean(rest, untouched.rounds))) > std::log1p(threshold);
+    };
+    return moves(cell.baseline, untouched.baseline) || moves(cell.variant, untouched.variant);
 }
 
 }  // namespace fsshare

@@ -58,6 +58,7 @@ Scenario load_scenario(const ScenarioText& text, const std::vector<std::string>&
     const Node set = split_overrides(overrides);
     const Fields run = read_run_keys(root, set);
     const Schema& schema = schema_for(root, set, run.get<std::string>("kind"), schemas);
+    TableReader reader(schema, root, set);
     Scenario scenario{
         .name = text.name,
         .title = run.known<std::string>("title").value_or(""),
@@ -68,12 +69,13 @@ Scenario load_scenario(const ScenarioText& text, const std::vector<std::string>&
         .threshold = run.get<double>("threshold"),
         .seed = static_cast<std::uint64_t>(run.known<std::int64_t>("seed").value_or(draw_number())),
         .defaults = expand({}, schema).front().baseline,
-        .tables = TableReader(schema, root, set).read_tables(choice),
+        .tables = reader.read_tables(choice),
         .executions = run.get<std::int64_t>("executions"),
         .precision = run.known<double>("precision"),
         .realtime = run.get<std::string>("priority") == "realtime",
         .write_limit = run.known<Bytes>("write_limit"),
-        .seed_was_given = run.known<std::int64_t>("seed").has_value()};
+        .seed_was_given = run.known<std::int64_t>("seed").has_value(),
+        .remarks = reader.remarks()};
     if (!choice.variant.empty()) {
         // They speak of the tables that were replaced.
         if (set.member("title") == nullptr) scenario.title.clear();

@@ -26,8 +26,8 @@ std::string text_of(const Node& node) {
     return to_text(read_single({.name = node.name, .type = KeyType::text, .help = {}}, node));
 }
 
-/// Lowers the shared values of a key to the most that a table takes.
-void hold_to(const Node& most, const Key& key, Layer& shared) {
+/// Lowers the shared values of a key to the most that a table takes. False if none was above that.
+bool hold_to(const Node& most, const Key& key, Layer& shared) {
     const auto number = [](const Value& value) { return Fields{{.name = "", .value = value}}.number(""); };
     const Value limit = read_single(key, most);
     if (!number(limit) || !key.follows.empty()) {
@@ -42,7 +42,9 @@ void hold_to(const Node& most, const Key& key, Layer& shared) {
         const Value& held = number(value) > number(limit) ? limit : value;
         if (std::ranges::count(values, held) == 0) values.push_back(held);
     }
+    const bool lowered = values != assignment.values;
     assignment.values = std::move(values);
+    return lowered;
 }
 
 /// Each arm of the question against itself. The variants are there only if they have setups of their own:
@@ -217,8 +219,12 @@ Table TableReader::read_table(const Node& node, std::string name) {
     sweep.shared.insert(own.begin(), own.end());
     sweep.shared.insert(workload_.begin(), workload_.end());
     if (const Node* limits = node.member("at_most")) {
-        for (const auto& [key, limit] : read_layer(*limits))
-            hold_to(*limits->member(key), *limit.key, sweep.shared);
+        for (const auto& [key, limit] : read_layer(*limits)) {
+            if (hold_to(*limits->member(key), *limit.key, sweep.shared) && set_.contains(key)) {
+                remarks_.push_back(fmt::format("the table {} holds {} down to {}, as its at_most says",
+                                               in_quotes(table.name), key, to_text(limit.values.front())));
+            }
+        }
     }
     table.cells = cells_of(sweep, node);
 

@@ -15,6 +15,7 @@ public:
     TableReader(const Schema& schema, const Node& root, const Node& overrides);
 
     [[nodiscard]] std::vector<Table> read_tables(const TableChoice& choice);
+    [[nodiscard]] const std::vector<std::string>& remarks() const { return remarks_; }
 
 private:
     [[nodiscard]] std::vector<Table> read_written_tables(const std::vector<std::string>& chosen);
@@ -38,6 +39,7 @@ private:
     std::set<std::string_view> reached_;
     std::vector<std::string> names_;
     double cells_ = 0;
+    std::vector<std::string> remarks_;
 };
 
 }  // namespace fsshare

@@ -84,4 +84,7 @@ struct Comparison {
 /// `higher`, `lower`, `same` or `inconclusive`; null if there is no verdict.
 [[nodiscard]] Value name_of(const std::optional<Change>& change);
 
+/// A control only repeats an arm of another cell, so judging it would weaken the gates and add nothing.
+[[nodiscard]] bool counts_for_gates(const ComparedCell& cell, bool only_controls);
+
 }  // namespace fsshare

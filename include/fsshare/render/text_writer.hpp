@@ -19,7 +19,7 @@ struct TextStyle {
 
 /// The columns that a table takes before it is fitted.
 [[nodiscard]] std::size_t width_of(const doc::Table& table);
-/// The lines that a document takes as text in a file.
-[[nodiscard]] std::size_t lines_of(const doc::Document& document);
+/// The lines that a document takes as text of that width.
+[[nodiscard]] std::size_t lines_of(const doc::Document& document, std::size_t width);
 
 }  // namespace fsshare

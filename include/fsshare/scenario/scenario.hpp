@@ -54,6 +54,8 @@ struct Scenario {
     std::optional<Bytes> write_limit = {};
     /// False if the seed was drawn.
     bool seed_was_given = false;
+    /// Where a table did not take a value of `--set` as it was given. They are not stored.
+    std::vector<std::string> remarks = {};
 };
 
 }  // namespace fsshare

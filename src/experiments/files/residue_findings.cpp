@@ -79,13 +79,15 @@ std::vector<std::string> residue_findings(const Report& report) {
     if (worst != residues.end() &&
         (worst->is_notable() || !was_hidden(*worst) || !delays_allocation(report.run.host))) {
         const Workload& workload = worst->cell->variant.workload;
-        findings.push_back(fmt::format(
-            fmt::runtime(worst->is_notable() ? "Writing {} files {} leaves {} fragments a file instead of "
-                                               "{}. `fsshare run remedies` measures what prevents that."
-                                             : "Writing {} files {} leaves hardly more fragments than "
-                                               "otherwise: {} a file against {}."),
-            text_at(workload, "files"), manner_of_writing(workload), fragments_of(worst->cell->variant),
-            fragments_of(worst->cell->baseline)));
+        const std::string writing =
+            fmt::format("Writing {} files {}", text_at(workload, "files"), manner_of_writing(workload));
+        findings.push_back(
+            worst->after <= worst->before
+                ? writing + " leaves no extra fragments."
+                : fmt::format(
+                      "{} leaves {} fragments a file instead of {}.{}", writing,
+                      fragments_of(worst->cell->variant), fragments_of(worst->cell->baseline),
+                      worst->is_notable() ? " `fsshare run remedies` measures what prevents that." : ""));
     }
     const auto hidden = std::ranges::find_if(residues, was_hidden);
     const bool buffered_left_some = std::ranges::any_of(residues, [](const Residue& residue) {

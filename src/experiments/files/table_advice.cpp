@@ -7,6 +7,7 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/workload.hpp"
+#include "fsshare/report/phrases.hpp"
 
 namespace fsshare::files {
 namespace {
@@ -41,6 +42,11 @@ std::string advice_for(const Cells& cells, const Host& host) {
     const Cells faster = with_verdict(cells, Verdict::faster);
     if (slower.empty()) {
         const CellReport& best = farthest_from_one(faster);
+        for (const char* remedy : {"preallocate", "extent_hint", "directories", "prefetch", "advice"}) {
+            if (text_at(best.baseline.workload, remedy) == text_at(best.variant.workload, remedy)) continue;
+            return fmt::format("That is worth using; `fsshare advise {}` names the call or command for it.",
+                               shell_word(host.directory));
+        }
         const bool read_ahead = best.weighty_flags.empty() &&
                                 best.variant.workload.known<std::string>("cache") != "warm" &&
                                 best.variant.workload.known<std::string>("read_access") == "sequential";

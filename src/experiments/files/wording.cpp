@@ -39,7 +39,11 @@ std::string adverb_of(const std::string& sharing) {
 }  // namespace
 
 std::string manner_of_writing(const Workload& workload) {
-    return manner_of(text_at(workload, "write")) + flushing_of(workload);
+    const std::string flushing = flushing_of(workload);
+    const std::string direct = text_at(workload, "direct");
+    const char* const bypass = flushing.empty() ? " with O_DIRECT" : " and O_DIRECT";
+    return manner_of(text_at(workload, "write")) + flushing +
+           (direct == "write" || direct == "both" ? bypass : "");
 }
 
 std::optional<Wording> wording_of(const TableReport& table, const CellReport& cell, const Fields& shared) {
@@ -91,7 +95,7 @@ std::optional<std::string> title_for(const Table& table) {
                            flushing);
     }
     if (names.empty()) return std::nullopt;
-    return fmt::format("{} with another {}", reads ? "Reading" : "Writing", listed(names, "and"));
+    return fmt::format("{}, with a change of {}", reads ? "Reading" : "Writing", listed(names, "and"));
 }
 
 }  // namespace fsshare::files
