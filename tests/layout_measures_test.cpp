@@ -4,45 +4,12 @@
 #include "fsshare/layout/report/output.hpp"
 #include "fsshare/render/text_writer.hpp"
 #include "support/catch.hpp"
+#include "support/sketch.hpp"
 
 using namespace fsshare;
+using namespace fsshare::test;
 
 namespace {
-
-constexpr Bytes fs_block = 4_KiB;
-using Extents = std::vector<Extent>;
-
-/// In blocks.
-Extent at(std::uint64_t logical, std::uint64_t physical, std::uint64_t length, std::uint8_t flags = 0) {
-    return {.logical = fs_block * logical,
-            .physical = fs_block * physical,
-            .length = fs_block * length,
-            .flags = flags};
-}
-
-struct Sketch {
-    explicit Sketch(const std::string& root = "d") {
-        layout.roots = {root};
-        layout.volumes.push_back({.name = "/mnt", .type = "ext4"});
-        layout.arenas.emplace_back();
-    }
-
-    /// Files must come in the order of their paths. Without a size, one ends with its last extent.
-    Sketch& add(const std::string& path, const Extents& extents, std::optional<Bytes> size = {},
-                std::uint32_t volume = 0) {
-        Arena& arena = layout.arenas.front();
-        layout.files.push_back(
-            {.path = arena.keep(path),
-             .extents = arena.keep(extents),
-             .size = size.value_or(extents.empty() ? Bytes{0} : extents.back().logical_end()),
-             .volume = volume});
-        return *this;
-    }
-
-    [[nodiscard]] FileMeasures first() const { return measure(layout, layout.files.front(), {}); }
-
-    Layout layout{.source = "fiemap"};
-};
 
 FileMeasures measures_of(const Extents& extents, std::optional<Bytes> size = {}) {
     return Sketch().add("f", extents, size).first();
@@ -142,23 +109,48 @@ TEST_CASE("files rank by cost, not by size or count") {
     CHECK(report.ranking == std::vector<std::uint32_t>{2, 0, 1});
     CHECK(report.directories.at(0).path == "e");
     CHECK(report.directories.at(1).totals.fragments() == 205U);
-    CHECK_THAT(report.findings.at(1), has("e/small would gain") && has("e4defrag"));
+    CHECK_THAT(report.findings.at(1), has("e/small would gain"));
 }
 
-TEST_CASE("defragmenting is advised only where it can help, and with its price") {
-    const auto advice = [](const Extents& extents, std::optional<Bytes> free_run = {}) {
-        Sketch sketch;
-        sketch.add("f", extents);
-        if (free_run) sketch.layout.volumes[0].free_space.emplace().add_run(*free_run);
-        return analyse(sketch.layout, {}).findings.at(1);
-    };
+TEST_CASE("a remedy is given only where it can help, and with its price") {
     Extents extents = striped(0, 50, 2, 1000);
-    CHECK_THAT(advice(extents, 1_GiB), has("e4defrag") && !has("shares"));
-    CHECK_THAT(advice(extents, 100_KiB), has("free some first"));
-    extents[0].flags = Extent::shared;
-    CHECK_THAT(advice(extents), has("takes its full space"));
-    for (Extent& extent : extents) extent.logical = extent.logical * 10;
-    CHECK_THAT(advice(extents), has("sparse"));
+    Sketch sketch;
+    sketch.layout.source = "fiemap";
+    sketch.layout.knows_the_tree = true;
+    sketch.layout.volumes[0].can_defragment = true;
+    const auto advice = [&](std::uint8_t traits = 0) {
+        sketch.layout.files.clear();
+        sketch.add("f", extents).layout.files[0].traits = traits;
+        return write_text(document_of(analyse(sketch.layout, {})), {.prose_width = 1000});
+    };
+    CHECK_THAT(advice(FileLayout::hard_linked), has("\ne4defrag f\n") && has("400 KiB of free space") &&
+                                                    !has("hard links") && !has("unshares"));
+    CHECK_THAT(advice(FileLayout::immovable),
+               has("cp -a") && has("no program may have the file open") && !has("hard links"));
+    CHECK_THAT(advice(FileLayout::immovable | FileLayout::hard_linked), has("breaks its hard links"));
+
+    SECTION("shared blocks") {
+        extents[0].flags = Extent::shared;
+        CHECK_THAT(advice(), has("unshares the 8 KiB"));
+    }
+    SECTION("no room") {
+        sketch.layout.volumes[0].free_space.emplace().add_run(100_KiB);
+        CHECK_THAT(advice(), has("free some first") && !has("e4defrag"));
+    }
+    SECTION("holes") {
+        for (Extent& extent : extents) extent.logical = extent.logical * 10;
+        CHECK_THAT(advice(), has("cp -a") && !has("e4defrag"));
+        for (Extent& extent : extents) extent.logical = extent.logical * 1000;
+        CHECK_THAT(advice(), has("wide holes") && !has("cp -a"));
+    }
+    SECTION("a snapshot of the first release") {
+        sketch.layout.knows_the_tree = sketch.layout.volumes[0].can_defragment = false;
+        CHECK_THAT(advice(), has("breaks any hard links"));
+    }
+    SECTION("an image") {
+        sketch.layout.source = "ext2fs";
+        CHECK_THAT(advice(), has("mount the image") && !has("e4defrag"));
+    }
 }
 
 TEST_CASE("copies that share blocks are drawn once") {

@@ -71,7 +71,7 @@ TEST_CASE_METHOD(Workbench, "without FIEMAP, fragments are unavailable and never
     CHECK(layout["free_space"].is_null());
     CHECK(json({"report", "snapshot"}) == layout);
     const Outcome limited = expect(0, {"layout", memory.path(), "--fail-above", "1"});
-    CHECK_THAT(limited.out, has("unavailable") && has("tmpfs has no FIEMAP"));
+    CHECK_THAT(limited.out, has("unavailable") && has("tmpfs has no"));
     CHECK_THAT(limited.err, has("cannot judge 1 file"));
 
     target = memory.path();

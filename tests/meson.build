@@ -35,6 +35,8 @@ test_sources = files(
   'layout_mounted_test.cpp',
   'layout_test.cpp',
   'manual_test.cpp',
+  'measure_test.cpp',
+  'mending_test.cpp',
   'methods_test.cpp',
   'noise_test.cpp',
   'question_test.cpp',
@@ -50,6 +52,7 @@ test_sources = files(
   'support/sandbox.cpp',
   'support/traces.cpp',
   'test_data_test.cpp',
+  'tree_test.cpp',
 )
 
 if not fuse.found()

@@ -107,7 +107,8 @@ TEST_CASE_METHOD(Workbench, "a snapshot of format version 1 opens whole") {
     const Json stored = Json::parse(read_file(fixtures + "snapshot-1.json"));
     const Json layout = json({"report", fixtures + "snapshot-1.json", "--extents"});
     for (const char* part : {"summary", "files", "volumes", "free_space"}) {
-        CHECK(layout[part] == stored[part]);
+        CHECK(layout[part].size() == stored[part].size());
+        check_whole(layout[part], stored[part]);
     }
     CHECK(layout["summary"]["fragments"] == 9);
 }

@@ -122,7 +122,7 @@ public:
                               .map = json.at("shown").at("map"),
                               .depth = optional_member<std::uint64_t>(json.at("shown"), "depth")};
         options.seek_was_given =
-            json.at("model").value("seek_was_given", options.model.seek != DiskModel{}.seek);
+            json.at("shown").value("seek_was_given", options.model.seek != DiskModel{}.seek);
         if (options.model.per_second == Bytes{0} || options.model.seek < Seconds{}) {
             throw InputError("its model is impossible");
         }

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "fsshare/base/random.hpp"
 #include "fsshare/os/file.hpp"
 #include "workbench.hpp"
 
@@ -47,6 +48,35 @@ inline void populate(const std::string& root, int flags = O_SYNC) {
 
 inline Words populated() {
     return {"/comb", "/empty", "/sub.sparse", "/sub/a", "/sub/b", "/sub/deep/tiny \xff"};
+}
+
+/// Writes the pieces of a new file in a shuffled order, each placed as it comes. `stride` leaves holes
+/// between them.
+inline void write_in_pieces(const std::string& path, const std::string& device, Bytes stride = 64_KiB,
+                            std::uint64_t count = 100) {
+    // ext4 would put each piece of a large file back in its place, unless it takes the file for a small one.
+    const std::string limit = "/sys/fs/ext4/" + device.substr(device.rfind('/') + 1) + "/mb_stream_req";
+    const std::string usual = read_file(limit);
+    if (!usual.empty()) write_file(limit, "1000000");
+    const File file = File::open(path, O_WRONLY | O_CREAT, 0644);
+    for (std::uint64_t turn = 0; turn < count; ++turn) {
+        const std::uint64_t piece = permuted(turn, count, Seed(1));
+        const std::string data((64_KiB).count, static_cast<char>('a' + piece % 26));
+        REQUIRE(::pwrite(file.descriptor(), data.data(), data.size(),
+                         static_cast<off_t>((stride * piece).count)) > 0);
+        file.sync();
+    }
+    if (!usual.empty()) write_file(limit, usual);
+}
+
+/// Small files, each in one piece, that are created in a shuffled order.
+inline void write_scattered(const std::string& directory, std::uint64_t count) {
+    must_run({"mkdir", "-p", directory});
+    for (std::uint64_t turn = 0; turn < count; ++turn) {
+        write_file(directory + "/" + std::to_string(10'000 + permuted(turn, count, Seed(1))),
+                   std::string((32_KiB).count, 'x'));
+    }
+    must_run({"sync", "-f", directory});
 }
 
 }  // namespace fsshare::test

@@ -14,6 +14,7 @@
 #include "fsshare/experiments/kinds.hpp"
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/limits.hpp"
+#include "fsshare/os/signals.hpp"
 #include "fsshare/storage/directory_lock.hpp"
 
 namespace fsshare {
@@ -145,6 +146,7 @@ void measure_against_a_copy(Layout& layout, Listener& listener) {
     const Sample sample = draw_sample(layout, Seed(scenario.seed));
     if (sample.files.empty()) throw InputError("--measure has nothing to read, as no file holds any data");
 
+    catch_stop_signals();
     const OpenSample open = open_sample(sample, layout.warnings);
     const Place place(directory_for_copy(layout, *sample.files.front()));
     const std::unique_ptr<Experiment> experiment = make_copy_experiment(open, place);

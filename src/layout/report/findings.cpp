@@ -27,7 +27,8 @@ void add_measured(const MeasuredCost& measured, std::vector<std::string>& findin
     findings.push_back(
         fmt::format("Measured: reading {} takes {}× as long{} as reading a fresh copy, {} against {}.{}",
                     what, format_ratio(*measured.ratio), range, format_duration(measured.as_they_lie),
-                    format_duration(measured.as_a_copy), conclusion));
+                    format_duration(measured.as_a_copy), conclusion) +
+        (measured.sampled ? " The range is for that sample; another may differ more." : ""));
 }
 
 std::string what_to_do(const LayoutReport& report, const FileLayout& worst) {
@@ -107,10 +108,11 @@ std::vector<std::string> findings_of(const LayoutReport& report) {
     if (totals.fragmented_files > 0) {
         const std::string share =
             known == 1 ? "The only file" : fmt::format("{} of {} files", totals.fragmented_files, known);
-        findings.push_back(fmt::format(
-            "{}{} {} in pieces. By the model, reading each file once takes {}× as long for that, {} more.",
-            share, scope, totals.fragmented_files == 1 ? "is" : "are",
-            format_ratio(1 + totals.extra / totals.ideal), format_duration(totals.extra)));
+        findings.push_back(
+            fmt::format("{}{} {} in pieces. By the model, reading takes {}× as long as without the pieces, "
+                        "which is {} more.",
+                        share, scope, totals.fragmented_files == 1 ? "is" : "are",
+                        format_ratio(1 + totals.extra / totals.ideal), format_duration(totals.extra)));
         worth_mending = add_worst_file(report, findings);
     } else if (known > 0) {
         findings.push_back(fmt::format("No file{} is in pieces.", scope));

@@ -17,6 +17,7 @@ public:
             json_.value("top", report_.options.top);
             json_.value("extents", report_.options.extents);
             json_.value("map", report_.options.map);
+            json_.value("seek_was_given", report_.options.seek_was_given);
             json_.value("depth", report_.options.depth);
         });
         write_summary("summary");
@@ -63,7 +64,6 @@ public:
         json_.object("model", [this] {
             json_.value("seek_seconds", report_.options.model.seek);
             json_.value("bytes_per_second", report_.options.model.per_second);
-            json_.value("seek_was_given", report_.options.seek_was_given);
         });
     }
 
