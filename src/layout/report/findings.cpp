@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
@@ -20,10 +21,15 @@ void add_measured(const MeasuredCost& measured, std::vector<std::string>& findin
         measured.low && measured.high
             ? fmt::format(" ({}–{})", format_bound(*measured.low), format_bound(*measured.high))
             : "";
-    const char* conclusion = " That shows no sure difference.";
-    if (measured.verdict == "slower") conclusion = "";
-    if (measured.verdict == "same" || measured.verdict == "faster")
-        conclusion = " A copy would gain nothing.";
+    std::string conclusion = " The rounds were too few to be sure.";
+    if (measured.verdict == "slower") {
+        conclusion = "";
+    } else if (measured.verdict == "same" || measured.verdict == "faster") {
+        conclusion = " A copy would gain nothing worth having.";
+    } else if (measured.high) {
+        conclusion = fmt::format(" A copy may not help, and would save {:.0f}% of the time at most.",
+                                 std::ceil(100 * std::max(0.0, 1 - 1 / *measured.high)));
+    }
     findings.push_back(
         fmt::format("Measured: reading {} takes {}× as long{} as reading a fresh copy, {} against {}.{}",
                     what, format_ratio(*measured.ratio), range, format_duration(measured.as_they_lie),
@@ -125,10 +131,13 @@ std::vector<std::string> findings_of(const LayoutReport& report) {
             "from its own rebuild, such as SQLite's VACUUM.");
     }
     const bool rests_on_the_model =
-        (worth_mending || !about_the_tree.empty()) && !report.options.seek_was_given && !layout.measured;
-    if (rests_on_the_model && std::ranges::any_of(layout.volumes, [](const Volume& volume) {
-            return volume.rotational == false;
-        })) {
+        (worth_mending || !about_the_tree.empty()) && !report.options.seek_was_given;
+    if (rests_on_the_model && layout.measured && layout.measured->ratio) {
+        findings.emplace_back(
+            "Go by the measured figure. The model is of a typical hard disk, not of this one.");
+    } else if (rests_on_the_model && std::ranges::any_of(layout.volumes, [](const Volume& volume) {
+                   return volume.rotational == false;
+               })) {
         findings.emplace_back(
             "This device does not rotate, so the model of a hard disk overstates the cost. --measure gives "
             "the true cost, or --seek and --speed describe the device.");
