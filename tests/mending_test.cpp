@@ -21,6 +21,55 @@ Bytes allocated_to(const std::string& path) {
     return sector * static_cast<std::uint64_t>(File::open(path, O_RDONLY).status().st_blocks);
 }
 
+TEST_CASE_METHOD(Workbench, "the advised copy of a tree is tidy and alike, and replaces nothing") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const Disk disk({.type = GENERATE("ext3", "ext4", "xfs", "btrfs")});
+    const std::string name = "-a:b\\t 'c'";
+    for (const char* directory : {"", "/10100"})
+        write_scattered(disk.path() + "/" + name + directory + "/in", 200);
+    const auto shell = [&disk](const std::string& line) {
+        return Process({"sh", "-c", line}, disk.path()).wait();
+    };
+    REQUIRE(shell("cd ./-a* && ln in/10000 link && truncate -s 1G sparse && chown 12:34 link && chmod 2751 "
+                  "link && setfattr -n user.a -v b link")
+                .status == 0);
+    const auto layout_of = [&](const std::string& path) {
+        return Json::parse(
+            Process(command({"layout", "--format", "json", "--sync", "--", path}), disk.path()).wait().out);
+    };
+    const Json before = layout_of(name);
+    const auto advice = std::ranges::find_if(before["findings"], [](const Json& finding) {
+        return finding.get<std::string>().starts_with("A copy");
+    });
+    REQUIRE(advice != before["findings"].end());
+    const std::string remedy(split(advice->get_ref<const std::string&>(), '`').at(1));
+    REQUIRE(shell(remedy).status == 0);
+    CHECK(layout_of(name + ".new")["read_orders"][0]["jumps"].get<int>() * 10 <
+          before["read_orders"][0]["jumps"].get<int>());
+    const std::string listing =
+        " && find . -type f -printf '%p %n %U %G %m %s %b %T@\\n' | sort && getfattr -d link && sha1sum link";
+    CHECK(shell("cd ./-a*.new" + listing).out == shell("cd ./-a*\\'" + listing).out);
+    CHECK(shell(remedy).status != 0);
+}
+
+TEST_CASE_METHOD(Workbench, "a remedy minds the file's flags") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const Disk disk({.type = GENERATE("xfs", "btrfs")});
+    const std::string path = disk.path() + "/f";
+    const bool on_xfs = json({"layout", disk.path()})["volumes"][0]["type"] == "xfs";
+    write_file(path, "");
+    must_run(on_xfs ? Words{"xfs_io", "-c", "chattr +f", path} : Words{"chattr", "+C", path});
+    write_in_pieces(path, disk.device(), on_xfs ? 64_KiB : 256_KiB);
+    must_run({"chattr", "+i", path});
+    const Json remedy = json({"layout", path, "--out", "s"})["remedies"].at(0);
+    CHECK(json({"report", "s"})["remedies"].at(0) == remedy);
+    CHECK_THAT(remedy["cautions"].dump(), has("immutable"));
+    must_run({"chattr", "-i", path});
+    must_run({"sh", "-c", remedy["command"]});
+    CHECK(json({"layout", path})["summary"]["fragments"] < 20);
+    if (!on_xfs) CHECK_THAT(must_run({"lsattr", "-l", path}), has("No_COW"));
+}
+
 }  // namespace
 
 TEST_CASE_METHOD(Workbench,

@@ -71,11 +71,35 @@ TEST_CASE("a finding says which order and which copy would gain, and which direc
     }
     CHECK_THAT(findings_about(sketch.layout),
                has("The files lie scattered") && has("Most is lost in d/bad (792 ms).") &&
-                   has("tar --sort=inode") && has("`rsync -aHAXS d/ d.new`") && !has("VACUUM"));
+                   has("tar --sort=inode") && has("`mkdir d.new && tar -C d ") && !has("VACUUM"));
+
+    SECTION("beside a mount point, a copy would be on another file system") {
+        sketch.layout.has_mount_point = true;
+        CHECK_THAT(findings_about(sketch.layout), has("mkdir NEW_DIR"));
+    }
+    SECTION("without room") {
+        sketch.layout.volumes[0].free_space.emplace().add_run(1_MiB);
+        CHECK_THAT(findings_about(sketch.layout),
+                   has("6.25 MiB of free space, which this file system lacks") && has("mkdir NEW_DIR"));
+    }
+    SECTION("excluded files may fill the gaps") {
+        sketch.layout.has_exclusions = true;
+        CHECK_THAT(findings_about(sketch.layout), has("Scan without --exclude") && !has("mkdir"));
+    }
 
     sketch.layout.volumes[0].rotational = false;
     CHECK_THAT(findings_about(sketch.layout), has("does not rotate"));
     CHECK_THAT(findings_about(sketch.layout, {.model = {}, .seek_was_given = true}), !has("--seek"));
+}
+
+TEST_CASE("no copy is advised where XFS would scatter it as well") {
+    Sketch sketch;
+    for (std::uint64_t file = 0; file < 200; ++file)
+        sketch.add("d/" + std::to_string(1000 + file) + (file % 2 == 0 ? "" : "/f"),
+                   {at(0, 9000 - file * 8, 8)});
+    CHECK_THAT(findings_about(sketch.layout), has("scattered"));
+    sketch.layout.volumes[0].type = "xfs";
+    CHECK_THAT(findings_about(sketch.layout), !has("scattered"));
 }
 
 TEST_CASE("whole files do not read as nothing to gain, and scattered free space is a finding") {
@@ -131,6 +155,20 @@ TEST_CASE_METHOD(Workbench, "--exclude takes a name or a path, in a scan, a snap
                                                 "--", "sh", "-c", "rm -r target/*"})
                                          .out);
     CHECK(paths_in(changes, "target") == left);
+}
+
+TEST_CASE_METHOD(Workbench,
+                 "a report says when --exclude took all or nothing, and when hard links may be missing") {
+    write_scattered(target + "/a", 1);
+    write_scattered(target + "/b", 1);
+    must_run({"ln", target + "/a/10000", target + "/b/link"});
+    CHECK_THAT(expect(0, {"layout", "target", "--exclude", "1*", "--exclude", "link"}).out,
+               has("leaves no files"));
+    CHECK_THAT(expect(0, {"layout", "target", "--exclude", "./target/a"}).out, has("matched nothing"));
+    expect(0, {"layout", "target", "--out", "s"});
+    for (const Words& part : {Words{"./target//b"}, {"--exclude", "a"}})
+        CHECK(json(Words{"report", "s"} + part)["warnings"].at(0)["code"] == "hard_links");
+    CHECK(json({"report", "s", "."})["warnings"].empty());
 }
 
 TEST_CASE_METHOD(Workbench, "--depth lists directories down to a level, with all that lies below") {

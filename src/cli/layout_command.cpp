@@ -59,6 +59,7 @@ Status execute(const LayoutCommand& command) {
     // The file is made only after the scan, which might otherwise find it.
     if (command.out) check_new_file(*command.out);
     Layout layout = scan(command);
+    warn_if_nothing_is_excluded(layout, Exclusions(command.exclude));
     if (command.measure && !layout.volumes.empty()) {
         ProgressBar bar;
         measure_against_a_copy(layout, bar);

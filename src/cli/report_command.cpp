@@ -20,7 +20,9 @@ Status execute(const ReportCommand& command) {
     if (stored.snapshot) {
         refuse_details(command.details, command.path);
         if (command.only) narrow(stored.snapshot->layout, *command.only);
-        exclude(stored.snapshot->layout, Exclusions(command.exclude));
+        const Exclusions exclusions(command.exclude);
+        exclude(stored.snapshot->layout, exclusions);
+        warn_if_nothing_is_excluded(stored.snapshot->layout, exclusions);
         return show_layout(stored.snapshot->layout, layout_options(command, stored.snapshot->options),
                            command.format);
     }

@@ -118,7 +118,7 @@ std::vector<std::string> closing_of(const Comparison& comparison, bool has_lines
     std::vector<std::string> closing;
     if (has_lines)
         closing.emplace_back(
-            "Each has its slowdown, then its variant's speed. ▲ ▼: surely above or below the reference's.");
+            "Each result shows its slowdown, then its speed. ▲ ▼: surely above or below the first result's.");
     if (in_full) return closing;
     std::vector<std::string> differences;
     differences.reserve(comparison.differences.size());

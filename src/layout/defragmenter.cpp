@@ -1,10 +1,13 @@
 #include "defragmenter.hpp"
 
+#include <linux/fs.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 
 #include <algorithm>
 
 #include "fsshare/base/text.hpp"
+#include "fsshare/layout/layout.hpp"
 #include "fsshare/os/sysfs.hpp"
 
 namespace fsshare {
@@ -31,6 +34,23 @@ bool can_defragment(const Mount& mount, const std::optional<Device>& device) {
         return option == "data=journal" || option == "dax" || option == "dax=always";
     };
     return std::ranges::none_of(split(options, '\n'), hinders) && !may_have_clusters(mount.point);
+}
+
+unsigned traits_from_flags(int descriptor, std::string_view type) {
+    unsigned flags = 0;
+    if (::ioctl(descriptor, FS_IOC_GETFLAGS, &flags) != 0) flags = 0;
+    bool movable = true;
+    if (type.starts_with("ext")) {
+        movable =
+            (flags & FS_EXTENT_FL) != 0 && (flags & (FS_JOURNAL_DATA_FL | FS_ENCRYPT_FL | FS_DAX_FL)) == 0;
+    } else if (fsxattr attributes{};
+               type == "xfs" && ::ioctl(descriptor, FS_IOC_FSGETXATTR, &attributes) == 0) {
+        movable = (attributes.fsx_xflags & FS_XFLAG_NODEFRAG) == 0;
+    }
+    unsigned traits = movable ? 0 : FileLayout::immovable;
+    if ((flags & (FS_IMMUTABLE_FL | FS_APPEND_FL)) != 0) traits |= FileLayout::locked;
+    if ((flags & FS_NOCOW_FL) != 0) traits |= FileLayout::no_cow;
+    return traits;
 }
 
 }  // namespace fsshare

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 
 #include "fsshare/host/host.hpp"
 
@@ -8,5 +9,8 @@ namespace fsshare {
 
 /// Whether this file system's own tool can move its files. In doubt it cannot, as a copy works everywhere.
 [[nodiscard]] bool can_defragment(const Mount& mount, const std::optional<Device>& device);
+
+/// Those of `FileLayout::Trait` that a file's flags tell, on a file system of that type.
+[[nodiscard]] unsigned traits_from_flags(int descriptor, std::string_view type);
 
 }  // namespace fsshare

@@ -15,6 +15,7 @@ namespace fsshare {
 namespace {
 
 constexpr std::uint32_t records_per_call = 1024;
+constexpr Bytes largest_likely_whole = 1_MiB;
 
 /// Room for a header and its records, aligned for both.
 template <typename Header, typename Record>
@@ -41,19 +42,34 @@ Extent extent_of(const fiemap_extent& record) {
 
 FiemapReader::FiemapReader(bool sync) : sync_(sync), request_(new_request<fiemap, fiemap_extent>()) {}
 
-int FiemapReader::read(int descriptor, const std::function<void(const Extent&)>& take) {
+int FiemapReader::ask(int descriptor, Bytes start, Bytes length, std::uint32_t records) {
     auto* request = reinterpret_cast<fiemap*>(request_.data());
-    Bytes done;
     while (true) {
         std::memset(request, 0, sizeof(fiemap));
-        request->fm_start = done.count;
-        request->fm_length = FIEMAP_MAX_OFFSET;
+        request->fm_start = start.count;
+        request->fm_length = length.count;
         request->fm_flags = sync_ ? FIEMAP_FLAG_SYNC : 0;
-        request->fm_extent_count = records_per_call;
-        if (::ioctl(descriptor, FS_IOC_FIEMAP, request) != 0) {
-            if (errno == EINTR) continue;
-            return errno;
+        request->fm_extent_count = records;
+        if (::ioctl(descriptor, FS_IOC_FIEMAP, request) == 0) return 0;
+        if (errno != EINTR) return errno;
+    }
+}
+
+int FiemapReader::read(int descriptor, const std::function<void(const Extent&)>& take, Bytes allocated) {
+    const auto* request = reinterpret_cast<const fiemap*>(request_.data());
+    if (allocated > Bytes{0} && allocated <= largest_likely_whole && !sync_) {
+        // Most files are one extent from their start. Any other answer is dropped, and asked for in full.
+        const fiemap_extent& first = request->fm_extents[0];
+        if (ask(descriptor, Bytes{0}, allocated, 1) == 0 && request->fm_mapped_extents == 1 &&
+            first.fe_logical == 0 && first.fe_length == allocated.count &&
+            (first.fe_flags | FIEMAP_EXTENT_LAST) == FIEMAP_EXTENT_LAST) {
+            take(extent_of(first));
+            return 0;
         }
+    }
+    Bytes done;
+    while (true) {
+        if (const int error = ask(descriptor, done, Bytes{FIEMAP_MAX_OFFSET}, records_per_call)) return error;
         const Bytes start = done;
         for (const fiemap_extent& record : std::span(&request->fm_extents[0], request->fm_mapped_extents)) {
             Extent extent = extent_of(record);

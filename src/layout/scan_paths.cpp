@@ -52,7 +52,11 @@ public:
         for (std::uint32_t slot = 0; slot < layout_.roots.size(); ++slot) {
             const std::string& path = layout_.roots[slot];
             try {
-                if (!options_.exclusions.match(std::string(without_last_slash(path)))) add(path, slot);
+                if (options_.exclusions.match(std::string(without_last_slash(path)))) {
+                    layout_.has_exclusions = true;
+                } else {
+                    add(path, slot);
+                }
             } catch (const SystemError& error) {
                 layout_.skipped.push_back({.path = path, .reason = error_text(error.number())});
             }
@@ -77,13 +81,14 @@ private:
         // One flush for a tree, not one for each file, which would also change how they are placed.
         if (options_.sync && S_ISDIR(status.stx_mode)) root.sync_file_system();
         const std::uint32_t volume = volume_of(root, status);
+        if ((status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0) layout_.has_mount_point = true;
         if (S_ISREG(status.stx_mode)) named_files_.emplace_back(path, volume);
         walk(std::move(root),
              {.sync = options_.sync,
               .overlapping = layout_.roots.size() > 1,
               .volume = volume,
               .slot = {slot, slot},
-              .reads_flags = layout_.volumes[volume].type.starts_with("ext"),
+              .type = layout_.volumes[volume].type,
               .exclusions = options_.exclusions,
               .order = order_},
              results_);
@@ -194,6 +199,7 @@ private:
         for (WalkResult& result : results_) {
             std::ranges::move(result.skipped, std::back_inserter(layout_.skipped));
             std::ranges::move(result.mounts, std::back_inserter(mounts));
+            layout_.has_exclusions = layout_.has_exclusions || result.has_exclusions;
         }
         std::ranges::sort(layout_.skipped, {}, &Skipped::path);
         const auto repeated = std::ranges::unique(layout_.skipped, {}, &Skipped::path);

@@ -4,6 +4,8 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <map>
 #include <set>
 
 #include "fsshare/base/error.hpp"
@@ -19,7 +21,7 @@ bool lies_at(std::string_view path, std::string_view place) {
            (path.size() == place.size() || place.ends_with('/') || path[place.size()] == '/');
 }
 
-/// Looks at a path and at each directory above it, up to a root. Files come sorted, so it remembers the last.
+/// Looks at a path and at each directory above it, up to a root.
 class TreeFilter {
 public:
     TreeFilter(const Layout& layout, const Exclusions& exclusions) : exclusions_(exclusions) {
@@ -28,29 +30,34 @@ public:
 
     bool excludes(std::string_view path) {
         if (exclusions_.match(std::string(path))) return true;
-        if (roots_.contains(path)) return false;
-        if (const std::string_view directory = directory_of(path); directory != directory_) {
-            directory_ = directory;
-            in_excluded_ = is_excluded(directory);
-        }
-        return in_excluded_;
+        return !roots_.contains(path) && is_excluded(directory_of(path));
     }
 
 private:
-    [[nodiscard]] bool is_excluded(std::string_view directory) const {
-        while (!exclusions_.match(std::string(directory))) {
-            const std::string_view parent = directory_of(directory);
-            if (roots_.contains(directory) || parent == directory) return false;
-            directory = parent;
-        }
-        return true;
+    [[nodiscard]] bool is_excluded(std::string_view directory) {
+        if (const auto known = directories_.find(directory); known != directories_.end())
+            return known->second;
+        const bool excluded = directory_of(directory) != directory
+                                  ? excludes(directory)
+                                  : exclusions_.match(std::string(directory));
+        directories_.emplace(directory, excluded);
+        return excluded;
     }
 
     const Exclusions& exclusions_;
     std::set<std::string_view> roots_;
-    std::string directory_;
-    bool in_excluded_ = false;
+    std::map<std::string, bool, std::less<>> directories_;
 };
+
+/// A layout has a file under one name only, so it cannot tell whether another name is among those kept.
+void warn_of_hard_links(Layout& layout, std::size_t left_out) {
+    if (left_out == 0) return;
+    layout.warnings.push_back(
+        {.code = "hard_links",
+         .message = fmt::format("The files left out include {} with several names, of which a snapshot keeps "
+                                "one. Any other name here is missing; a new scan would count it.",
+                                left_out)});
+}
 
 /// Those that speak of single files would be wrong of fewer, and are derived anew.
 void forget_what_held_for_all(Layout& layout) {
@@ -88,19 +95,32 @@ bool Exclusions::match(const std::string& path) const {
 void exclude(Layout& layout, const Exclusions& exclusions) {
     if (exclusions.empty()) return;
     TreeFilter filter(layout, exclusions);
-    const std::size_t removed =
-        std::erase_if(layout.files, [&filter](const FileLayout& file) { return filter.excludes(file.path); });
+    std::size_t linked = 0;
+    const std::size_t removed = std::erase_if(layout.files, [&](const FileLayout& file) {
+        const bool excluded = filter.excludes(file.path);
+        if (excluded && file.has(FileLayout::hard_linked)) ++linked;
+        return excluded;
+    });
     std::erase_if(layout.skipped, [&filter](const Skipped& entry) { return filter.excludes(entry.path); });
-    if (removed > 0) forget_what_held_for_all(layout);
+    if (removed == 0) return;
+    layout.has_exclusions = true;
+    forget_what_held_for_all(layout);
+    warn_of_hard_links(layout, linked);
+}
+
+void warn_if_nothing_is_excluded(Layout& layout, const Exclusions& exclusions) {
+    if (exclusions.empty() || layout.has_exclusions) return;
+    layout.warnings.push_back({.code = "nothing_excluded",
+                               .message = "--exclude matched nothing. A pattern with a slash must match the "
+                                          "end of a path as this report spells it."});
 }
 
 void narrow(Layout& layout, const std::string& path) {
-    std::vector<std::string> meanings{std::string(without_last_slash(path))};
+    const std::string plain(without_last_slash(std::filesystem::path(path).lexically_normal().native()));
+    std::vector<std::string> meanings{std::string(without_last_slash(path)), plain};
     if (layout.roots.size() == 1) {
         const std::string& root = layout.roots.front();
-        meanings.push_back(
-            root + (root.ends_with('/') ? "" : "/") +
-            meanings.front().substr(path.starts_with("./") && meanings.front() != "." ? 2 : 0));
+        meanings.push_back(plain == "." ? root : root + (root.ends_with('/') ? "" : "/") + plain);
     }
     const auto place = std::ranges::find_if(meanings, [&layout](const std::string& meaning) {
         return std::ranges::any_of(
@@ -116,6 +136,13 @@ void narrow(Layout& layout, const std::string& path) {
     std::vector<FileLayout> candidates = std::move(layout.surroundings);
     candidates.insert(candidates.end(), others.begin(), others.end());
     if (!others.empty()) forget_what_held_for_all(layout);
+    warn_of_hard_links(
+        layout, static_cast<std::size_t>(std::ranges::count_if(
+                    others, [](const FileLayout& file) { return file.has(FileLayout::hard_linked); })));
+    layout.has_mount_point =
+        layout.has_mount_point && std::ranges::any_of(layout.roots, [&place](const std::string& root) {
+            return without_last_slash(root) == without_last_slash(*place);
+        });
     layout.files.erase(others.begin(), others.end());
     std::erase_if(layout.skipped, [&place](const Skipped& entry) { return !lies_at(entry.path, *place); });
     layout.roots = {*place};

@@ -103,6 +103,8 @@ public:
 
         json.at("source").get_to(layout_.source);
         layout_.knows_the_tree = json.value("knows_the_tree", false);
+        layout_.has_exclusions = json.value("has_exclusions", false);
+        layout_.has_mount_point = json.value("has_mount_point", false);
         if (json.contains("measured") && !json.at("measured").is_null())
             layout_.measured = measured_of(json.at("measured"));
         const auto is_nowhere = [this](const FileLayout& file) {
@@ -142,9 +144,10 @@ private:
         const JsonShape extents = list("extents", &SnapshotReader::add_extent,
                                        members_named({"logical", "physical", "length", "flags"}));
         const JsonShape neighbours = unused_list("neighbours", "path");
-        const std::vector<JsonShape> of_a_file = members_named(
-            {"path", "path_base64", "size", "volume", "listed", "by_inode", "hard_linked", "immovable"},
-            {extents, neighbours});
+        const std::vector<JsonShape> of_a_file =
+            members_named({"path", "path_base64", "size", "volume", "listed", "by_inode", "hard_linked",
+                           "immovable", "locked", "no_cow"},
+                          {extents, neighbours});
         const std::vector<JsonShape> parts{
             in_head("format"),
             in_head("version"),
@@ -160,7 +163,9 @@ private:
             unused_list("directories", "path"),
             unused_list("remedies", "path"),
             unused_list("maps", "volume")};
-        return {.members = members_named({"source", "model", "shown", "measured", "knows_the_tree"}, parts)};
+        return {.members = members_named({"source", "model", "shown", "measured", "knows_the_tree",
+                                          "has_exclusions", "has_mount_point"},
+                                         parts)};
     }
 
     /// A newer or foreign document should be refused as that, not for the shape of its files.
@@ -208,8 +213,9 @@ private:
             .volume = optional_member<std::uint32_t>(json, "volume").value_or(0),
             .mapped = !json.at("extents").is_null(),
             .position = {.listed = json.value("listed", 0U), .by_inode = json.value("by_inode", 0U)}};
-        if (json.value("hard_linked", false)) file.traits |= FileLayout::hard_linked;
-        if (json.value("immovable", false)) file.traits |= FileLayout::immovable;
+        for (const auto& [trait, name] : trait_names) {
+            if (json.value(name, false)) file.traits |= trait;
+        }
         extents_.clear();
         return file;
     }

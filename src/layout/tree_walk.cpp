@@ -1,8 +1,6 @@
 #include "tree_walk.hpp"
 
 #include <dirent.h>
-#include <linux/fs.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +9,7 @@
 #include <thread>
 #include <utility>
 
+#include "defragmenter.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/layout/fiemap.hpp"
 #include "work_stack.hpp"
@@ -57,8 +56,9 @@ public:
 
     void add_file(int descriptor, const struct statx& status, std::string_view path, Position slot) {
         extents_.clear();
-        const int error =
-            reader_.read(descriptor, [this](const Extent& extent) { append_joined(extents_, extent); });
+        const int error = reader_.read(
+            descriptor, [this](const Extent& extent) { append_joined(extents_, extent); },
+            counts_blocks_exactly_ ? sector * status.stx_blocks : Bytes{0});
         if (error != 0 && !FiemapReader::is_unsupported(error)) {
             skip(path, error);
             return;
@@ -132,13 +132,7 @@ private:
 
     [[nodiscard]] std::uint8_t traits_of(int descriptor, const struct statx& status) const {
         unsigned traits = status.stx_nlink > 1 ? FileLayout::hard_linked : 0;
-        if (options_.reads_flags && extents_.size() > 1) {
-            unsigned flags = 0;
-            const bool movable = ::ioctl(descriptor, FS_IOC_GETFLAGS, &flags) == 0 &&
-                                 (flags & FS_EXTENT_FL) != 0 &&
-                                 (flags & (FS_JOURNAL_DATA_FL | FS_ENCRYPT_FL | FS_DAX_FL)) == 0;
-            if (!movable) traits |= FileLayout::immovable;
-        }
+        if (extents_.size() > 1) traits |= traits_from_flags(descriptor, options_.type);
         return static_cast<std::uint8_t>(traits);
     }
 
@@ -162,7 +156,10 @@ private:
         path_.assign(listing.directory.name());
         if (!path_.ends_with('/')) path_ += '/';
         path_ += name;
-        if (!options_.exclusions.empty() && options_.exclusions.match(path_)) return;
+        if (!options_.exclusions.empty() && options_.exclusions.match(path_)) {
+            result_.has_exclusions = true;
+            return;
+        }
         if (const int error = try_visit(listing, name, entry); error != 0) skip(path_, error);
     }
 
@@ -198,6 +195,7 @@ private:
     WorkStack<Task>& tasks_;
     WalkResult& result_;
     FiemapReader reader_;
+    bool counts_blocks_exactly_ = options_.type.starts_with("ext");
     std::string path_;
     std::vector<Extent> extents_;
     std::vector<std::uint64_t> inodes_;
@@ -207,7 +205,8 @@ private:
 }  // namespace
 
 int inspect(int directory, const char* name, struct statx& status) {
-    constexpr unsigned wanted = STATX_TYPE | STATX_NLINK | STATX_INO | STATX_SIZE | STATX_MNT_ID;
+    constexpr unsigned wanted =
+        STATX_TYPE | STATX_NLINK | STATX_INO | STATX_SIZE | STATX_BLOCKS | STATX_MNT_ID;
     const int flags =
         AT_SYMLINK_NOFOLLOW | AT_NO_AUTOMOUNT | (directory != AT_FDCWD && *name == '\0' ? AT_EMPTY_PATH : 0);
     return ::statx(directory, name, flags, wanted, &status) == 0 ? 0 : errno;

@@ -34,6 +34,7 @@ struct WalkResult {
     std::vector<Skipped> skipped;
     /// Mounts inside the tree, which were left out.
     std::vector<std::string> mounts;
+    bool has_exclusions = false;
 };
 
 struct WalkOptions {
@@ -45,8 +46,8 @@ struct WalkOptions {
     Position slot = {};
     /// Leaves out subdirectories, and stops after this many files. For a look at the neighbours of one file.
     std::optional<std::size_t> only_files = {};
-    /// On ext, a file's own flags decide whether it can be defragmented.
-    bool reads_flags = false;
+    /// The file system's, as in `ext4`.
+    std::string type = {};
     const Exclusions& exclusions;
     TreeOrder& order;
 };

@@ -209,8 +209,9 @@ void add_quiet_tables(std::vector<std::string>& findings, const std::vector<Tabl
     }
     if (rest.empty()) return;
     const std::optional<Interval> reach = reach_of(rest);
-    findings.push_back(fmt::format("{} more tables show no sure difference{}.", quiet.size() - named,
-                                   reach ? "; their worst cell " + what_is_known(*reach) : ""));
+    findings.push_back(fmt::format("The other {} comparisons show no sure difference{}.",
+                                   quiet.size() - named,
+                                   reach && reach->high < 2 ? "; each " + what_is_known(*reach) : ""));
 }
 
 void add_missing_figures(std::vector<std::string>& findings, const Report& report) {

@@ -77,10 +77,6 @@ Symptoms outliers(const ExecutionRounds& rounds) {
     return symptoms;
 }
 
-const char* limits_of(const Report& report) {
-    return report.run.scenario.write_limit ? "time_limit and write_limit" : "time_limit";
-}
-
 Symptoms cut_short(const ExecutionRounds& rounds) {
     const auto done = static_cast<std::int64_t>(rounds.baseline.size());
     const std::int64_t asked = rounds.execution.beginning.rounds;
@@ -89,7 +85,7 @@ Symptoms cut_short(const ExecutionRounds& rounds) {
              .message = fmt::format(
                  "The {0} cut the rounds from {1} to as few as {2}. Raise {3}, or {4}.",
                  rounds.report.run.scenario.write_limit ? "limits on time and writing" : "time limit", asked,
-                 done, limits_of(rounds.report), rounds.report.rules->how_to_shorten())}};
+                 done, limits_of(rounds.report.run.scenario), rounds.report.rules->how_to_shorten())}};
 }
 
 double half_width(const std::optional<RatioEstimate>& estimate) {
@@ -101,9 +97,10 @@ Symptoms imprecise(const ExecutionRounds& rounds) {
     const double reached = half_width(rounds.cell.estimate);
     const auto misses = [&asked](double width) { return width > asked.value_or(width) * (1 + 1e-6); };
     if (!rounds.execution.finished() || !misses(reached)) return {};
-    const std::string remedy = rounds.cell.rounds.size() > 1
-                                   ? "It rests on the executions' means, so more executions narrow it."
-                                   : fmt::format("Raise {} for a narrower one.", limits_of(rounds.report));
+    const std::string remedy =
+        rounds.cell.rounds.size() > 1
+            ? "It rests on the executions' means, so more executions narrow it."
+            : fmt::format("Raise {} for a narrower one.", limits_of(rounds.report.run.scenario));
     return {{.weight = reached,
              .message = fmt::format("A precision of {} was not reached; the widest interval is ±{}. {}",
                                     format_percent(asked.value_or(0)), format_percent(reached), remedy)}};
@@ -181,6 +178,10 @@ void flag_controls(Report& report) {
 }
 
 }  // namespace
+
+std::string limits_of(const Scenario& scenario) {
+    return scenario.write_limit ? "time_limit and write_limit" : "time_limit";
+}
 
 void flag_noise(Report& report, const Result& result) {
     flag_by_execution(report, result, "drift", drift);

@@ -9,6 +9,7 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/report/cell_selection.hpp"
+#include "noise.hpp"
 
 namespace fsshare {
 namespace {
@@ -33,24 +34,27 @@ std::string describe_controls(const Cells& controls) {
 
 /// Names what would do for half of the cells, as one that lies near the threshold may need any number.
 std::string how_to_settle(Cells cells, const Scenario& scenario) {
-    std::string which =
-        cells.size() == 1 ? "the unclear cell" : fmt::format("half the {} unclear cells", cells.size());
-    if (cells.size() == 2) which = "one of the 2 unclear cells";
+    const std::size_t half = (cells.size() + 1) / 2;
+    const std::string which = cells.size() == 1
+                                  ? "the unclear cell"
+                                  : fmt::format("{} of the {} unclear cells", half, cells.size());
     const auto lack = [](const CellReport* cell) { return cell->samples_to_settle.value_or(SIZE_MAX); };
     std::ranges::sort(cells, {}, lack);
-    const CellReport& cell = *cells[(cells.size() - 1) / 2];
+    const CellReport& cell = *cells[half - 1];
     const RatioEstimate estimate = estimate_of(cell);
     if (!estimate.interval) return "One round gives no interval, and so no verdict; use `--set rounds=10`.";
     constexpr std::size_t most_worth_running = 20;
+    const bool by_executions = cell.rounds.size() > 1;
+    const std::size_t usual = by_executions ? 1 : 10;
     if (!cell.samples_to_settle ||
-        *cell.samples_to_settle > std::max<std::size_t>(estimate.samples, 10) * most_worth_running) {
+        *cell.samples_to_settle > std::max(estimate.samples, usual) * most_worth_running) {
         const bool noisy = estimate.interval->high / estimate.ratio > 1 + 2 * scenario.threshold;
-        return fmt::format("More rounds would hardly settle {}: {}.",
+        return fmt::format("More {} would hardly settle {}: {}.", by_executions ? "executions" : "rounds",
                            cells.size() == 1 ? which : "the unclear cells",
                            noisy ? "the noise is too large" : "the figures lie too near the threshold");
     }
     const std::size_t more = *cell.samples_to_settle;
-    if (cell.rounds.size() > 1) {
+    if (by_executions) {
         return fmt::format("About {} would settle {}; `--append` adds one.", counted(more, "more execution"),
                            which);
     }
@@ -58,7 +62,7 @@ std::string how_to_settle(Cells cells, const Scenario& scenario) {
         "About {} would settle {}: `--set rounds={}`{}.", counted(more, "more round"), which,
         std::min<std::size_t>(estimate.samples + more, max_rounds),
         std::ranges::count(cell.flags, "time_limit") + std::ranges::count(cell.flags, "imprecise") > 0
-            ? ", with higher limits"
+            ? ", and raise " + limits_of(scenario)
             : "");
 }
 

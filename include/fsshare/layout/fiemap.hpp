@@ -17,13 +17,17 @@ public:
     /// With `sync`, dirty data is placed first.
     explicit FiemapReader(bool sync);
 
-    /// Hands over each raw record, in the order of the file. Returns 0, or an errno value.
-    [[nodiscard]] int read(int descriptor, const std::function<void(const Extent&)>& take);
+    /// Hands over each raw record, in the order of the file. Returns 0, or an errno value. Knowing that the
+    /// file has no more than `allocated` spares the kernel a search of the hole after its end.
+    [[nodiscard]] int read(int descriptor, const std::function<void(const Extent&)>& take,
+                           Bytes allocated = {});
 
     /// Whether that errno value means that the file system has no FIEMAP.
     [[nodiscard]] static bool is_unsupported(int error);
 
 private:
+    [[nodiscard]] int ask(int descriptor, Bytes start, Bytes length, std::uint32_t records);
+
     bool sync_;
     std::vector<std::uint64_t> request_;
 };

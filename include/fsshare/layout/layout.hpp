@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "fsshare/base/note.hpp"
@@ -69,10 +71,23 @@ struct FileLayout {
     enum Trait : std::uint8_t {
         /// It has other names, inside the scan or not.
         hard_linked = 1,
-        /// The defragmenter cannot move it, as it has no extent tree or its data goes through the journal.
+        /// The defragmenter will not move it: it has no extent tree, journals its data, or is marked so.
         immovable = 2,
+        /// Immutable or append-only.
+        locked = 4,
+        /// btrfs overwrites it in place.
+        no_cow = 8,
     };
+
+    [[nodiscard]] bool has(Trait trait) const { return (traits & trait) != 0; }
 };
+
+/// As snapshots call them.
+inline constexpr std::array<std::pair<FileLayout::Trait, const char*>, 4> trait_names{
+    {{FileLayout::hard_linked, "hard_linked"},
+     {FileLayout::immovable, "immovable"},
+     {FileLayout::locked, "locked"},
+     {FileLayout::no_cow, "no_cow"}}};
 
 /// Holds the paths and extents of millions of files without an allocation for each. For one thread.
 class Arena {
@@ -126,6 +141,10 @@ struct Layout {
     std::vector<Arena> arenas = {};
     /// The files have their positions and traits, which snapshots of the first release lack.
     bool knows_the_tree = false;
+    /// `--exclude` left something out.
+    bool has_exclusions = false;
+    /// A root is the top of a mount, so a copy beside it would be on another file system.
+    bool has_mount_point = false;
     /// Files that were not asked for, but lie next to pieces of those that were. They are in no figure.
     std::vector<FileLayout> surroundings = {};
     std::optional<MeasuredCost> measured = {};

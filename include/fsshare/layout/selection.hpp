@@ -26,6 +26,8 @@ private:
 /// Takes the files that match, or that lie in a directory that does, out of a layout that was read whole.
 void exclude(Layout& layout, const Exclusions& exclusions);
 
+void warn_if_nothing_is_excluded(Layout& layout, const Exclusions& exclusions);
+
 /// Keeps only the file or the tree at `path`, which may be given from a root. The files next to them become
 /// surroundings. Throws InputError if there is nothing there.
 void narrow(Layout& layout, const std::string& path);

@@ -87,7 +87,10 @@ std::vector<std::string> residue_findings(const Report& report) {
                 : fmt::format(
                       "{} leaves {} fragments a file instead of {}.{}", writing,
                       fragments_of(worst->cell->variant), fragments_of(worst->cell->baseline),
-                      worst->is_notable() ? " `fsshare run remedies` measures what prevents that." : ""));
+                      worst->is_notable()
+                          ? fmt::format(" `fsshare run remedies --dir {}` measures what prevents that.",
+                                        shell_word(report.run.host.directory))
+                          : ""));
     }
     const auto hidden = std::ranges::find_if(residues, was_hidden);
     const bool buffered_left_some = std::ranges::any_of(residues, [](const Residue& residue) {

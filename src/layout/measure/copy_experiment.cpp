@@ -43,17 +43,29 @@ std::size_t read_at(const File& file, Bytes offset, std::span<std::byte> buffer)
     throw SystemError(number, "cannot read " + file.name());
 }
 
+constexpr int unnamed_file = O_TMPFILE | O_EXCL | O_RDWR;
+
+/// Beside its original, as a file's directory decides where it goes, and so how tidy a real copy can be.
+File new_copy(const File& original, const File& otherwise) {
+    try {
+        return File::open(std::string(directory_of(original.name())), unnamed_file, 0600);
+    } catch (const SystemError&) {
+        return otherwise.open_entry(".", unnamed_file, 0600);
+    }
+}
+
 class FreshCopy final : public Fixture {
 public:
     FreshCopy(const OpenSample& sample, const files::Target& target, Bytes reach)
-        : sample_(sample),
-          target_(target),
-          reach_(reach),
-          copies_(target.directory, Naming::unnamed, sample.files.size(), {}) {}
+        : sample_(sample), target_(target), reach_(reach) {
+        for (const File& original : sample.files)
+            copies_.emplace_back(new_copy(original, target.directory))
+                .call_it("the copy of " + original.name());
+    }
 
     std::vector<Measurement> build(bool /*timed*/, Seed /*seed*/) override {
         for (const Stretch& stretch : sample_.stretches) {
-            const File& copy = copies_.files()[stretch.file];
+            const File& copy = copies_[stretch.file];
             if (::lseek(copy.descriptor(), static_cast<off_t>(stretch.offset.count), SEEK_SET) < 0)
                 throw SystemError(errno, "cannot seek in the copy");
             const Bytes end = stretch.offset + stretch.size + (stretch.is_cut ? reach_ : Bytes{0});
@@ -65,8 +77,7 @@ public:
             }
         }
         // Writing each back in turn places them in that order.
-        for (const File& copy : copies_.files())
-            ::sync_file_range(copy.descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
+        for (const File& copy : copies_) ::sync_file_range(copy.descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
         target_.directory.sync_file_system();
         return {};
     }
@@ -74,8 +85,7 @@ public:
     std::vector<Measurement> act(const Workload& workload, Seed /*seed*/) override {
         // New descriptors, so that no readahead state carries over.
         std::vector<File> files;
-        for (const File& file :
-             workload.get<bool>(reads_the_copy) ? copies_.files() : std::span(sample_.files)) {
+        for (const File& file : workload.get<bool>(reads_the_copy) ? copies_ : sample_.files) {
             files.push_back(File::open(file.descriptor_path(), O_RDONLY | O_NOATIME));
             files.back().call_it(file.name());
         }
@@ -137,7 +147,7 @@ private:
     const OpenSample& sample_;
     const files::Target& target_;
     Bytes reach_;
-    ScratchFiles copies_;
+    std::vector<File> copies_;
     Mapping buffer_{call_size};
 };
 
@@ -182,8 +192,9 @@ public:
             throw InputError(fmt::format("--measure needs {} inodes for a copy, but {} has only {} free",
                                          sample_.files.size(), target_.directory.name(), *room.files));
         }
-        blaming_input([this] { return ScratchFiles(target_.directory, Naming::unnamed, 1, {}); },
-                      "--measure needs to make a copy there, in files without names");
+        blaming_input(
+            [this] { return target_.directory.open_entry(".", unnamed_file, 0600); },
+            "--measure needs to make a copy in " + target_.directory.name() + ", in files without names");
     }
 
     std::vector<Note> begin(const std::vector<const Workload*>& /*setups*/,

@@ -69,7 +69,7 @@ OpenSample open_sample(const Sample& sample, std::vector<Note>& warnings) {
     return open;
 }
 
-/// The copy goes beside the files, as their directory decides where a new file lies.
+/// Where the room is checked, and where a copy goes whose own directory cannot be written.
 std::string directory_for_copy(const Layout& layout, const FileLayout& first) {
     for (const std::string& root : layout.roots) {
         if (first.path != root && first.path.starts_with(root)) {
@@ -155,9 +155,9 @@ void measure_against_a_copy(Layout& layout, Listener& listener) {
     const DirectoryLock lock(place.host().directory);
 
     const Bytes bytes = plan.trials.front().cost.read;
-    listener.tell(fmt::format("timing {}{} ({}) against a fresh copy, for at most about {}",
+    listener.tell(fmt::format("timing {}{} ({}) against a fresh copy, for up to a minute",
                               sample.is_whole ? "" : "a sample of ", counted(open.files.size(), "file"),
-                              rounded_size(bytes), format_duration(time_limit)));
+                              rounded_size(bytes)));
     const Report report = run_rounds(scenario, plan, *experiment, place, listener);
 
     MeasuredCost& cost = layout.measured.emplace(cost_of(report.tables.front().cells.front()));

@@ -101,8 +101,8 @@ void add_directories(doc::Document& document, const LayoutReport& report) {
         return totals_of(directory).extra + between_of(directory);
     });
 
-    doc::Table table{.columns = {{.title = "in files"},
-                                 {.title = "between"},
+    doc::Table table{.columns = {{.title = "inside files"},
+                                 {.title = "between files"},
                                  {.title = "files"},
                                  {.title = "fragmented"},
                                  {.title = "fragments"},

@@ -120,6 +120,9 @@ std::vector<std::string> findings_of(const LayoutReport& report) {
                         share, scope, totals.fragmented_files == 1 ? "is" : "are",
                         format_ratio(1 + totals.extra / totals.ideal), format_duration(totals.extra)));
         worth_mending = add_worst_file(report, findings);
+    } else if (totals.files == 0) {
+        findings.emplace_back(layout.has_exclusions ? "--exclude leaves no files."
+                                                    : "There are no files here.");
     } else if (known > 0) {
         findings.push_back(fmt::format("No file{} is in pieces.", scope));
     }

@@ -52,6 +52,8 @@ public:
         });
         if (!with_extents) return;
         json_.value("knows_the_tree", layout_.knows_the_tree);
+        json_.value("has_exclusions", layout_.has_exclusions);
+        json_.value("has_mount_point", layout_.has_mount_point);
         json_.objects("surroundings", layout_.surroundings, [this](const FileLayout& file) {
             json_.path("path", file.path);
             json_.value("size", file.size);
@@ -167,8 +169,9 @@ private:
         if (!layout_.knows_the_tree) return;
         json_.value("listed", std::uint64_t{file.position.listed});
         json_.value("by_inode", std::uint64_t{file.position.by_inode});
-        if ((file.traits & FileLayout::hard_linked) != 0) json_.value("hard_linked", true);
-        if ((file.traits & FileLayout::immovable) != 0) json_.value("immovable", true);
+        for (const auto& [trait, name] : trait_names) {
+            if (file.has(trait)) json_.value(name, true);
+        }
     }
 
     void write_totals(const Totals& totals) {

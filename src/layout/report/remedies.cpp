@@ -16,24 +16,28 @@ constexpr double notable_seeks = 4;
 bool suits_the_defragmenter(const Layout& layout, const FileLayout& file, const FileMeasures& measures) {
     const Volume& volume = layout.volumes[file.volume];
     const bool works_there = volume.can_defragment || volume.type == "xfs" || volume.type == "btrfs";
-    return works_there && (file.traits & FileLayout::immovable) == 0 &&
+    // btrfs leaves preallocated extents where they are.
+    const bool is_mostly_unwritten = volume.type == "btrfs" && measures.space.unwritten * 2 > file.size;
+    return works_there && !file.has(FileLayout::immovable) && !is_mostly_unwritten &&
            measures.across_holes * 10 < measures.count;
 }
 
 FileRemedy by_defragmenter(const std::string& type, const std::string& path, const std::string& space) {
-    if (type == "xfs") {
-        return {.command = "xfs_fsr " + path,
-                .needs = "It needs root and " + space +
-                         ", and leaves the file as it is if that is written to meanwhile.",
-                .cautions = {}};
+    const auto remedy = [&space](std::string command, const char* rights) {
+        return FileRemedy{.command = std::move(command),
+                          .needs = fmt::format("It needs {}, and {}", space, rights),
+                          .cautions = {}};
+    };
+    // Without -v, it says nothing when it gives up.
+    if (type == "xfs")
+        return remedy("xfs_fsr -v " + path, "root. It gives up if the file is written to meanwhile.");
+    if (type == "btrfs") {
+        // btrfs moves the data only when it is flushed.
+        return remedy(fmt::format("btrfs filesystem defragment -f {0} && sync -f {0}", path),
+                      "the right to write the file. The file can stay in use.");
     }
-    const std::string needs = "It needs " + space + " and the right to write the file, which may be in use.";
-    // btrfs moves the data only when it is flushed.
-    return {.command = type == "btrfs"
-                           ? fmt::format("btrfs filesystem defragment -f {0} && sync -f {0}", path)
-                           : "e4defrag " + path,
-            .needs = needs,
-            .cautions = {}};
+    return remedy("e4defrag " + path,
+                  "root or the owner of the file and its directory. The file can stay in use.");
 }
 
 /// The copy takes the file's place only once it has its owner, is on the disk, and compares equal.
@@ -41,13 +45,12 @@ FileRemedy by_copy(const Layout& layout, const FileLayout& file, const FileMeasu
                    const std::string& space) {
     FileRemedy remedy{
         .command = fmt::format(
-            R"((f={}; t=$(mktemp -p "${{f%/*}}/") && chown --reference="$f" "$t" && cp -a --reflink=never "$f" "$t" && sync "$t" && cmp "$f" "$t" && mv -f "$t" "$f" || {{ rm -f "$t"; false; }}))",
-            argument_for(file.path.find('/') == std::string_view::npos ? "./" + std::string(file.path)
-                                                                       : file.path)),
+            R"((f={}; t=$(mktemp -p "${{f%/*}}/" mending.XXXXXX) && trap 'rm -f "$t"' EXIT && trap 'exit 1' HUP INT TERM && {}chown --reference="$f" "$t" && cp -a --reflink=never "$f" "$t" && sync "$t" && cmp "$f" "$t" && mv -f "$t" "$f"))",
+            with_directory(file.path), file.has(FileLayout::no_cow) ? R"(chattr +C "$t" && )" : ""),
         .needs = "It replaces the file by a copy, so it needs " + space +
                  ", and no program may have the file open.",
         .cautions = {}};
-    if ((file.traits & FileLayout::hard_linked) != 0) {
+    if (file.has(FileLayout::hard_linked)) {
         remedy.cautions.emplace_back("This breaks its hard links: its other names keep the old copy.");
     } else if (!layout.knows_the_tree) {
         remedy.cautions.emplace_back(
@@ -55,6 +58,8 @@ FileRemedy by_copy(const Layout& layout, const FileLayout& file, const FileMeasu
     }
     if (measures.space.unwritten + measures.space.past_end > Bytes{0})
         remedy.cautions.emplace_back("The copy lacks the space that was preallocated.");
+    if (layout.volumes[file.volume].block * measures.blocks < file.size)
+        remedy.cautions.emplace_back("Its holes stay, and blocks of zeros may become holes too.");
     return remedy;
 }
 
@@ -62,6 +67,11 @@ FileRemedy by_copy(const Layout& layout, const FileLayout& file, const FileMeasu
 
 std::string argument_for(std::string_view path) {
     return shell_word(path.starts_with('-') ? "./" + std::string(path) : std::string(path));
+}
+
+std::string with_directory(std::string_view path) {
+    return shell_word(path.starts_with('/') || path.starts_with("./") ? std::string(path)
+                                                                      : "./" + std::string(path));
 }
 
 bool is_worth_mending(const LayoutReport& report, const FileLayout& file) {
@@ -92,6 +102,10 @@ std::vector<FileRemedy> remedies_for(const LayoutReport& report) {
                                 ? by_defragmenter(volume.type, argument_for(file.path), space)
                                 : by_copy(layout, file, measures, space);
         remedy.file = index;
+        if (file.has(FileLayout::locked))
+            remedy.cautions.emplace_back(
+                "It works only once the file is neither immutable nor append-only: see `lsattr` and "
+                "`chattr`.");
         if (measures.space.shared > Bytes{0}) {
             remedy.cautions.push_back(
                 fmt::format("This unshares the {} that it shares with reflink copies or snapshots, so it "

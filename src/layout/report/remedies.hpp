@@ -20,4 +20,7 @@ namespace fsshare {
 /// What it needs and its cautions, as one text.
 [[nodiscard]] std::string terms_of(const FileRemedy& remedy);
 
+/// A word for the shell that starts with `/` or `./`.
+[[nodiscard]] std::string with_directory(std::string_view path);
+
 }  // namespace fsshare

@@ -40,17 +40,42 @@ std::string worst_directories(const LayoutReport& report) {
     return fmt::format(" Most is lost in {}.", listed(names, "and"));
 }
 
+bool has_room_for_a_copy(const LayoutReport& report) {
+    const std::vector<Volume>& volumes = report.layout.volumes;
+    return volumes.size() != 1 || !volumes.front().free_space ||
+           volumes.front().free_space->bytes > volumes.front().block * report.totals.blocks;
+}
+
+/// Only tar writes in exactly this order: rsync takes a directory's files first, and cp goes by inode.
+std::string copy_command(const std::string& from, const std::string& to) {
+    return fmt::format(
+        "`mkdir {1} && tar -C {0} --sort=name --one-file-system --xattrs -Scf - . | tar -C {1} "
+        "--xattrs-include='*' -xpf -`",
+        from, to);
+}
+
 std::string how_to_copy(const LayoutReport& report) {
     const Layout& layout = report.layout;
+    if (layout.has_exclusions)
+        return "Excluded files may lie between them. Scan without --exclude to see whether a copy would "
+               "help.";
     const std::string root(without_last_slash(layout.roots.empty() ? "" : layout.roots.front()));
-    const bool is_one_tree = layout.source == "fiemap" && layout.roots.size() == 1 && root != "/" &&
-                             !root.ends_with('.') &&
+    const bool has_room = has_room_for_a_copy(report);
+
+    const bool fits_beside = layout.source == "fiemap" && layout.roots.size() == 1 && has_room &&
+                             !layout.has_mount_point && !root.ends_with('.') && root != "/" &&
+
                              std::ranges::count(layout.volumes, root, &Volume::name) == 0;
     const bool has_links = std::ranges::any_of(
-        layout.files, [](const FileLayout& file) { return (file.traits & FileLayout::hard_linked) != 0; });
+        layout.files, [](const FileLayout& file) { return file.has(FileLayout::hard_linked); });
     return fmt::format(
-        "`rsync -aHAXS {}` makes one, to put in its place while nothing uses the files.{}{}",
-        is_one_tree ? argument_for(root + "/") + " " + argument_for(root + ".new") : "DIR/ NEW_DIR",
+        "A copy that is made in name order mends that. It needs {} of free space{}, and root to keep the "
+        "owners: {}. "
+        "Check the copy, then swap the two while nothing uses the files.{}{}",
+        rounded_size(layout.volumes.front().block * report.totals.blocks),
+        has_room ? "" : ", which this file system lacks",
+        fits_beside ? copy_command(argument_for(root), argument_for(root + ".new"))
+                    : copy_command("DIR", "NEW_DIR"),
         has_links || !layout.knows_the_tree ? " Hard links from outside the tree would keep the old files."
                                             : "",
         report.totals.space.shared > Bytes{0} ? " Files that share blocks would each take their full space."
@@ -97,7 +122,7 @@ std::vector<std::string> tree_findings(const LayoutReport& report) {
                 ? " `tar --sort=inode` is as quick."
                 : ""));
     }
-    findings.push_back("A copy that is made in name order mends the tree. " + how_to_copy(report));
+    findings.push_back(how_to_copy(report));
     return findings;
 }
 
