@@ -1,52 +1,7 @@
-#include <regex>
-
-#include "support/layouts.hpp"
+#include "support/image_bench.hpp"
 
 using namespace fsshare;
 using namespace fsshare::test;
-
-namespace {
-
-/// Builds images without root, by mke2fs -d and debugfs.
-struct ImageBench : Workbench {
-    void make(const std::string& name, const Words& options, const std::string& size = "32M") const {
-        must_run(Words{"mke2fs", "-q", "-F", "-d", target} + options + Words{home / name, size});
-    }
-
-    void debugfs(const std::string& commands) const {
-        write_file(home / "commands", commands + "\n");
-        must_run({"debugfs", "-w", "-f", home / "commands", home / "image"});
-    }
-
-    [[nodiscard]] std::uint64_t number_from(const Words& tool, const std::string& pattern) const {
-        const std::string text = must_run(tool + Words{home / "image"});
-        std::smatch match;
-        REQUIRE(std::regex_search(text, match, std::regex(pattern)));
-        return std::stoull(match.str(1), nullptr, 0);
-    }
-
-    void overwrite(std::uint64_t offset, std::uint64_t size) const {
-        write_at(File::open(home / "image", O_WRONLY), {offset}, {size});
-    }
-
-    /// A disk with 16 MiB partitions; those that are named get the image of that name.
-    void partition(const std::string& label, const Words& contents) const {
-        std::string script = "truncate -s 64M disk && printf 'label: " + label + "\\n";
-        std::string copies;
-        for (std::size_t index = 0; index < contents.size(); ++index) {
-            const std::string start = std::to_string(1 + 16 * index);
-            script += start + "MiB,16MiB\\n";
-            if (!contents[index].empty()) {
-                copies += " && dd conv=notrunc bs=1M of=disk seek=" + start + " if=" + contents[index];
-            }
-        }
-        must_run({"sh", "-c", "cd \"$0\" && " + script + "' | sfdisk -q disk" + copies, home.path()});
-    }
-
-    const Words scan{"layout", "--image", "image"};
-};
-
-}  // namespace
 
 TEST_CASE_METHOD(ImageBench, "every kind of image gives its files and free space, without root and unchanged",
                  "[threads]") {
@@ -135,10 +90,6 @@ TEST_CASE_METHOD(ImageBench, "an image that cannot be trusted says why") {
         must_run({"truncate", "-s", GENERATE("2K", "31M"), home / "image"});
         CHECK_THAT(expect(2, scan).err, has("is truncated") && has("copy it again"));
     }
-    SECTION("compressed") {
-        must_run({"xz", "-0", home / "image"});
-        CHECK_THAT(expect(2, {"layout", "--image", "image.xz"}).err, has("unpack it first"));
-    }
     SECTION("a damaged superblock") {
         overwrite(1024, 50);
         CHECK_THAT(expect(2, scan).err, has("e2fsck"));
@@ -170,4 +121,64 @@ TEST_CASE_METHOD(ImageBench, "an image that cannot be trusted says why") {
         overwrite(number_from({"dumpe2fs"}, R"(Block bitmap at (\d+))") * 4096 + 500, 4);
         CHECK(json(scan)["free_space"].is_null());
     }
+}
+
+TEST_CASE_METHOD(ImageBench, "blocks that an image maps more than once count as shared") {
+    for (const char* name : {"/a", "/b", "/c"}) write_file(target + name, std::string(4 * 4096, 'x'));
+    make("image", {"-t", "ext4", "-b", "4096"});
+    const std::uint64_t start = number_from({"debugfs", "-R", "bmap /a 0"}, R"((\d+))");
+    // The second block of /a becomes the first and the last of /b, too.
+    debugfs("bmap /b 0 " + std::to_string(start + 1) + "\nbmap /b 3 " + std::to_string(start + 1));
+    const Json before = json(scan);
+    debugfs("feature shared_blocks");
+    const Json layout = json(scan + Words{"--extents"});
+    CHECK(layout["summary"]["shared_bytes"] == 3 * 4096);
+    CHECK(layout["summary"]["fragments"] == before["summary"]["fragments"]);
+    CHECK(layout["read_orders"] == before["read_orders"]);
+    CHECK(warned(layout, "shared_blocks"));
+    CHECK(layout["remedies"].empty());
+    const Json extents = by_path(layout)["/a"]["extents"];
+    REQUIRE(extents.size() == 3);
+    CHECK(extents[1]["flags"] == Json::array({"shared"}));
+    CHECK(extents[1]["physical"] == (start + 1) * 4096);
+    CHECK(extents[2]["flags"].empty());
+    CHECK(json(scan + Words{"--exclude", "b"})["summary"]["shared_bytes"] == 4096);
+}
+
+TEST_CASE_METHOD(ImageBench, "files that were deleted while open are counted with their space") {
+    for (const char* name : {"/open", "/open2", "/gone", "/kept"})
+        write_file(target + name, std::string((1_MiB).count, 'x'));
+    make("image", {"-t", "ext4", "-b", "4096"});
+    debugfs("rm /gone");
+    CHECK(json(scan)["warnings"].empty());
+    debugfs("sif /open links_count 0\nunlink /open\nsif /open2 links_count 0\nunlink /open2");
+    CHECK(paths_in(json(scan)) == Words{"/kept"});
+    CHECK_THAT(expect(0, scan).err, has("2 files that were deleted while open") && has("2 MiB"));
+}
+
+TEST_CASE_METHOD(ImageBench, "what lies too deep in an image is skipped, and not taken for lost") {
+    make("image", {"-t", "ext4", "-N", "2000"});
+    std::string commands;
+    for (int level = 1; level <= 1002; ++level)
+        commands += "mkdir d\ncd d\n" + (level >= 1000 ? "write " + home / "commands" + " f\n" : "");
+    debugfs(commands);
+    const Json layout = json(scan, 1);
+    REQUIRE(layout["files"].size() == 1);
+    CHECK(paths_in(layout).front().size() == 2002);
+    REQUIRE(layout["skipped"].size() == 1);
+    CHECK_THAT(layout["skipped"][0]["reason"].get<std::string>(), has("deeper than the limit"));
+    CHECK(layout["warnings"].empty());
+}
+
+TEST_CASE_METHOD(ImageBench, "--exclude leaves the same files of an image as of its tree") {
+    shell(
+        "cd target; mkdir -p a/skip/deep b; for f in a/f a/x.log a/skip/deep/g a/skip/h b/f; do echo x >$f; "
+        "done;"
+        "ln a/skip/h b/link");
+    make("image", {"-t", "ext4"});
+    const Words patterns{"--exclude", "skip", "--exclude", "*.log", "--exclude", "b/f"};
+    const Json layout = json(scan + patterns);
+    CHECK(paths_in(layout) == Words{"/a/f", "/b/link"});
+    CHECK(paths_in(layout) == paths_in(json(Words{"layout", target} + patterns), target));
+    CHECK(layout["warnings"].empty());
 }

@@ -20,6 +20,7 @@ build_needs=(
   liburing-dev:library:liburing
   libmount-dev:library:mount
   libblkid-dev:library:blkid
+  libmagic-dev:library:libmagic
   libext2fs-dev:library:ext2fs
   comerr-dev:library:com_err
   libboost-dev:header:boost/math/distributions/students_t.hpp

@@ -48,9 +48,7 @@ Layout scan(const LayoutCommand& command) {
     if (command.partition) {
         partition = static_cast<int>(count_of("--partition", *command.partition, 1, 65'535));
     }
-    Layout layout = scan_image(command.paths.front(), partition);
-    exclude(layout, exclusions);
-    return layout;
+    return scan_image(command.paths.front(), partition, exclusions);
 }
 
 Status execute(const LayoutCommand& command) {

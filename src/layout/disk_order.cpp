@@ -1,13 +1,21 @@
 #include "fsshare/layout/disk_order.hpp"
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <tuple>
+
+#include "fsshare/layout/reserve.hpp"
 
 namespace fsshare {
 namespace {
 
 /// Allocators leave small gaps between the files that they interleave; files farther apart are strangers.
 constexpr Bytes neighbourhood = 1_MiB;
+
+/// One number, as comparing two takes a branch.
+__extension__ unsigned __int128 key_of(const Piece& piece) {
+    return (static_cast<unsigned __int128>(piece.start.count) << 64U) | piece.file;
+}
 
 void add_pieces(std::vector<Piece>& pieces, const Layout& layout, std::uint32_t volume, std::size_t first,
                 std::size_t end) {
@@ -25,8 +33,9 @@ void add_pieces(std::vector<Piece>& pieces, const Layout& layout, std::uint32_t 
 }  // namespace
 
 void put_in_disk_order(std::vector<Piece>& pieces) {
-    std::ranges::sort(pieces, {},
-                      [](const Piece& piece) { return std::pair(piece.start.count, piece.file); });
+    // Pieces come in long, nearly sorted runs, which drive std::sort into its slow heap sort.
+    boost::sort::pdqsort_branchless(pieces.begin(), pieces.end(),
+                                    [](const Piece& a, const Piece& b) { return key_of(a) < key_of(b); });
     for (std::size_t index = 1; index < pieces.size(); ++index) {
         Piece& before = pieces[index - 1];
         if (before.encoded && pieces[index].start > before.start) {
@@ -39,7 +48,7 @@ std::vector<Piece> pieces_on(const Layout& layout, std::uint32_t volume) {
     std::size_t count = 0;
     for (const FileLayout& file : layout.files) count += file.volume == volume ? file.extents.size() : 0;
     std::vector<Piece> pieces;
-    pieces.reserve(count);
+    reserve_to_fill(pieces, count);
     add_pieces(pieces, layout, volume, 0, layout.files.size());
     return pieces;
 }

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "fsshare/layout/reserve.hpp"
+
 namespace fsshare {
 namespace {
 
@@ -51,7 +53,7 @@ std::vector<std::uint32_t> files_in(ReadOrder order, const Layout& layout) {
 }
 
 FileEnds::FileEnds(const Layout& layout, const DiskModel& model) : layout_(layout), model_(model) {
-    ends_.reserve(layout.files.size());
+    reserve_to_fill(ends_, layout.files.size());
     for (const FileLayout& file : layout.files) {
         Ends& ends = ends_.emplace_back();
         for (const Extent& extent : file.extents) {

@@ -1,25 +1,24 @@
 #include "fsshare/layout/tree_order.hpp"
 
-#include <algorithm>
 #include <utility>
+
+#include "fsshare/layout/key_order.hpp"
 
 namespace fsshare {
 
+std::uint32_t TreeOrder::add_slots(Position own, std::uint32_t count) {
+    const std::scoped_lock lock(mutex_);
+    directories_.push_back({.own = own, .first = slots_, .count = count});
+    return std::exchange(slots_, slots_ + count);
+}
+
 std::vector<Position> TreeOrder::add_directory(Position own, std::span<const std::uint64_t> inodes) {
     const auto count = static_cast<std::uint32_t>(inodes.size());
-    std::uint32_t first = 0;
-    {
-        const std::scoped_lock lock(mutex_);
-        first = std::exchange(slots_, slots_ + count);
-        directories_.push_back({.own = own, .first = first, .count = count});
-    }
-    std::vector<std::pair<std::uint64_t, std::uint32_t>> sorted(count);
-    for (std::uint32_t index = 0; index < count; ++index) sorted[index] = {inodes[index], index};
-    if (!std::ranges::is_sorted(sorted)) std::ranges::sort(sorted);
+    const std::uint32_t first = add_slots(own, count);
+    const std::vector<std::uint32_t> ranks = ranks_of(inodes);
     std::vector<Position> slots(count);
-    for (std::uint32_t index = 0; index < count; ++index) {
-        slots[sorted[index].second] = {.listed = first + sorted[index].second, .by_inode = first + index};
-    }
+    for (std::uint32_t index = 0; index < count; ++index)
+        slots[index] = {.listed = first + index, .by_inode = first + ranks[index]};
     return slots;
 }
 

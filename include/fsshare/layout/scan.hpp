@@ -24,6 +24,7 @@ struct ScanOptions {
 
 /// An ext2, ext3 or ext4 image or unmounted device, by libext2fs and read-only. Throws InputError if it
 /// cannot be analysed at all.
-[[nodiscard]] Layout scan_image(const std::string& path, std::optional<int> partition);
+[[nodiscard]] Layout scan_image(const std::string& path, std::optional<int> partition,
+                                const Exclusions& exclusions = {});
 
 }  // namespace fsshare

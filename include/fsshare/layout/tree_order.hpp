@@ -20,6 +20,9 @@ public:
     /// parent. Returns the slot of each entry. Threads may call it at once.
     [[nodiscard]] std::vector<Position> add_directory(Position own, std::span<const std::uint64_t> inodes);
 
+    /// For a caller that ranks the entries itself: an entry's slot is the result plus its rank.
+    [[nodiscard]] std::uint32_t add_slots(Position own, std::uint32_t count);
+
     /// Replaces the slot in each file's `position`.
     void number(std::span<FileLayout> files) const;
 

@@ -62,6 +62,19 @@ void check(errcode_t code) {
     if (code != 0) throw Damage(error_message(code));
 }
 
+std::optional<Bytes> ext_size_at(const std::string& path, Bytes offset) {
+    ext2_filsys opened = nullptr;
+    const errcode_t code = open_read_only({.path = path, .partition = {}, .offset = offset, .available = {}},
+                                          EXT2_FLAG_SUPER_ONLY | EXT2_FLAG_JOURNAL_DEV_OK, opened);
+    // Codes below the library's own are those of errno.
+    if (code == EXT2_ET_BAD_MAGIC || code == EXT2_ET_SHORT_READ || (code != 0 && code < EXT2_ET_BASE))
+        return std::nullopt;
+    if (code != 0) return Bytes{0};
+    const Bytes size = Bytes{opened->blocksize} * ext2fs_blocks_count(opened->super);
+    ext2fs_free(opened);
+    return size;
+}
+
 FileSystem::FileSystem(const Location& location) {
     initialize_ext2_error_table();
     refuse_if_mounted(location);
@@ -87,6 +100,10 @@ bool FileSystem::needs_recovery() const {
 
 bool FileSystem::has_errors() const {
     return (handle_->super->s_state & (EXT2_VALID_FS | EXT2_ERROR_FS)) != EXT2_VALID_FS;
+}
+
+bool FileSystem::shares_blocks() const {
+    return ext2fs_has_feature_shared_blocks(handle_->super) != 0;
 }
 
 bool FileSystem::is_internal(ext2_ino_t number, const ext2_inode& inode) const {

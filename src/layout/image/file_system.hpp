@@ -24,6 +24,9 @@ public:
 /// Throws Damage for a code of libext2fs other than 0.
 void check(errcode_t code);
 
+/// The size of the ext file system that starts there, by its superblock; 0 if that is damaged.
+[[nodiscard]] std::optional<Bytes> ext_size_at(const std::string& path, Bytes offset);
+
 /// An ext file system, open for reading only. Not for several threads.
 class FileSystem {
 public:
@@ -38,6 +41,7 @@ public:
     /// Its state says "clean" even then, so this goes by the feature flag.
     [[nodiscard]] bool needs_recovery() const;
     [[nodiscard]] bool has_errors() const;
+    [[nodiscard]] bool shares_blocks() const;
 
     /// Whether an inode is one of the file system's own that look like files.
     [[nodiscard]] bool is_internal(ext2_ino_t number, const ext2_inode& inode) const;

@@ -1,3 +1,6 @@
+#include <endian.h>
+
+#include <cstring>
 #include <exception>
 
 #include "file_system.hpp"
@@ -38,6 +41,28 @@ private:
     blk64_t next_logical_ = 0;
     blk64_t mapped_blocks_ = 0;
 };
+
+/// Most trees fit in the inode, and for those the library's walk spends its time on allocating.
+bool read_tree_in_inode(const ext2_inode& inode, Collector& collector) {
+    struct Root {
+        ext3_extent_header header;
+        std::array<ext3_extent, 4> extents;
+    } root{};
+    static_assert(sizeof root == sizeof inode.i_block);
+    std::memcpy(&root, &inode.i_block[0], sizeof root);
+    if (root.header.eh_depth != 0 || le16toh(root.header.eh_entries) > root.extents.size() ||
+        ext2fs_extent_header_verify(&root, sizeof root) != 0) {
+        return false;
+    }
+    for (const ext3_extent& extent : std::span(root.extents).first(le16toh(root.header.eh_entries))) {
+        const blk64_t length = le16toh(extent.ee_len);
+        const bool unwritten = length > EXT_INIT_MAX_LEN;
+        collector.add(le32toh(extent.ee_block),
+                      le32toh(extent.ee_start) | (blk64_t{le16toh(extent.ee_start_hi)} << 32U),
+                      unwritten ? length - EXT_INIT_MAX_LEN : length, unwritten ? Extent::unwritten : 0);
+    }
+    return true;
+}
 
 void walk_extent_tree(ext2_filsys file_system, ext2_ino_t number, ext2_inode& inode, Collector& collector) {
     ext2_extent_handle_t opened = nullptr;
@@ -85,7 +110,7 @@ void FileSystem::read_extents(ext2_ino_t number, ext2_inode& inode, std::vector<
             extents.push_back({.logical = {}, .physical = {}, .length = size, .flags = Extent::inline_data});
         }
     } else if ((inode.i_flags & EXT4_EXTENTS_FL) != 0) {
-        walk_extent_tree(handle(), number, inode, collector);
+        if (!read_tree_in_inode(inode, collector)) walk_extent_tree(handle(), number, inode, collector);
     } else {
         const errcode_t code = ext2fs_block_iterate3(handle(), number, BLOCK_FLAG_READ_ONLY, nullptr,
                                                      on_mapped_block, &collector);

@@ -1,46 +1,64 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "file_system.hpp"
+#include "readers.hpp"
 
 namespace fsshare::image {
 
 struct Inode {
-    enum class Kind : std::uint8_t { file, directory, encrypted_directory, other, damaged };
+    enum class Kind : std::uint8_t { file, directory, other, damaged };
 
     ext2_ino_t number = 0;
     Kind kind = Kind::file;
+    bool hard_linked = false;
     /// A directory entry has led here.
     bool named = false;
     Bytes size = {};
     std::span<const Extent> extents = {};
-    std::string_view damage = {};
+};
 
-    [[nodiscard]] bool is_directory() const {
-        return kind == Kind::directory || kind == Kind::encrypted_directory;
-    }
+/// A regular file without links. Most are long gone.
+struct Unlinked {
+    ext2_ino_t number;
+    Bytes space;
+};
+
+/// The inodes of a block group, by number.
+struct InodeGroup {
+    std::vector<Inode> inodes;
+    std::size_t files = 0;
+    std::vector<Unlinked> unlinked;
+    std::map<ext2_ino_t, std::string> damage;
 };
 
 /// The inodes that are in use, with the extents of the regular files.
 class InodeTable {
 public:
-    /// Reads the tables on several threads, each with a handle of its own.
-    /// Throws Damage if one is unreadable.
-    InodeTable(const Location& location, const FileSystem& file_system, std::vector<Arena>& arenas);
+    /// Throws Damage if a table is unreadable.
+    explicit InodeTable(Readers& readers);
 
     /// Null for an inode that is not in use.
     [[nodiscard]] Inode* find(ext2_ino_t number);
+    [[nodiscard]] const std::string& damage_of(const Inode& damaged) const;
 
-    /// By block group, and then by number.
-    [[nodiscard]] const std::vector<std::vector<Inode>>& groups() const { return groups_; }
+    [[nodiscard]] std::size_t count_files() const;
+    [[nodiscard]] const std::vector<InodeGroup>& groups() const { return groups_; }
+
+    template <typename Visit>
+    void for_each(const Visit& visit) {
+        for (InodeGroup& group : groups_) {
+            for (Inode& inode : group.inodes) visit(inode);
+        }
+    }
 
 private:
     std::uint32_t per_group_;
-    std::vector<std::vector<Inode>> groups_;
+    std::vector<InodeGroup> groups_;
 };
 
 }  // namespace fsshare::image

@@ -1,30 +1,21 @@
 #include "locate.hpp"
 
-#include <blkid.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <memory>
 #include <vector>
 
+#include "file_system.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/os/file.hpp"
+#include "partitions.hpp"
+#include "wrapper.hpp"
 
 namespace fsshare::image {
 namespace {
-
-using namespace std::string_view_literals;
-using Probe = std::unique_ptr<blkid_struct_probe, void (*)(blkid_probe)>;
-
-struct Partition {
-    int number;
-    Bytes offset;
-    Bytes size;
-};
 
 File open_image(const std::string& path) {
     struct stat status{};
@@ -35,56 +26,10 @@ File open_image(const std::string& path) {
     return blaming_input([&] { return File::open(path, O_RDONLY); });
 }
 
-bool has_signature(const File& image, Bytes offset, std::string_view signature) {
-    std::string found(signature.size(), '\0');
-    return ::pread(image.descriptor(), found.data(), found.size(), static_cast<off_t>(offset.count)) > 0 &&
-           found == signature;
-}
-
-/// By the magic number alone, so that a damaged superblock is reported as that.
-bool holds_ext(const File& image, Bytes offset) {
-    return has_signature(image, offset + Bytes{1080}, "\x53\xEF");
-}
-
-Probe probe_of(const File& image, Bytes offset, Bytes size) {
-    Probe probe(::blkid_new_probe(), ::blkid_free_probe);
-    if (probe &&
-        ::blkid_probe_set_device(probe.get(), image.descriptor(), static_cast<blkid_loff_t>(offset.count),
-                                 static_cast<blkid_loff_t>(size.count)) != 0) {
-        probe.reset();
-    }
-    return probe;
-}
-
-std::optional<std::string> content_type(const File& image, Bytes offset, Bytes size) {
-    const Probe probe = probe_of(image, offset, size);
-    const char* type = nullptr;
-    if (!probe || ::blkid_do_safeprobe(probe.get()) != 0 ||
-        ::blkid_probe_lookup_value(probe.get(), "TYPE", &type, nullptr) != 0) {
-        return std::nullopt;
-    }
-    return type;
-}
-
-std::vector<Partition> partitions_of(const File& image) {
-    const Probe probe = probe_of(image, {}, {});
-    blkid_partlist list = probe ? ::blkid_probe_get_partitions(probe.get()) : nullptr;
-    std::vector<Partition> partitions;
-    for (int index = 0; list != nullptr && index < ::blkid_partlist_numof_partitions(list); ++index) {
-        blkid_partition entry = ::blkid_partlist_get_partition(list, index);
-        if (::blkid_partition_is_extended(entry) != 0) continue;
-        partitions.push_back(
-            {.number = ::blkid_partition_get_partno(entry),
-             .offset = sector * static_cast<std::uint64_t>(::blkid_partition_get_start(entry)),
-             .size = sector * static_cast<std::uint64_t>(::blkid_partition_get_size(entry))});
-    }
-    return partitions;
-}
-
 std::string describe(const File& image, const std::vector<Partition>& partitions) {
     std::vector<std::string> parts;
     parts.reserve(partitions.size());
-    for (const auto& [number, offset, size] : partitions) {
+    for (const auto& [number, offset, size, ext_size] : partitions) {
         parts.push_back(fmt::format("{} ({}, {})", number,
                                     content_type(image, offset, size).value_or("unknown"),
                                     rounded_size(size)));
@@ -97,20 +42,7 @@ std::string describe(const File& image, const std::vector<Partition>& partitions
 }
 
 [[noreturn]] void refuse_without_ext(const File& image) {
-    constexpr const char* convert = "convert it with `qemu-img convert -O raw`";
-    constexpr std::array<std::array<std::string_view, 3>, 6> wrappers{
-        {{"QFI\xFB", "a qcow2 image", convert},
-         {"KDMV", "a VMDK image", convert},
-         {"vhdxfile", "a VHDX image", convert},
-         {"\x1F\x8B", "compressed with gzip", "unpack it first"},
-         {"\xFD\x37zXZ", "compressed with xz", "unpack it first"},
-         {"\x28\xB5\x2F\xFD", "compressed with zstd", "unpack it first"}}};
-    for (const auto& [signature, what, cure] : wrappers) {
-        if (has_signature(image, {}, signature)) {
-            throw InputError(fmt::format("{} is {}; {}", image.name(), what, cure));
-        }
-    }
-    if (has_signature(image, sector, "EFI PART")) refuse_truncated(image, "its GPT does not fit it");
+    if (has_lost_its_gpt(image)) refuse_truncated(image, "its GPT cannot be read");
     if (const auto type = content_type(image, {}, {})) {
         throw InputError(fmt::format(
             "{} holds {}, and --image reads only ext2, ext3 and ext4; mount it and scan the mount point",
@@ -135,8 +67,7 @@ Partition choose(const File& image, Bytes size, const std::vector<Partition>& pa
                             [size](const Partition& partition) { return partition.offset >= size; })) {
         refuse_truncated(image, "a partition starts past its end");
     }
-    std::erase_if(candidates,
-                  [&](const Partition& partition) { return !holds_ext(image, partition.offset); });
+    std::erase_if(candidates, [](const Partition& partition) { return !partition.ext_size; });
     if (candidates.size() == 1) return candidates.front();
     if (!candidates.empty()) {
         throw InputError(fmt::format("{} has several ext partitions: {}; choose one with --partition",
@@ -145,6 +76,23 @@ Partition choose(const File& image, Bytes size, const std::vector<Partition>& pa
     throw InputError(fmt::format(
         "{} has no ext2, ext3 or ext4 file system in {}; its partitions are {}", image.name(),
         wanted ? fmt::format("partition {}", *wanted) : "any partition", describe(image, partitions)));
+}
+
+void refuse_if_wrapped(const File& image) {
+    if (const std::optional<Wrapper> wrapper = wrapper_around(image)) {
+        throw InputError(fmt::format("{} is {}; unpack it first with `{}`", image.name(), wrapper->what,
+                                     wrapper->command));
+    }
+}
+
+/// Only an image that goes on after the file system can have a footer.
+std::optional<Note> note_on_footer(const File& image, Bytes size, Bytes used) {
+    const std::optional<Wrapper> wrapper = size > used ? footer_after(image, size) : std::nullopt;
+    if (!wrapper) return std::nullopt;
+    return Note{.code = "fixed_vhd",
+                .message = fmt::format("{} is {} of fixed size, so it was read as a raw one. `{}` takes its "
+                                       "footer off.",
+                                       image.name(), wrapper->what, wrapper->command)};
 }
 
 }  // namespace
@@ -157,22 +105,31 @@ Location locate(const std::string& path, std::optional<int> partition) {
     const File image = open_image(path);
     const Bytes size{
         static_cast<std::uint64_t>(std::max<off_t>(0, ::lseek(image.descriptor(), 0, SEEK_END)))};
-    const std::vector<Partition> partitions = partitions_of(image);
+    const std::vector<Partition> partitions = partitions_of(image, size);
+    const std::optional<Bytes> whole = ext_size_at(path, {});
+    const auto is_sound = [](std::optional<Bytes> ext_size) { return ext_size > Bytes{0}; };
+    // Packed data can look like a damaged superblock by chance.
+    if (!is_sound(whole) && std::ranges::none_of(partitions, is_sound, &Partition::ext_size))
+        refuse_if_wrapped(image);
     // A disk that was partitioned later can still carry its old superblock, so partitions come first.
-    const bool in_partition = std::ranges::any_of(
-        partitions, [&](const Partition& entry) { return holds_ext(image, entry.offset); });
-    if (!in_partition && holds_ext(image, {})) {
+    if (whole &&
+        std::ranges::none_of(partitions, [](const Partition& one) { return one.ext_size.has_value(); })) {
         if (partition) {
             throw InputError(path + " is one file system without partitions; leave out --partition");
         }
-        return {.path = path, .partition = {}, .offset = {}, .available = size};
+        return {.path = path,
+                .partition = {},
+                .offset = {},
+                .available = size,
+                .note = note_on_footer(image, size, *whole)};
     }
     if (partitions.empty()) refuse_without_ext(image);
     const Partition chosen = choose(image, size, partitions, partition);
     return {.path = path,
             .partition = chosen.number,
             .offset = chosen.offset,
-            .available = std::min(chosen.size, size - chosen.offset)};
+            .available = std::min(chosen.size, size - chosen.offset),
+            .note = note_on_footer(image, size, chosen.offset + chosen.size)};
 }
 
 }  // namespace fsshare::image

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "fsshare/base/note.hpp"
 #include "fsshare/base/quantity.hpp"
 
 namespace fsshare::image {
@@ -14,6 +15,8 @@ struct Location {
     Bytes offset;
     /// What the image holds from there, up to the end of the partition.
     Bytes available;
+    /// What the user should know about the image around it.
+    std::optional<Note> note = {};
 
     /// `disk.img`, or `partition 2 of disk.img`.
     [[nodiscard]] std::string name() const;

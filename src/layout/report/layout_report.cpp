@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "directory_tree.hpp"
 #include "findings.hpp"
@@ -83,18 +85,29 @@ Seconds measure_files(LayoutReport& report, const std::vector<float>& reaching) 
     return transfer;
 }
 
+/// Deferred work runs when its result is asked for, which is also what happens at a limit on threads.
+std::launch launch_for(const Layout& layout) {
+    constexpr std::size_t fewest_files_for_a_thread = 1000;
+    return layout.files.size() < fewest_files_for_a_thread ? std::launch::deferred
+                                                           : std::launch::async | std::launch::deferred;
+}
+
 void measure_files_and_orders(LayoutReport& report) {
     const Layout& layout = report.layout;
     std::array<std::optional<Between>, read_orders.size()> between;
     std::vector<float> reaching;
+    std::optional<FileEnds> ends;
+    std::future<void> other_orders;
     if (std::ranges::count(layout.volumes, Addresses::per_file, &Volume::addresses) == 0) {
-        const FileEnds ends(layout, report.options.model);
-        for (std::size_t index = 0; index < (layout.knows_the_tree ? read_orders.size() : 1); ++index) {
-            between.at(index) =
-                ends.cost_of(files_in(read_orders.at(index), layout), index == 0 ? &reaching : nullptr);
-        }
+        ends.emplace(layout, report.options.model);
+        other_orders = std::async(launch_for(layout), [&] {
+            for (std::size_t index = 1; index < read_orders.size() && layout.knows_the_tree; ++index)
+                between.at(index) = ends->cost_of(files_in(read_orders.at(index), layout));
+        });
+        between.front() = ends->cost_of(files_in(read_orders.front(), layout), &reaching);
     }
     const Seconds transfer = measure_files(report, reaching);
+    if (other_orders.valid()) other_orders.get();
     const Totals& totals = report.totals;
     for (std::size_t index = 0; index < between.size() && totals.fragments(); ++index) {
         const std::optional<Between>& gaps = between.at(index);
@@ -134,7 +147,8 @@ std::vector<std::uint32_t> files_to_letter(const LayoutReport& report, std::uint
     return chosen;
 }
 
-void walk_disks(LayoutReport& report) {
+/// `first_pieces` are those of the first volume.
+void walk_disks(LayoutReport& report, std::vector<Piece> first_pieces) {
     const Layout& layout = report.layout;
     std::vector<bool> fragmented(layout.files.size() + layout.surroundings.size());
     for (const std::uint32_t file : report.ranking) fragmented[file] = true;
@@ -152,7 +166,7 @@ void walk_disks(LayoutReport& report) {
                                                  layout.volumes[volume].name)});
             continue;
         }
-        std::vector<Piece> pieces = pieces_on(layout, volume);
+        std::vector<Piece> pieces = volume == 0 ? std::exchange(first_pieces, {}) : pieces_on(layout, volume);
         report.switches = report.switches.value_or(0) + count_switches(pieces);
         add_surroundings(pieces, layout, volume);
         // Blocks that copies share are one thing on the disk, and would look like fine interleaving.
@@ -181,8 +195,11 @@ std::span<const Neighbour> LayoutReport::neighbours_of(const FileLayout& file) c
 
 LayoutReport analyse(const Layout& layout, const LayoutOptions& options) {
     LayoutReport report{.layout = layout, .options = options, .warnings = layout.warnings};
+    // Sorting the pieces takes about as long as all the measuring, and most layouts have one volume.
+    std::future<std::vector<Piece>> first_pieces =
+        std::async(launch_for(layout), pieces_on, std::cref(layout), 0U);
     measure_files_and_orders(report);
-    walk_disks(report);
+    walk_disks(report, first_pieces.get());
     report.remedies = remedies_for(report);
     report.findings = findings_of(report);
     return report;
