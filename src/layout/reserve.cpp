@@ -1,5 +1,6 @@
 #include "fsshare/layout/reserve.hpp"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -20,5 +21,17 @@ void prefault(void* start, std::size_t size) {
     ::madvise(start, size, MADV_POPULATE_WRITE);
 #endif
 }
+
+// NOLINTBEGIN(concurrency-mt-unsafe): it is called before any thread starts
+void keep_freed_memory() {
+#ifdef __GLIBC__
+    // Larger buffers still go back at once, so that the peak stays low.
+    constexpr int largest_kept = 8 << 20;
+    ::mallopt(M_MMAP_THRESHOLD, largest_kept);
+    ::mallopt(M_TRIM_THRESHOLD, 2 * largest_kept);
+    ::mallopt(M_TOP_PAD, largest_kept / 2);
+#endif
+}
+// NOLINTEND(concurrency-mt-unsafe)
 
 }  // namespace fsshare

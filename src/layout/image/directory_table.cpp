@@ -20,18 +20,21 @@ std::uint64_t start_as_key(std::string_view name) {
     return key;
 }
 
+/// For one directory.
 class DirectoryReader {
 public:
-    DirectoryReader(const FileSystem& file_system, Arena& /*arena*/) : handle_(file_system.handle()) {}
+    explicit DirectoryReader(const FileSystem& file_system) : handle_(file_system.handle()) {}
 
     Directory read(ext2_ino_t number, InodeTable& inodes) {
         ext2_inode inode{};
         if (const errcode_t code = ext2fs_read_inode(handle_, number, &inode))
             return {.entries = {}, .names = {}, .failure = code};
-        names_.clear();
-        name_starts_.assign(1, 0);
-        numbers_.clear();
-        hashes_.clear();
+        // A guess, which spares most directories the growing.
+        constexpr std::size_t usual_entry = 12;
+        const std::size_t count = std::min<std::uint64_t>(EXT2_I_SIZE(&inode), (64_KiB).count) / usual_entry;
+        name_starts_.reserve(count);
+        numbers_.reserve(count);
+        hashes_.reserve(count);
         Pass pass{.reader = *this,
                   .inodes = inodes,
                   .hash = NameHash(handle_, inode),
@@ -125,28 +128,45 @@ private:
     }
 
     ext2_filsys handle_;
-    // Of the directory at hand, as its entries are stored.
+    // In the order in which the entries are stored.
     std::string names_;
-    std::vector<std::size_t> name_starts_;
+    std::vector<std::size_t> name_starts_{0};
     std::vector<std::uint64_t> numbers_;
     std::vector<std::uint64_t> hashes_;
 };
 
 }  // namespace
 
-DirectoryTable::DirectoryTable(Readers& readers, InodeTable& inodes) {
+DirectoryTable::DirectoryTable(Readers& readers, InodeTable& inodes)
+    : file_system_(readers.file_system()), inodes_(inodes) {
     inodes.for_each([this](const Inode& inode) {
         if (inode.kind == Inode::Kind::directory) numbers_.push_back(inode.number);
     });
-    directories_.resize(numbers_.size());
-    readers.share<DirectoryReader>(numbers_.size(), [&](DirectoryReader& reader, std::size_t index) {
-        directories_[index] = reader.read(numbers_[index], inodes);
+    slots_ = std::vector<Slot>(numbers_.size());
+    helpers_ = readers.start_helpers([this](const FileSystem& file_system, Arena& /*arena*/) {
+        for (std::size_t index = next_++; index < slots_.size(); index = next_++) read(index, file_system);
     });
 }
 
+void DirectoryTable::read(std::size_t index, const FileSystem& file_system) {
+    Slot& slot = slots_[index];
+    const std::scoped_lock lock(slot.mutex);
+    if (slot.is_read) return;
+    slot.directory = DirectoryReader(file_system).read(numbers_[index], inodes_);
+    slot.is_read = true;
+}
+
 Directory DirectoryTable::take(const Inode& directory) {
-    const auto index = std::ranges::lower_bound(numbers_, directory.number) - numbers_.begin();
-    return std::move(directories_[static_cast<std::size_t>(index)]);
+    const auto index =
+        static_cast<std::size_t>(std::ranges::lower_bound(numbers_, directory.number) - numbers_.begin());
+    // Rather than wait for the helper that is reading it, this thread reads ahead too.
+    while (!std::unique_lock(slots_[index].mutex, std::try_to_lock).owns_lock()) {
+        const std::size_t ahead = next_++;
+        if (ahead >= slots_.size()) break;
+        read(ahead, file_system_);
+    }
+    read(index, file_system_);
+    return std::move(slots_[index].directory);
 }
 
 }  // namespace fsshare::image

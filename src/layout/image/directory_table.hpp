@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -23,7 +25,7 @@ struct Directory {
     errcode_t failure = 0;
 };
 
-/// The entries of every directory.
+/// The entries of every directory. Helpers read ahead, and the caller reads those that they have not reached.
 class DirectoryTable {
 public:
     DirectoryTable(Readers& readers, InodeTable& inodes);
@@ -32,8 +34,21 @@ public:
     [[nodiscard]] Directory take(const Inode& directory);
 
 private:
+    struct Slot {
+        std::mutex mutex;
+        bool is_read = false;
+        Directory directory;
+    };
+
+    void read(std::size_t index, const FileSystem& file_system);
+
+    const FileSystem& file_system_;
+    InodeTable& inodes_;
     std::vector<ext2_ino_t> numbers_;
-    std::vector<Directory> directories_;
+    std::vector<Slot> slots_;
+    std::atomic<std::size_t> next_{0};
+    /// Last, so that they end before what they use. What one fails to read, the caller reads again.
+    std::vector<std::future<void>> helpers_;
 };
 
 }  // namespace fsshare::image

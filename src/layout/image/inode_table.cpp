@@ -1,6 +1,7 @@
 #include "inode_table.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "fsshare/layout/reserve.hpp"
 #include "inode_checksum.hpp"
@@ -97,12 +98,19 @@ private:
 InodeTable::InodeTable(Readers& readers)
     : per_group_(readers.file_system().handle()->super->s_inodes_per_group),
       groups_(readers.file_system().handle()->group_desc_count) {
-    readers.share<GroupReader>(groups_.size(), [this](GroupReader& reader, std::size_t group) {
-        // Apart, as threads that grow neighbouring vectors would fight over a cache line.
-        InodeGroup found;
-        reader.read(static_cast<dgrp_t>(group), found);
-        groups_[group] = std::move(found);
-    });
+    std::atomic<dgrp_t> next{0};
+    const auto work = [&](const FileSystem& file_system, Arena& arena) {
+        GroupReader reader(file_system, arena);
+        for (dgrp_t group = next++; group < groups_.size(); group = next++) {
+            // Apart, as threads that grow neighbouring vectors would fight over a cache line.
+            InodeGroup found;
+            reader.read(group, found);
+            groups_[group] = std::move(found);
+        }
+    };
+    std::vector<std::future<void>> helpers = readers.start_helpers(work);
+    work(readers.file_system(), readers.arena());
+    for (std::future<void>& helper : helpers) helper.get();
 }
 
 std::size_t InodeTable::count_files() const {

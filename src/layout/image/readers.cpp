@@ -13,4 +13,14 @@ Readers::Readers(const Location& location, std::vector<Arena>& arenas) : arenas_
     while (handles_.size() < arenas.size()) handles_.emplace_back(location);
 }
 
+std::vector<std::future<void>> Readers::start_helpers(
+    const std::function<void(const FileSystem&, Arena&)>& work) {
+    std::vector<std::future<void>> helpers;
+    for (std::size_t thread = 1; thread < handles_.size(); ++thread) {
+        helpers.push_back(std::async(std::launch::async | std::launch::deferred, work,
+                                     std::cref(handles_[thread]), std::ref(arenas_[thread])));
+    }
+    return helpers;
+}
+
 }  // namespace fsshare::image
