@@ -54,9 +54,10 @@ std::vector<Piece> pieces_on(const Layout& layout, std::uint32_t volume) {
 }
 
 void add_surroundings(std::vector<Piece>& pieces, const Layout& layout, std::uint32_t volume) {
-    if (!layout.surroundings.empty())
+    if (!layout.surroundings.empty()) {
         add_pieces(pieces, layout, volume, layout.files.size(),
                    layout.files.size() + layout.surroundings.size());
+    }
 }
 
 std::uint64_t count_switches(std::span<const Piece> pieces) {

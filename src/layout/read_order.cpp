@@ -41,9 +41,10 @@ const char* name_of(ReadOrder order) {
 }
 
 std::vector<std::uint32_t> files_in(ReadOrder order, const Layout& layout) {
-    if (order != ReadOrder::name)
+    if (order != ReadOrder::name) {
         return by_position(layout.files,
                            order == ReadOrder::directory ? &Position::listed : &Position::by_inode);
+    }
     std::vector<std::uint32_t> files(layout.files.size());
     std::iota(files.begin(), files.end(), 0U);
     const auto path_of = [&layout](std::uint32_t file) { return layout.files[file].path; };

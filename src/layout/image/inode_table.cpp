@@ -67,9 +67,10 @@ private:
         const bool is_internal = file_system_.is_internal(number, inode);
         const bool is_file = LINUX_S_ISREG(inode.i_mode) && !is_internal;
         if (inode.i_links_count == 0) {
-            if (is_file)
+            if (is_file) {
                 found.unlinked.push_back(
                     {number, sector * ext2fs_get_stat_i_blocks(file_system_.handle(), &inode)});
+            }
         } else if (is_file) {
             file_system_.read_extents(number, inode, extents_);
             ++found.files;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <span>
@@ -51,9 +52,7 @@ public:
 
     template <typename Visit>
     void for_each(const Visit& visit) {
-        for (InodeGroup& group : groups_) {
-            for (Inode& inode : group.inodes) visit(inode);
-        }
+        for (auto& group : groups_) std::ranges::for_each(group.inodes, visit);
     }
 
 private:

@@ -74,8 +74,8 @@ std::array<std::ptrdiff_t, 4> plausibility(const std::vector<Partition>& partiti
 std::vector<Partition> likeliest_reading(const File& table, const File& image, Bytes size) {
     std::vector<Partition> small = read_table(table, 512, image);
     std::vector<Partition> large = read_table(table, 4096, image);
-    if (large.empty()) return small;
-    return plausibility(large, image, size) > plausibility(small, image, size) ? large : small;
+    if (!large.empty() && plausibility(large, image, size) > plausibility(small, image, size)) return large;
+    return small;
 }
 
 /// libblkid rejects a GPT that describes more than the disk has. This is the start of the image, on a disk

@@ -16,7 +16,7 @@ namespace fsshare {
 namespace image {
 namespace {
 
-/// One pass over the inodes for their extents, then one over the directories for their names.
+/// One pass over the inodes for their extents, then a walk through the directories for their names.
 class ImageScanner {
 public:
     ImageScanner(const Location& location, const Exclusions& exclusions)
