@@ -4,6 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "fsshare/layout/reserve.hpp"
+
 namespace fsshare {
 namespace {
 
@@ -39,9 +41,10 @@ const char* name_of(ReadOrder order) {
 }
 
 std::vector<std::uint32_t> files_in(ReadOrder order, const Layout& layout) {
-    if (order != ReadOrder::name)
+    if (order != ReadOrder::name) {
         return by_position(layout.files,
                            order == ReadOrder::directory ? &Position::listed : &Position::by_inode);
+    }
     std::vector<std::uint32_t> files(layout.files.size());
     std::iota(files.begin(), files.end(), 0U);
     const auto path_of = [&layout](std::uint32_t file) { return layout.files[file].path; };
@@ -51,7 +54,7 @@ std::vector<std::uint32_t> files_in(ReadOrder order, const Layout& layout) {
 }
 
 FileEnds::FileEnds(const Layout& layout, const DiskModel& model) : layout_(layout), model_(model) {
-    ends_.reserve(layout.files.size());
+    reserve_to_fill(ends_, layout.files.size());
     for (const FileLayout& file : layout.files) {
         Ends& ends = ends_.emplace_back();
         for (const Extent& extent : file.extents) {
