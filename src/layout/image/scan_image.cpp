@@ -99,6 +99,7 @@ private:
             Inode* inode = inodes_.find(entry.inode);
             if (is_excluded(path_)) {
                 left_out_.push_back(entry.inode);
+                layout_.has_exclusions = true;
             } else if (inode != nullptr) {
                 visit(*inode, {level.first_slot + entry.rank.listed, level.first_slot + entry.rank.by_inode});
             } else if (!file_system_.needs_recovery()) {  // otherwise the inode may be waiting in the journal

@@ -38,11 +38,8 @@ void add_measured(const MeasuredCost& measured, std::vector<std::string>& findin
 }
 
 std::string what_to_do(const LayoutReport& report, const FileLayout& worst) {
-    if (report.layout.source != "fiemap") {
-        if (report.measures_of(worst).space.shared > Bytes{0})
-            return "The image shares blocks between files, so it can only be built anew.";
+    if (report.layout.source != "fiemap")
         return "For commands that mend them, mount the image and scan its mount point.";
-    }
     if (!has_room_to_mend(report, worst))
         return "The free space is too small or too scattered to place it better, so free some first.";
     return report.remedies.empty() ? "" : "The commands are below.";
@@ -108,7 +105,10 @@ std::vector<std::string> findings_of(const LayoutReport& report) {
 
     const std::uint64_t known = totals.files - totals.unknown_files;
     const std::string scope = totals.unknown_files > 0 ? " that could be counted" : "";
-    const std::vector<std::string> about_the_tree = tree_findings(report);
+    // Its own warning says that such an image is cut up by design, and cannot be changed.
+    const bool is_mendable = std::ranges::count(layout.warnings, "shared_blocks", &Note::code) == 0;
+    const std::vector<std::string> about_the_tree =
+        is_mendable ? tree_findings(report) : std::vector<std::string>();
     findings.insert(findings.end(), about_the_tree.begin(), about_the_tree.end());
     bool worth_mending = false;
     if (totals.fragmented_files > 0) {
@@ -119,7 +119,7 @@ std::vector<std::string> findings_of(const LayoutReport& report) {
                         "which is {} more.",
                         share, scope, totals.fragmented_files == 1 ? "is" : "are",
                         format_ratio(1 + totals.extra / totals.ideal), format_duration(totals.extra)));
-        worth_mending = add_worst_file(report, findings);
+        worth_mending = is_mendable && add_worst_file(report, findings);
     } else if (totals.files == 0) {
         findings.emplace_back(layout.has_exclusions ? "--exclude leaves no files."
                                                     : "There are no files here.");
@@ -128,7 +128,7 @@ std::vector<std::string> findings_of(const LayoutReport& report) {
     }
     for (const Volume& volume : layout.volumes) add_free_space(report, volume, findings);
 
-    if (known > 0 && !worth_mending && about_the_tree.empty()) {
+    if (known > 0 && is_mendable && !worth_mending && about_the_tree.empty()) {
         findings.emplace_back(
             "The order inside a file cannot be seen from here. A database in one piece may still gain much "
             "from its own rebuild, such as SQLite's VACUUM.");

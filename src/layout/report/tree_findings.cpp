@@ -48,9 +48,10 @@ bool has_room_for_a_copy(const LayoutReport& report) {
 
 /// Only tar writes in exactly this order: rsync takes a directory's files first, and cp goes by inode.
 std::string copy_command(const std::string& from, const std::string& to) {
+    // tar -C would take a backslash in the name for an escape.
     return fmt::format(
-        "`mkdir {1} && tar -C {0} --sort=name --one-file-system --xattrs -Scf - . | tar -C {1} "
-        "--xattrs-include='*' -xpf -`",
+        "`mkdir {1} && (cd {0} && tar --sort=name --one-file-system --xattrs -Scf - .) | (cd {1} && tar "
+        "--xattrs-include='*' -xpf -)`",
         from, to);
 }
 
@@ -74,7 +75,7 @@ std::string how_to_copy(const LayoutReport& report) {
         "Check the copy, then swap the two while nothing uses the files.{}{}",
         rounded_size(layout.volumes.front().block * report.totals.blocks),
         has_room ? "" : ", which this file system lacks",
-        fits_beside ? copy_command(argument_for(root), argument_for(root + ".new"))
+        fits_beside ? copy_command(with_directory(root), with_directory(root + ".new"))
                     : copy_command("DIR", "NEW_DIR"),
         has_links || !layout.knows_the_tree ? " Hard links from outside the tree would keep the old files."
                                             : "",
