@@ -93,7 +93,8 @@ TEST_CASE("with several executions, the interval rests on their means") {
     REQUIRE((cell.estimate && cell.estimate->interval));
     CHECK(cell.estimate->ratio == Approx(std::sqrt(8)));
     CHECK(cell.estimate->interval->high == Approx(std::exp2(1.5 + 12.706205 / 2)));
-    CHECK_THAT(Json::parse(json_text_of(analyse(result)))["findings"].back().get<std::string>(), has("more executions would settle") && has("--append"));
+    CHECK_THAT(Json::parse(json_text_of(analyse(result)))["findings"].back().get<std::string>(),
+               has("more executions would settle") && has("--append"));
 }
 
 TEST_CASE("executions that drift apart are flagged, however steady each one is") {
