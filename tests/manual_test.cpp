@@ -41,8 +41,9 @@ fsshare() {
   esac
   "$PROGRAM" "$@" "${small[@]}" || (($? == 3))
 }
-mkdir -p mnt/{disk,hdd,ssd,ext4,xfs/db,btrfs}
-printf '#!/bin/sh\necho row >> mnt/xfs/db/table' > load-test
+mkdir -p mnt/{disk/{db,mail,mail.new},hdd,ssd,ext4,xfs,btrfs}
+seq 2000 | tee mnt/disk/{db/orders.db,mail/1,mail.new/1} > /dev/null
+printf '#!/bin/sh\necho row >> mnt/disk/db/table' > load-test
 chmod +x load-test
 PATH=$PATH:/usr/sbin mke2fs -q -t ext4 -d mnt disk.img 4M
 )";
