@@ -34,7 +34,7 @@ TEST_CASE("each kind of value has a limit, whether it is kept or discarded") {
 }
 
 TEST_CASE("a list that is taken item by item may have any length") {
-    std::stringbuf text("{\"unused\":[{}],\"list\":" + flood_of(R"({"a":"x","b":[1]})", 1000) + "}");
+    std::stringbuf text(R"({"unused":[{}],"list":)" + flood_of(R"({"a":"x","b":[1]})", 1000) + "}");
     std::size_t items = 0;
     const auto take = [&items](const Json& item) { items += item.dump() == R"({"a":"x"})" ? 1U : 0U; };
     const JsonShape list{.name = "list", .members = {{.name = "a"}}, .take_item = take};

@@ -124,7 +124,7 @@ TEST_CASE_METHOD(ImageBench, "an image that cannot be trusted says why") {
 }
 
 TEST_CASE_METHOD(ImageBench, "blocks that an image maps more than once count as shared") {
-    for (const char* name : {"/a", "/b", "/c"}) write_file(target + name, std::string(4 * 4096, 'x'));
+    for (const char* name : {"/a", "/b", "/c"}) write_file(target + name, std::string((16_KiB).count, 'x'));
     make("image", {"-t", "ext4", "-b", "4096"});
     const std::uint64_t start = number_from({"debugfs", "-R", "bmap /a 0"}, R"((\d+))");
     // The second block of /a becomes the first and the last of /b, too.

@@ -46,7 +46,7 @@ TEST_CASE_METHOD(WrappingBench, "partitions are found with sectors of either siz
     const int size = GENERATE(512, 4096);
     CAPTURE(size);
     SECTION("a GPT, whole and cut") {
-        partition_by(size, "g\\nn\\n1\\n" + span_keys(size, 1, 5));
+        partition_by(size, R"(g\nn\n1\n)" + span_keys(size, 1, 5));
         put_image_at(1);
         check_finds_partition(1);
         shell("truncate -s 5M disk");
@@ -58,13 +58,13 @@ TEST_CASE_METHOD(WrappingBench, "partitions are found with sectors of either siz
     }
     SECTION("an MBR where the wrong size leads to the other partition") {
         partition_by(size,
-                     "o\\nn\\np\\n1\\n" + span_keys(size, 1, 5) + "n\\np\\n2\\n" + span_keys(size, 8, 12));
+                     R"(o\nn\np\n1\n)" + span_keys(size, 1, 5) + R"(n\np\n2\n)" + span_keys(size, 8, 12));
         const int number = GENERATE(1, 2);
         put_image_at(number == 1 ? 1 : 8);
         check_finds_partition(number);
     }
     SECTION("logical partitions") {
-        partition_by(size, "o\\nn\\ne\\n1\\n" + span_keys(size, 1, 30) + "n\\nl\\n" + span_keys(size, 2, 6) +
+        partition_by(size, R"(o\nn\ne\n1\n)" + span_keys(size, 1, 30) + "n\\nl\\n" + span_keys(size, 2, 6) +
                                "n\\nl\\n" + span_keys(size, 10, 14));
         put_image_at(10);
         check_finds_partition(6);

@@ -140,7 +140,7 @@ TEST_CASE_METHOD(Workbench, "a document whose keys a tool has sorted opens, also
     write_file(target + "/format", "x");
     write_file(target + "/checks", "x");
     expect(0, {"layout", "target/format", "target/checks", "--sync", "--out", "own.json"});
-    const std::string path = GENERATE_COPY(home / "own.json", version_1 + "report.json");
+    const std::string path = GENERATE(true, false) ? home / "own.json" : version_1 + "report.json";
     nlohmann::json sorted = nlohmann::json::parse(read_file(path));
     sorted["a member before the format"] = {{"format", std::string(200'000, 'x')}};
     write_file(home / "sorted", sorted.dump());

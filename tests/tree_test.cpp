@@ -64,7 +64,7 @@ TEST_CASE("a finding says which order and which copy would gain, and which direc
     sketch.layout.source = "fiemap";
     sketch.layout.knows_the_tree = true;
     for (std::uint32_t file = 0; file < 200; ++file) {
-        const auto place = static_cast<std::uint32_t>(file < 100 ? 299 - file : 200 + file);
+        const std::uint32_t place = file < 100 ? 299 - file : 200 + file;
         sketch.add(std::string(file < 100 ? "d/bad/" : "d/good/") + std::to_string(1000 + file),
                    {at(0, place * 8ULL, 8)});
         sketch.layout.files.back().position = {.listed = file, .by_inode = place};
@@ -94,9 +94,10 @@ TEST_CASE("a finding says which order and which copy would gain, and which direc
 
 TEST_CASE("no copy is advised where XFS would scatter it as well") {
     Sketch sketch;
-    for (std::uint64_t file = 0; file < 200; ++file)
+    for (std::uint64_t file = 0; file < 200; ++file) {
         sketch.add("d/" + std::to_string(1000 + file) + (file % 2 == 0 ? "" : "/f"),
                    {at(0, 9000 - file * 8, 8)});
+    }
     CHECK_THAT(findings_about(sketch.layout), has("scattered"));
     sketch.layout.volumes[0].type = "xfs";
     CHECK_THAT(findings_about(sketch.layout), !has("scattered"));

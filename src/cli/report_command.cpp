@@ -27,9 +27,10 @@ Status execute(const ReportCommand& command) {
                            command.format);
     }
     refuse_view_flags(command, command.path);
-    if (command.only)
+    if (command.only) {
         throw InputError(
             "only a snapshot can be narrowed to a path; to see two results, use `fsshare compare`");
+    }
     if (const std::optional<Report>& report = stored.report) {
         check_details(command.details, *report->rules, report->published.has_value(), command.path);
         show(*report, command.format, for_output(command.details, {command.path}));

@@ -116,9 +116,10 @@ CellLine line_of(const ComparedCell& cell) {
 
 std::vector<std::string> closing_of(const Comparison& comparison, bool has_lines, bool in_full) {
     std::vector<std::string> closing;
-    if (has_lines)
+    if (has_lines) {
         closing.emplace_back(
             "Each result shows its slowdown, then its speed. ▲ ▼: surely above or below the first result's.");
+    }
     if (in_full) return closing;
     std::vector<std::string> differences;
     differences.reserve(comparison.differences.size());
@@ -130,9 +131,10 @@ std::vector<std::string> closing_of(const Comparison& comparison, bool has_lines
     for (const ComparedTable& table : comparison.tables) {
         for (const ComparedCell& cell : table.cells) partial += cell.files_that_have_it() < 2 ? 1U : 0U;
     }
-    if (partial > 0)
+    if (partial > 0) {
         closing.push_back(
             fmt::format("That leaves out {} that only one of them has.", counted(partial, "cell")));
+    }
     return closing;
 }
 

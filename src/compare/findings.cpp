@@ -66,9 +66,10 @@ std::string against_reference(const Comparison& comparison, std::size_t file, Vo
     if (tally.changes.empty()) return who + ": they have no measured cell in common, controls apart.";
     if (tally.widest_text.empty()) {
         const std::size_t unclear = tally.changes[Verdict::inconclusive];
-        if (unclear == 0)
+        if (unclear == 0) {
             return fmt::format("{}: every slowdown {} the same within {}.", who, voice.is(),
                                format_percent(comparison.threshold));
+        }
         return fmt::format("{}: no slowdown surely differs, though noise could hide a change in {}.", who,
                            counted(unclear, "cell"));
     }

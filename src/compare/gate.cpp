@@ -129,9 +129,10 @@ GateOutcome hold_to(const ComparisonLimits& limits, Comparison& comparison) {
                                         limits.time ? "" : " `--fail-slower` judges speed.")});
         }
     }
-    if (limits.time)
+    if (limits.time) {
         CellGate(comparison, &ComparedResult::time, *limits.time)
             .report(outcome, comparison.warnings, "--fail-slower", "time");
+    }
     if (!outcome.passed && std::ranges::any_of(comparison.reports, has_one_execution)) {
         outcome.messages.emplace_back(
             "that rests on single executions, which cannot show how much runs differ; a gate needs `--set "

@@ -41,8 +41,8 @@ Addresses addresses_on(const Mount& mount) {
 
 class PathScanner {
 public:
-    PathScanner(const std::vector<std::string>& paths, const ScanOptions& options)
-        : options_(options),
+    PathScanner(const std::vector<std::string>& paths, ScanOptions options)
+        : options_(std::move(options)),
           layout_{.source = "fiemap", .roots = paths},
           results_(std::clamp(std::thread::hardware_concurrency(), 2U, max_threads)),
           order_(static_cast<std::uint32_t>(paths.size())) {}

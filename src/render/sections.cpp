@@ -14,9 +14,10 @@ void add_answer(doc::Document& document, const std::vector<std::string>& finding
                 const std::vector<Note>& warnings) {
     doc::List said{.items = {}, .attached = false};
     for (const std::string& finding : findings) said.items.push_back({.text = finding});
-    for (const Note& warning : warnings)
+    for (const Note& warning : warnings) {
         said.items.push_back(
             {.text = "Warning (" + warning.code + "): " + warning.message, .tone = doc::Tone::caution});
+    }
     if (!said.items.empty()) document.emplace_back(std::move(said));
 }
 

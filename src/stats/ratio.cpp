@@ -87,9 +87,10 @@ RatioEstimate mean_of(std::span<const RatioEstimate> estimates) {
 
 RatioEstimate scaled(RatioEstimate estimate, double factor) {
     estimate.ratio *= factor;
-    if (estimate.interval)
+    if (estimate.interval) {
         estimate.interval = {.low = estimate.interval->low * factor,
                              .high = estimate.interval->high * factor};
+    }
     return estimate;
 }
 

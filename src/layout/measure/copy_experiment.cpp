@@ -58,9 +58,10 @@ class FreshCopy final : public Fixture {
 public:
     FreshCopy(const OpenSample& sample, const files::Target& target, Bytes reach)
         : sample_(sample), target_(target), reach_(reach) {
-        for (const File& original : sample.files)
+        for (const File& original : sample.files) {
             copies_.emplace_back(new_copy(original, target.directory))
                 .call_it("the copy of " + original.name());
+        }
     }
 
     std::vector<Measurement> build(bool /*timed*/, Seed /*seed*/) override {

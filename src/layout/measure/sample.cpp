@@ -67,11 +67,12 @@ public:
                 static_cast<std::uint64_t>(std::max(0.0, weight - from) / item.weight * item.size.real())};
             return byte - byte % grain;
         };
-        for (; start_ < passed_; start_ += stride_) {
+        while (start_ < passed_) {
             const double end = start_ + width_;
             if (end > from) take(item, byte_at(start_), byte_at(end));
             if (end > passed_) return;
             in_gap_ = true;
+            start_ += stride_;
         }
     }
 

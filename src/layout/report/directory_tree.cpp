@@ -42,13 +42,14 @@ std::vector<DirectoryTotals> DirectoryTree::worst_first(const std::vector<std::s
             levels[index] = 0;
         }
     }
-    for (auto index = top_down.rbegin(); index != top_down.rend(); ++index) {
-        DirectoryTotals& directory = directories_[*index];
+    std::ranges::reverse(top_down);
+    for (const auto index : top_down) {
+        DirectoryTotals& directory = directories_[index];
         directory.below += directory.totals;
         directory.between_below += directory.between;
-        if (parents[*index] == *index) continue;
-        directories_[parents[*index]].below += directory.below;
-        directories_[parents[*index]].between_below += directory.between_below;
+        if (parents[index] == index) continue;
+        directories_[parents[index]].below += directory.below;
+        directories_[parents[index]].between_below += directory.between_below;
     }
 
     std::size_t kept = 0;

@@ -102,10 +102,11 @@ std::vector<FileRemedy> remedies_for(const LayoutReport& report) {
                                 ? by_defragmenter(volume.type, argument_for(file.path), space)
                                 : by_copy(layout, file, measures, space);
         remedy.file = index;
-        if (file.has(FileLayout::locked))
+        if (file.has(FileLayout::locked)) {
             remedy.cautions.emplace_back(
                 "It works only once the file is neither immutable nor append-only: see `lsattr` and "
                 "`chattr`.");
+        }
         if (measures.space.shared > Bytes{0}) {
             remedy.cautions.push_back(
                 fmt::format("This unshares the {} that it shares with reflink copies or snapshots, so it "

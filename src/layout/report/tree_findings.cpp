@@ -42,8 +42,9 @@ std::string worst_directories(const LayoutReport& report) {
 
 bool has_room_for_a_copy(const LayoutReport& report) {
     const std::vector<Volume>& volumes = report.layout.volumes;
-    return volumes.size() != 1 || !volumes.front().free_space ||
-           volumes.front().free_space->bytes > volumes.front().block * report.totals.blocks;
+    if (volumes.size() != 1) return true;
+    const Volume& volume = volumes.front();
+    return !volume.free_space || volume.free_space->bytes > volume.block * report.totals.blocks;
 }
 
 /// Only tar writes in exactly this order: rsync takes a directory's files first, and cp goes by inode.
@@ -57,9 +58,10 @@ std::string copy_command(const std::string& from, const std::string& to) {
 
 std::string how_to_copy(const LayoutReport& report) {
     const Layout& layout = report.layout;
-    if (layout.has_exclusions)
+    if (layout.has_exclusions) {
         return "Excluded files may lie between them. Scan without --exclude to see whether a copy would "
                "help.";
+    }
     const std::string root(without_last_slash(layout.roots.empty() ? "" : layout.roots.front()));
     const bool has_room = has_room_for_a_copy(report);
 
