@@ -71,7 +71,7 @@ TEST_CASE("a finding says which order and which copy would gain, and which direc
     }
     CHECK_THAT(findings_about(sketch.layout),
                has("The files lie scattered") && has("Most is lost in d/bad (792 ms).") &&
-                   has("tar --sort=inode") && has("`mkdir ./d.new && (cd ./d && tar  ") && !has("VACUUM"));
+                   has("tar --sort=inode") && has("`mkdir ./d.new && (cd ./d && tar ") && !has("VACUUM"));
 
     SECTION("beside a mount point, a copy would be on another file system") {
         sketch.layout.has_mount_point = true;
