@@ -123,7 +123,7 @@ TEST_CASE_METHOD(Workbench,
     CHECK(cells[0]["variant"]["fragments_per_file"] == 1);
     CHECK(cells[1]["baseline"]["fragments_per_file"] < 4);
     CHECK(cells[1]["variant"]["fragments_per_file"] == 32);
-    CHECK_THAT(expect(0, {"report", "r"}).out, has("AAAAAABBBBBBCCCCCCDDDDDD") &&
-                                                   has("left 32 fragments per file") &&
-                                                   has("delayed allocation hid"));
+    CHECK_THAT(expect(0, {"report", "r"}).out,
+               has("leaves 32 fragments a file") && has("(delayed allocation)"));
+    CHECK_THAT(expect(0, {"report", "r", "--details"}).out, has("AAAAAABBBBBBCCCCCCDDDDDD"));
 }
