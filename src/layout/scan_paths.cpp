@@ -13,6 +13,7 @@
 #include "fsshare/host/device.hpp"
 #include "fsshare/host/mount.hpp"
 #include "fsshare/layout/fiemap.hpp"
+#include "fsshare/layout/reserve.hpp"
 #include "fsshare/layout/scan.hpp"
 #include "fsshare/os/limits.hpp"
 #include "tree_walk.hpp"
@@ -164,7 +165,7 @@ private:
         std::vector<WalkResult::Linked> linked;
         std::size_t count = 0;
         for (const WalkResult& result : results_) count += result.files.size() + result.linked.size();
-        layout_.files.reserve(count);
+        reserve_to_fill(layout_.files, count);
         std::vector<std::future<void>> sorts;
         for (WalkResult& result : results_) {
             sorts.push_back(
@@ -228,6 +229,7 @@ private:
 }  // namespace
 
 Layout scan_paths(const std::vector<std::string>& paths, const ScanOptions& options) {
+    keep_freed_memory();
     return PathScanner(paths, options).scan();
 }
 
