@@ -226,3 +226,18 @@ TEST_CASE_METHOD(Workbench, "watch runs a script without #!, as a shell would") 
     CHECK_THAT(expect(0, {"watch", "target", "--", "./script", "two words"}).out, has("1 file added"));
     CHECK(read_file(target + "/made") == "two words\n");
 }
+
+TEST_CASE_METHOD(Workbench,
+                 "threads that hand directories to each other find every file, with few descriptors",
+                 "[threads]") {
+    for (int branch = 0; branch < 12; ++branch) {
+        const std::string folder = target + "/" + std::to_string(branch) + "/a/b";
+        must_run({"mkdir", "-p", folder});
+        for (int file = 0; file < 300; ++file) write_file(folder + "/" + std::to_string(file), "");
+        write_file(folder + "/../beside", "");
+    }
+    prefix = {"prlimit", "--nofile=" + std::string(GENERATE("1024", "24"))};
+    const Json layout = json({"layout", target});
+    CHECK(layout["summary"]["files"] == 12 * 301);
+    CHECK(layout["skipped"].empty());
+}

@@ -5,6 +5,7 @@
 #include "fsshare/base/units.hpp"
 #include "fsshare/layout/measure/measure.hpp"
 #include "fsshare/layout/report/output.hpp"
+#include "fsshare/layout/reserve.hpp"
 #include "fsshare/layout/scan.hpp"
 #include "fsshare/os/new_file.hpp"
 #include "fsshare/os/signals.hpp"
@@ -56,6 +57,7 @@ Status execute(const LayoutCommand& command) {
     const std::optional<std::uint64_t> limit = fragment_limit(command.fail_above);
     // The file is made only after the scan, which might otherwise find it.
     if (command.out) check_new_file(*command.out);
+    keep_freed_memory();
     Layout layout = scan(command);
     warn_if_nothing_is_excluded(layout, Exclusions(command.exclude));
     if (command.measure && !layout.volumes.empty()) {

@@ -24,8 +24,12 @@ bool may_have_clusters(const std::string& directory) {
 
 }  // namespace
 
+bool can_always_defragment(std::string_view type) {
+    return type == "xfs" || type == "btrfs";
+}
+
 bool can_defragment(const Mount& mount, const std::optional<Device>& device) {
-    if (mount.type == "xfs" || mount.type == "btrfs") return true;
+    if (can_always_defragment(mount.type)) return true;
     if (mount.type != "ext4" || !device) return false;
     // The mount table leaves out the options that the superblock sets.
     const std::string options =

@@ -7,6 +7,9 @@
 
 namespace fsshare {
 
+/// No option or feature of such a file system hinders its defragmenter.
+[[nodiscard]] bool can_always_defragment(std::string_view type);
+
 /// Whether this file system's own tool can move its files. In doubt it cannot, as a copy works everywhere.
 [[nodiscard]] bool can_defragment(const Mount& mount, const std::optional<Device>& device);
 

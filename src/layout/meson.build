@@ -30,6 +30,7 @@ sources += files(
   'snapshot.cpp',
   'tree_order.cpp',
   'tree_walk.cpp',
+  'walk_descriptors.cpp',
 )
 
 libraries += [

@@ -78,13 +78,13 @@ private:
             layout_.skipped.push_back({.path = path, .reason = std::move(*reason)});
             return;
         }
-        File root = File::open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
+        const File root = File::open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
         // One flush for a tree, not one for each file, which would also change how they are placed.
         if (options_.sync && S_ISDIR(status.stx_mode)) root.sync_file_system();
         const std::uint32_t volume = volume_of(root, status);
         if ((status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0) layout_.has_mount_point = true;
         if (S_ISREG(status.stx_mode)) named_files_.emplace_back(path, volume);
-        walk(std::move(root),
+        walk(root,
              {.sync = options_.sync,
               .overlapping = layout_.roots.size() > 1,
               .volume = volume,
@@ -229,7 +229,6 @@ private:
 }  // namespace
 
 Layout scan_paths(const std::vector<std::string>& paths, const ScanOptions& options) {
-    keep_freed_memory();
     return PathScanner(paths, options).scan();
 }
 

@@ -6,6 +6,7 @@
 #include <functional>
 #include <new>
 
+#include "defragmenter.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/json.hpp"
 #include "fsshare/base/text.hpp"
@@ -68,7 +69,7 @@ Volume volume_of(const Json& json) {
     for (const Addresses addresses : {Addresses::physical, Addresses::logical}) {
         if (json.at("addresses") == name_of(addresses)) volume.addresses = addresses;
     }
-    volume.can_defragment = json.value("can_defragment", false);
+    volume.can_defragment = json.value("can_defragment", can_always_defragment(volume.type));
     if (volume.block == Bytes{0}) throw InputError("a block size is 0");
     if (!json.at("free_space").is_null()) volume.free_space = free_space_of(json.at("free_space"));
     return volume;

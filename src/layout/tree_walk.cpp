@@ -12,6 +12,7 @@
 #include "defragmenter.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/layout/fiemap.hpp"
+#include "walk_descriptors.hpp"
 #include "work_stack.hpp"
 
 namespace fsshare {
@@ -19,7 +20,6 @@ namespace {
 
 // Small enough to spread one huge directory over the threads.
 constexpr std::size_t entries_per_task = 256;
-constexpr int open_flags = O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
 
 struct Entry {
     /// Where its name starts in the listing.
@@ -28,10 +28,8 @@ struct Entry {
     Position slot = {};
 };
 
-/// Entries are opened relative to their directory, so neither a long path nor a swapped link can mislead.
 struct Listing {
-    File directory;
-    std::size_t depth;
+    std::shared_ptr<const WalkedDirectory> directory;
     /// Each ends with a NUL.
     std::string names = {};
     /// By inode, which is how their own records lie on the disk.
@@ -45,8 +43,14 @@ struct Task {
 
 class Walker {
 public:
-    Walker(const struct statx& root, const WalkOptions& options, WorkStack<Task>& tasks, WalkResult& result)
-        : root_(root), options_(options), tasks_(tasks), result_(result), reader_(options.sync) {}
+    Walker(const File& directory, const struct statx& root, const WalkOptions& options,
+           WorkStack<Task>& tasks, WalkResult& result)
+        : root_(root),
+          options_(options),
+          tasks_(tasks),
+          result_(result),
+          descriptors_(directory),
+          reader_(options.sync) {}
 
     void work() {
         tasks_.work([this](const Task& task) {
@@ -82,12 +86,11 @@ public:
         }
     }
 
-    void list(File opened, Position slot, std::size_t depth) {
+    void list(const File& opened, std::shared_ptr<const WalkedDirectory> directory, Position slot) {
         // Listing would change the directory's access time. Only its owner may prevent that.
         ::fcntl(opened.descriptor(), F_SETFL, O_NOATIME);
-        const auto listing =
-            std::make_shared<Listing>(Listing{.directory = std::move(opened), .depth = depth});
-        const std::vector<Entry> listed = read_entries(*listing);
+        const auto listing = std::make_shared<Listing>(Listing{.directory = std::move(directory)});
+        const std::vector<Entry> listed = read_entries(opened, *listing);
         const std::vector<Position> slots = options_.order.add_directory(slot, inodes_);
         listing->entries.resize(listed.size());
         for (std::size_t index = 0; index < listed.size(); ++index) {
@@ -107,13 +110,12 @@ public:
 
 private:
     /// Those that may be files or directories. Their inodes are left in `inodes_`.
-    std::vector<Entry> read_entries(Listing& listing) {
+    std::vector<Entry> read_entries(const File& opened, Listing& listing) {
         std::vector<Entry> entries;
         inodes_.clear();
         while (entries.size() < options_.only_files.value_or(SIZE_MAX)) {
-            const ssize_t size =
-                ::getdents64(listing.directory.descriptor(), listing_.data(), listing_.size());
-            if (size < 0) skip(listing.directory.name(), errno);
+            const ssize_t size = ::getdents64(opened.descriptor(), listing_.data(), listing_.size());
+            if (size < 0) skip(listing.directory->path, errno);
             if (size <= 0) break;
             for (ssize_t at = 0; at < size;) {
                 const auto* entry = reinterpret_cast<const dirent64*>(listing_.data() + at);
@@ -153,40 +155,54 @@ private:
 
     void visit(const Listing& listing, const Entry& entry) {
         const char* const name = &listing.names[entry.name];
-        path_.assign(listing.directory.name());
+        path_.assign(listing.directory->path);
         if (!path_.ends_with('/')) path_ += '/';
         path_ += name;
         if (!options_.exclusions.empty() && options_.exclusions.match(path_)) {
             result_.has_exclusions = true;
             return;
         }
-        if (const int error = try_visit(listing, name, entry); error != 0) skip(path_, error);
+        try {
+            if (const int error = try_visit(listing, name, entry); error != 0) skip(path_, error);
+        } catch (const SystemError& error) {
+            skip(path_, error.number());
+        }
     }
 
     int try_visit(const Listing& listing, const char* name, const Entry& entry) {
-        const File& directory = listing.directory;
+        const int directory = descriptors_.enter(listing.directory);
         struct statx status{};
         // Only what is known to be a file or a directory on this mount is opened.
         if (entry.type != DT_REG) {
-            if (const int error = inspect(directory.descriptor(), name, status)) return error;
+            if (const int error = inspect(directory, name, status)) return error;
             if ((!S_ISDIR(status.stx_mode) && !S_ISREG(status.stx_mode)) || leaves_the_mount(status)) {
                 return 0;
             }
         }
-        if (S_ISDIR(status.stx_mode) && options_.only_files) return 0;
-        if (S_ISDIR(status.stx_mode) && listing.depth == deepest_directory) {
+        if (S_ISDIR(status.stx_mode)) return options_.only_files ? 0 : visit_directory(listing, name, entry);
+        const int opened = descriptors_.open_file(name);
+        if (opened < 0) return errno;
+        if (const int error = inspect(opened, "", status)) return error;
+        if (!leaves_the_mount(status) && S_ISREG(status.stx_mode))
+            add_file(opened, status, path_, entry.slot);
+        return 0;
+    }
+
+    int visit_directory(const Listing& listing, const char* name, const Entry& entry) {
+        const std::size_t depth = listing.directory->depth + 1;
+        if (depth > deepest_directory) {
             result_.skipped.push_back({.path = path_, .reason = too_deep_reason()});
             return 0;
         }
-        File opened(::openat(directory.descriptor(), name, open_flags), {});
+        File opened = descriptors_.open_directory(name);
         if (opened.descriptor() < 0) return errno;
+        struct statx status{};
         if (const int error = inspect(opened.descriptor(), "", status)) return error;
         if (leaves_the_mount(status)) return 0;
-        if (S_ISREG(status.stx_mode)) add_file(opened.descriptor(), status, path_, entry.slot);
-        if (S_ISDIR(status.stx_mode)) {
-            opened.call_it(path_);
-            list(std::move(opened), entry.slot, listing.depth + 1);
-        }
+        auto directory = std::make_shared<const WalkedDirectory>(WalkedDirectory{
+            .parent = listing.directory, .path = path_, .inode = status.stx_ino, .depth = depth});
+        list(opened, directory, entry.slot);
+        descriptors_.descend(std::move(directory), std::move(opened));
         return 0;
     }
 
@@ -194,6 +210,7 @@ private:
     const WalkOptions& options_;
     WorkStack<Task>& tasks_;
     WalkResult& result_;
+    WalkDescriptors descriptors_;
     FiemapReader reader_;
     bool counts_blocks_exactly_ = options_.type.starts_with("ext");
     std::string path_;
@@ -212,21 +229,25 @@ int inspect(int directory, const char* name, struct statx& status) {
     return ::statx(directory, name, flags, wanted, &status) == 0 ? 0 : errno;
 }
 
-void walk(File root, const WalkOptions& options, std::vector<WalkResult>& results) {
+void walk(const File& root, const WalkOptions& options, std::vector<WalkResult>& results) {
     struct statx status{};
     if (const int error = inspect(root.descriptor(), "", status)) throw SystemError(error, root.name());
     WorkStack<Task> tasks;
-    Walker first(status, options, tasks, results.front());
+    Walker first(root, status, options, tasks, results.front());
     if (S_ISREG(status.stx_mode)) first.add_file(root.descriptor(), status, root.name(), options.slot);
     if (!S_ISDIR(status.stx_mode)) return;
 
-    first.list(std::move(root), options.slot, 0);
+    first.list(root,
+               std::make_shared<const WalkedDirectory>(WalkedDirectory{.parent = {}, .path = root.name()}),
+               options.slot);
     {
         std::vector<std::jthread> helpers;
         try {
             for (WalkResult& result : std::span(results).subspan(1)) {
-                helpers.emplace_back(
-                    [walker = Walker(status, options, tasks, result)]() mutable { walker.work(); });
+                helpers.emplace_back([&] {
+                    use_own_descriptors();
+                    Walker(root, status, options, tasks, result).work();
+                });
             }
         } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
                                               // At a limit on threads, fewer do the work.

@@ -56,6 +56,6 @@ struct WalkOptions {
 [[nodiscard]] int inspect(int directory, const char* name, struct statx& status);
 
 /// Adds a regular file, or all those under a directory, to `results`, with a thread for each result.
-void walk(File root, const WalkOptions& options, std::vector<WalkResult>& results);
+void walk(const File& root, const WalkOptions& options, std::vector<WalkResult>& results);
 
 }  // namespace fsshare

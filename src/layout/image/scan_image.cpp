@@ -200,7 +200,6 @@ private:
 }  // namespace image
 
 Layout scan_image(const std::string& path, std::optional<int> partition, const Exclusions& exclusions) {
-    keep_freed_memory();
     const image::Location location = image::locate(path, partition);
     try {
         return image::ImageScanner(location, exclusions).scan();

@@ -15,10 +15,10 @@ constexpr double notable_seeks = 4;
 /// Defragmenters mend each stretch of data by itself, so they leave every jump across a hole.
 bool suits_the_defragmenter(const Layout& layout, const FileLayout& file, const FileMeasures& measures) {
     const Volume& volume = layout.volumes[file.volume];
-    const bool works_there = volume.can_defragment || volume.type == "xfs" || volume.type == "btrfs";
+
     // btrfs leaves preallocated extents where they are.
     const bool is_mostly_unwritten = volume.type == "btrfs" && measures.space.unwritten * 2 > file.size;
-    return works_there && !file.has(FileLayout::immovable) && !is_mostly_unwritten &&
+    return volume.can_defragment && !file.has(FileLayout::immovable) && !is_mostly_unwritten &&
            measures.across_holes * 10 < measures.count;
 }
 
@@ -65,10 +65,6 @@ FileRemedy by_copy(const Layout& layout, const FileLayout& file, const FileMeasu
 
 }  // namespace
 
-std::string argument_for(std::string_view path) {
-    return shell_word(path.starts_with('-') ? "./" + std::string(path) : std::string(path));
-}
-
 std::string with_directory(std::string_view path) {
     return shell_word(path.starts_with('/') || path.starts_with("./") ? std::string(path)
                                                                       : "./" + std::string(path));
@@ -98,9 +94,12 @@ std::vector<FileRemedy> remedies_for(const LayoutReport& report) {
         const FileMeasures measures = report.measures_of(file);
         const Volume& volume = layout.volumes[file.volume];
         const std::string space = rounded_size(volume.block * measures.blocks) + " of free space";
-        FileRemedy remedy = suits_the_defragmenter(layout, file, measures)
-                                ? by_defragmenter(volume.type, argument_for(file.path), space)
-                                : by_copy(layout, file, measures, space);
+        FileRemedy remedy =
+            suits_the_defragmenter(layout, file, measures)
+                ? by_defragmenter(
+                      volume.type,
+                      shell_word((file.path.starts_with('-') ? "./" : "") + std::string(file.path)), space)
+                : by_copy(layout, file, measures, space);
         remedy.file = index;
         if (file.has(FileLayout::locked)) {
             remedy.cautions.emplace_back(

@@ -14,9 +14,6 @@ namespace fsshare {
 /// For the `top` worst files that are worth mending and have room. The files of an image get none.
 [[nodiscard]] std::vector<FileRemedy> remedies_for(const LayoutReport& report);
 
-/// A path as one word for sh, which no command can take for an option.
-[[nodiscard]] std::string argument_for(std::string_view path);
-
 /// What it needs and its cautions, as one text.
 [[nodiscard]] std::string terms_of(const FileRemedy& remedy);
 

@@ -1,0 +1,72 @@
+#include "walk_descriptors.hpp"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/os/limits.hpp"
+
+namespace fsshare {
+
+void use_own_descriptors() {
+    // ThreadSanitizer takes equal numbers in two threads for one descriptor.
+#ifndef __SANITIZE_THREAD__
+    ::unshare(CLONE_FILES);
+#endif
+}
+
+int WalkDescriptors::enter(const std::shared_ptr<const WalkedDirectory>& directory) {
+    const std::size_t depth = directory->depth;
+    if (depth > 0 && (directories_.size() < depth || directories_[depth - 1].first != directory)) {
+        static_cast<void>(enter(directory->parent));
+        File opened = open_directory(directory->path.c_str() + directory->path.rfind('/') + 1);
+        if (opened.descriptor() < 0) throw SystemError(errno, directory->path);
+        if (opened.status().st_ino != directory->inode) throw SystemError(ENOENT, directory->path);
+        descend(directory, std::move(opened));
+    }
+    while (directories_.size() > depth) directories_.pop_back();
+    return (depth == 0 ? root_ : directories_.back().second).descriptor();
+}
+
+File WalkDescriptors::open_directory(const char* name) {
+    return {open_entry(name, O_DIRECTORY), {}};
+}
+
+void WalkDescriptors::descend(std::shared_ptr<const WalkedDirectory> directory, File opened) {
+    directories_.emplace_back(std::move(directory), std::move(opened));
+}
+
+int WalkDescriptors::open_file(const char* name) {
+    constexpr int most_waiting = 32;
+    if (end_of_files_ - first_file_ == most_waiting) close_files();
+    const int descriptor = open_entry(name, 0);
+    if (descriptor < 0) return descriptor;
+    if (descriptor != end_of_files_) {
+        close_files();
+        first_file_ = descriptor;
+    }
+    end_of_files_ = descriptor + 1;
+    return descriptor;
+}
+
+int WalkDescriptors::open_entry(const char* name, int flags) {
+    const int parent = (directories_.empty() ? root_ : directories_.back().second).descriptor();
+    flags |= O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
+    const int descriptor = ::openat(parent, name, flags);
+    if (descriptor >= 0 || !is_out_of_descriptors(errno)) return descriptor;
+    close_files();
+    return ::openat(parent, name, flags);
+}
+
+void WalkDescriptors::close_files() {
+    // Linux has close_range from 5.9.
+    if (first_file_ < end_of_files_ &&
+        ::close_range(static_cast<unsigned>(first_file_), static_cast<unsigned>(end_of_files_ - 1), 0) != 0) {
+        for (int descriptor = first_file_; descriptor < end_of_files_; ++descriptor) ::close(descriptor);
+    }
+    first_file_ = end_of_files_;
+}
+
+}  // namespace fsshare
