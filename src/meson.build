@@ -13,6 +13,7 @@ foreach folder : [
   'doctor',
   'result',
   'storage',
+  'volume',
   'runner',
   'report',
   'experiments/files',
@@ -21,7 +22,7 @@ foreach folder : [
   'inputs',
   'compare',
   'driver',
-    'advise',
+  'advise',
   'layout/measure',
 ]
   sources = []

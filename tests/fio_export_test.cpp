@@ -48,7 +48,10 @@ TEST_CASE_METHOD(Workbench, "the jobs of every shipped scenario run, and move al
         INFO(outcome.out << outcome.err);
         const Json groups = Json::parse(outcome.out)["jobs"];
         CHECK(groups[0]["write"]["io_bytes"] == (2_MiB).count);
-        if (groups.size() > 1) CHECK(groups.back()["read"]["io_bytes"] == (2_MiB).count);
+        for (const Json& group : groups) {
+            if (group["jobname"] == "read") CHECK(group["read"]["io_bytes"] == (2_MiB).count);
+        }
+        CHECK(names_in(target).empty());
     }
 }
 

@@ -97,7 +97,7 @@ TEST_CASE("disks that cannot be told apart share a rank, and several executions 
                               simulated_disk("b", usual, noise)};
     const Comparison comparison = compare(reports);
     for (const Rank& rank : comparison.ranking) {
-        CHECK(rank.rank == (rank.file == 1 ? 3 : 1));
+        CHECK(rank.rank == (rank.entrant == 1 ? 3 : 1));
         CHECK(rank.speed_rank == rank.rank);
     }
     CHECK_THAT(comparison.findings.at(0), has("are the fastest") && !has("In these runs"));

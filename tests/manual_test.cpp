@@ -121,7 +121,7 @@ TEST_CASE_METHOD(Workbench,
     };
     CHECK(complete("", "ad") == "advise\n");
     CHECK(complete("run", "inter") == "interleave-32k\n");
-    CHECK(complete("run a --set", "file_") == "file_size=\n");
+    CHECK(complete("run a --set", "file_") == "file_size= file_system=\n");
     CHECK(complete("layout", "--im") == "--image\n");
     CHECK(complete("doctor --format", "") == "text json\n");
 }

@@ -14,6 +14,7 @@ test_sources = files(
   'cache_proof_test.cpp',
   'call_order_test.cpp',
   'catalogue_test.cpp',
+  'company_test.cpp',
   'compare_test.cpp',
   'coverage_test.cpp',
   'cpu_cache_test.cpp',
@@ -56,6 +57,7 @@ test_sources = files(
   'support/traces.cpp',
   'test_data_test.cpp',
   'tree_test.cpp',
+  'volume_test.cpp',
 )
 
 if not fuse.found()

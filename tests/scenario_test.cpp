@@ -38,7 +38,10 @@ TEST_CASE("every key has its default") {
         "files = 4, file_size = 64 MiB, write = separate, read = interleaved, block_size = 32 KiB, "
         "write_block = 32 KiB, read_block = 32 KiB, io_size = 32 KiB, write_access = sequential, read_access "
         "= sequential, sync = none, cache = evict, direct = none, engine = sync, depth = 1, preallocate = "
-        "none, extent_hint = none, directories = shared, advice = normal, prefetch = none, verify = false");
+        "none, extent_hint = none, directories = shared, advice = normal, prefetch = none, verify = false, "
+        "file_system = host, volume_size = auto, mkfs_options = none, mount_options = none, readahead = "
+        "auto, "
+        "fill = 0%, age = 0, background_writers = 0, background_readers = 0, background_rate = unlimited");
     CHECK(parameters_of(reads) == Words{""});
 }
 

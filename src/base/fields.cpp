@@ -17,6 +17,7 @@ std::string to_text(const Value& value) {
         std::string operator()(std::int64_t count) const { return fmt::to_string(count); }
         std::string operator()(double number) const { return fmt::to_string(number); }
         std::string operator()(Bytes size) const { return exact_size(size); }
+        std::string operator()(Share share) const { return fmt::format("{:.12g}%", share.part * 100); }
         std::string operator()(const std::string& text) const { return text; }
     };
     return std::visit(Writer{}, value);
@@ -44,6 +45,7 @@ const Value& Fields::at(std::string_view name) const {
 std::optional<double> Fields::number(std::string_view name) const {
     if (const auto size = known<Bytes>(name)) return size->real();
     if (const auto count = known<std::int64_t>(name)) return static_cast<double>(*count);
+    if (const auto share = known<Share>(name)) return share->part;
     return known<double>(name);
 }
 

@@ -69,6 +69,8 @@ Json json_of(const Fields& fields) {
                     put_exact(object, field.name, value);
                 } else if constexpr (std::is_same_v<Type, std::monostate>) {
                     object[field.name] = nullptr;
+                } else if constexpr (std::is_same_v<Type, Share>) {
+                    object[field.name] = value.part;
                 } else {
                     object[field.name] = value;
                 }

@@ -29,6 +29,7 @@ void ProgressBar::show_progress(const Progress& progress) {
         "trial {}", progress.at_most ? progress.trials_done + 1
                                      : std::min(progress.trials_done + 1, progress.trials_planned));
     if (!progress.at_most) text += fmt::format(" of {}", progress.trials_planned);
+    if (!progress.step.empty()) text = progress.step;
     if (progress.left) {
         // The forecast wavers, but a bar that shrinks looks broken.
         share_ = std::max(share_, progress.elapsed / (progress.elapsed + *progress.left));

@@ -66,7 +66,7 @@ doc::Table ranking_of(const Comparison& comparison) {
                              [](const Rank& rank) { return rank.speed_rank.value_or(SIZE_MAX); });
     for (const Rank& rank : ranking) {
         const std::optional<Interval>& interval = rank.slowdown.interval;
-        table.rows.push_back({{.text = comparison.names[rank.file]},
+        table.rows.push_back({{.text = comparison.names[rank.entrant]},
                               {.text = rank.speed_rank ? fmt::to_string(*rank.speed_rank) : ""},
                               {.text = rank.bytes_per_second ? format_rate(*rank.bytes_per_second) : "",
                                .tone = doc::Tone::strong},

@@ -7,7 +7,6 @@
 #include "findings.hpp"
 #include "fsshare/report/cell_selection.hpp"
 #include "matching.hpp"
-#include "ranking.hpp"
 
 namespace fsshare {
 namespace {
@@ -68,6 +67,23 @@ void judge_changes(ComparedCell& cell, const Comparison& comparison, double conf
             result.time = change_of(*time, *reference_time, confidence, comparison.threshold);
         }
     }
+}
+
+/// By the cells that all files have a figure for.
+void rank(Comparison& comparison) {
+    const auto counts = [](const ComparedResult& result) {
+        return result.cell != nullptr && result.cell->estimate && !result.cell->control;
+    };
+    std::vector<Cells> common(comparison.reports.size());
+    for (const ComparedTable& table : comparison.tables) {
+        for (const ComparedCell& cell : table.cells) {
+            if (!std::ranges::all_of(cell.results, counts)) continue;
+            for (std::size_t file = 0; file < common.size(); ++file)
+                common[file].push_back(cell.results[file].cell);
+        }
+    }
+    comparison.ranked_cells = common.front().size();
+    if (comparison.ranked_cells > 0) comparison.ranking = ranking_of(common, comparison.threshold);
 }
 
 }  // namespace

@@ -99,14 +99,14 @@ std::optional<std::string> which_is_fastest(const Comparison& comparison, Voice 
     const auto time_of = [](const Rank& rank) { return rank.time.value_or(RatioEstimate{}); };
     std::ranges::stable_sort(timed, {}, [&](const Rank& rank) { return time_of(rank).ratio; });
     const auto against_fastest = [&](const Rank& rank) {
-        return fmt::format("{} {} {}", comparison.names[rank.file], voice.takes(),
+        return fmt::format("{} {} {}", comparison.names[rank.entrant], voice.takes(),
                            with_interval(quotient_of(time_of(rank), time_of(timed.front()))));
     };
     std::vector<std::string> fastest;
     std::vector<std::string> slower;
     for (const Rank& rank : timed) {
         if (rank.speed_rank == 1U) {
-            fastest.push_back(comparison.names[rank.file]);
+            fastest.push_back(comparison.names[rank.entrant]);
         } else {
             slower.push_back(against_fastest(rank));
         }
@@ -128,7 +128,7 @@ std::optional<std::string> which_suffers_least(const Comparison& comparison, Voi
                                           format_ratio(ranking.back().slowdown.ratio));
     std::vector<std::string> least;
     for (const Rank& rank : ranking) {
-        if (rank.rank == 1) least.push_back(comparison.names[rank.file]);
+        if (rank.rank == 1) least.push_back(comparison.names[rank.entrant]);
     }
     if (least.size() == ranking.size())
         return fmt::format("Their slowdowns cannot be told apart on average: {}.", range);
@@ -136,7 +136,7 @@ std::optional<std::string> which_suffers_least(const Comparison& comparison, Voi
         std::ranges::all_of(ranking, [](const Rank& rank) { return rank.rank > 1 || rank.speed_rank > 1U; });
     return fmt::format("{}{} {} the least slowdown, on average {} on {}.{}", voice.opening(),
                        listed(least, "and"), voice.has(least.size()), range,
-                       comparison.names[ranking.back().file],
+                       comparison.names[ranking.back().entrant],
                        is_slower ? " A small slowdown does not make it fast: choose by speed." : "");
 }
 

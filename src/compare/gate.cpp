@@ -102,8 +102,8 @@ std::optional<double> sure_loss_of_speed(const Comparison& comparison, std::size
         }
     }
     if (worst || comparison.ranking.empty()) return worst;
-    const Rank& reference = *std::ranges::find(comparison.ranking, std::size_t{0}, &Rank::file);
-    const Rank& own = *std::ranges::find(comparison.ranking, file, &Rank::file);
+    const Rank& reference = *std::ranges::find(comparison.ranking, std::size_t{0}, &Rank::entrant);
+    const Rank& own = *std::ranges::find(comparison.ranking, file, &Rank::entrant);
     if (!reference.speed_rank || !own.speed_rank || !reference.time || !own.time) return std::nullopt;
     const RatioEstimate quotient =
         quotient_of(*own.time, *reference.time, confidence_for(comparison.reports.size() - 1));

@@ -68,8 +68,8 @@ std::string json_text_of(const Comparison& comparison) {
         json["differences"].push_back({{"what", difference.what}, {"values", std::move(values)}});
     }
     for (const Rank& rank : comparison.ranking) {
-        json["ranking"].push_back({{"label", comparison.reports[rank.file].run.label},
-                                   {"file", rank.file},
+        json["ranking"].push_back({{"label", comparison.reports[rank.entrant].run.label},
+                                   {"file", rank.entrant},
                                    {"geometric_mean", rank.slowdown.ratio},
                                    {"low", json_of(rank.slowdown).at("low")},
                                    {"high", json_of(rank.slowdown).at("high")},

@@ -6,6 +6,5 @@ sources += files(
   'gate.cpp',
   'json.cpp',
   'matching.cpp',
-  'ranking.cpp',
   'records.cpp',
 )

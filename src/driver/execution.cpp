@@ -15,10 +15,13 @@ KeptFiles execute_here(const PlannedRun& planned, const ExecutionTerms& terms, c
         stored.execution = terms.execution;
         sink.record(line_of(stored));
     };
-    const Stopwatch watch;
+    PausableStopwatch watch;
     const std::unique_ptr<Fixture> last =
         run_plan(planned.plan(), scenario, planned.experiment(),
-                 {.before_step = sink.progress, .after_trial = record, .after_inspection = record},
+                 {.before_step = sink.progress,
+                  .after_trial = record,
+                  .after_inspection = record,
+                  .before_round = [&] { watch.leave_out(sink.wait_for_turn); }},
                  [&watch] { return watch.elapsed(); });
     if (!terms.keep) return {};
     try {

@@ -15,7 +15,8 @@ Progress whole_progress(const Progress& one, Seconds elapsed, std::uint64_t earl
     Progress whole{.elapsed = elapsed,
                    .left = {},
                    .at_most = one.at_most,
-                   .trials_done = earlier_trials + one.trials_done};
+                   .trials_done = earlier_trials + one.trials_done,
+                   .step = one.step};
     if (one.left) whole.left = *one.left + (one.elapsed + *one.left) * static_cast<double>(to_come);
     return whole;
 }
@@ -36,7 +37,7 @@ KeptFiles run_executions(const PlannedRun& planned, const ResultHeader& header, 
     const Scenario& scenario = planned.scenario();
     const std::int64_t count = options.append ? 1 : scenario.executions;
     const std::size_t trials_before = writer.result().trials.size();
-    const Stopwatch watch;
+    PausableStopwatch watch;
     KeptFiles kept;
     for (std::int64_t done = 0; done < count; ++done) {
         const ExecutionStart beginning = writer.begin(
@@ -64,7 +65,8 @@ KeptFiles run_executions(const PlannedRun& planned, const ResultHeader& header, 
                 [&](const Progress& one) {
                     on_progress(whole_progress(one, watch.elapsed(), earlier_trials, count - done - 1));
                 },
-            .record = [&writer](const std::string& line) { writer.add(line); }};
+            .record = [&writer](const std::string& line) { writer.add(line); },
+            .wait_for_turn = [&] { watch.leave_out(options.wait_for_turn); }};
         try {
             // A single execution needs no worker, as this process has measured nothing yet.
             kept = count == 1 ? execute_here(planned, terms, sink) : execute_in_worker(header, terms, sink);

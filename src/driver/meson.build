@@ -7,5 +7,6 @@ sources += files(
   'result_location.cpp',
   'run.cpp',
   'stored_tables.cpp',
+  'turns.cpp',
   'worker.cpp',
 )

@@ -53,7 +53,15 @@ void PlaceRun::prepare(const ResultLocation& location) {
     }
 }
 
-std::optional<Report> PlaceRun::run() {
+std::optional<Report> PlaceRun::run(const std::function<void(const Progress&)>& on_progress,
+                                    const std::function<void()>& pass_turn) {
+    if (pass_turn) {
+        options_.wait_for_turn = [&] {
+            // The next place may be on the same disk, and must not meet our late writes.
+            directory().sync_file_system();
+            pass_turn();
+        };
+    }
     header_.started = timestamp();
     ResultWriter& writer = writer_ ? *writer_ : writer_.emplace(start_result(location_, header_));
     if (const auto& failure = writer.failure()) {
@@ -63,14 +71,14 @@ std::optional<Report> PlaceRun::run() {
         listener_.tell("warning: " + note.message);
     announce();
     try {
-        kept_ = run_executions(planned_, header_, writer, options_, [this](Progress progress) {
+        kept_ = run_executions(planned_, header_, writer, options_, [&](Progress progress) {
             progress.trials_planned = totals_.trials;
-            listener_.show_progress(progress);
+            on_progress(progress);
         });
         listener_.end_progress();
     } catch (const std::exception& error) {
         listener_.end_progress();
-        listener_.tell(error.what());
+        listener_.tell((pass_turn ? header_.label + ": " : "") + error.what());
         if (writer.stored_trials() > 0) {
             listener_.tell(fmt::format("{} stored; see `fsshare report {}`",
                                        counted(writer.stored_trials(), "finished trial"),

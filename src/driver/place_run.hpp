@@ -19,13 +19,17 @@ public:
 
     [[nodiscard]] const Host& host() const { return planned_.host(); }
 
+    [[nodiscard]] const File& directory() const { return planned_.directory(); }
+    [[nodiscard]] const PlanTotals& totals() const { return totals_; }
+
     [[nodiscard]] PlanPreview preview(const ResultLocation& location) const;
 
     /// Does all that can refuse the run, and stores nothing. Throws InputError.
     void prepare(const ResultLocation& location);
 
-    /// If it fails, it tells the listener why and returns nothing.
-    std::optional<Report> run();
+    /// If it fails, it tells the listener why and returns nothing. `pass_turn` is called before each round.
+    std::optional<Report> run(const std::function<void(const Progress&)>& on_progress,
+                              const std::function<void()>& pass_turn = {});
 
     /// Nothing unless the run finished, and all of it was stored.
     [[nodiscard]] std::optional<std::string> stored_path() const;

@@ -1,17 +1,81 @@
 #include "fsshare/driver/run.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/experiments/kinds.hpp"
+#include "fsshare/os/limits.hpp"
 #include "fsshare/os/signals.hpp"
 #include "place_run.hpp"
 #include "stored_tables.hpp"
+#include "turns.hpp"
 
 namespace fsshare {
+namespace {
+
+using Places = std::vector<std::unique_ptr<PlaceRun>>;
+
+/// Places that take turns all keep their files meanwhile.
+bool fit_side_by_side(const Places& places) {
+    constexpr std::uint64_t spare_files = 32;
+    std::map<std::string, Bytes> needed;
+    std::uint64_t open_files = 0;
+    for (const auto& place : places) {
+        const Host& host = place->host();
+        const std::string file_system = host.device ? host.device->name : host.mount.value_or(Mount{}).source;
+        const Bytes sum = needed[file_system] += place->totals().space;
+        if (sum > room_in(place->directory()).bytes.value_or(sum)) return false;
+        open_files += place->totals().open_files + spare_files;
+    }
+    return raise_open_file_limit(open_files) >= open_files;
+}
+
+Progress sum_of(const std::vector<Progress>& places, const std::string& step) {
+    Progress sum{.left = Seconds{}, .step = step};
+    for (const Progress& place : places) {
+        sum.elapsed += place.elapsed;
+        sum.left = sum.left && place.left ? std::optional(*sum.left + *place.left) : std::nullopt;
+        sum.at_most = sum.at_most || place.at_most;
+        sum.trials_done += place.trials_done;
+        sum.trials_planned += place.trials_planned;
+    }
+    return sum;
+}
+
+std::vector<std::optional<Report>> run_in_turns(const Places& places, Listener& listener) {
+    std::vector<std::optional<Report>> reports(places.size());
+    std::vector<Progress> progress;
+    std::vector<TurnTaker> takers;
+    for (std::size_t index = 0; index < places.size(); ++index) {
+        progress.push_back({.left = {}, .trials_planned = places[index]->totals().trials});
+        takers.emplace_back([&, index](const std::function<void()>& pass_turn) {
+            const auto show = [&](const Progress& own) {
+                progress[index] = own;
+                listener.show_progress(sum_of(progress, own.step));
+            };
+            reports[index] = places[index]->run(show, pass_turn);
+            progress[index].left = Seconds{};
+        });
+    }
+    take_turns(takers);
+    return reports;
+}
+
+std::vector<std::optional<Report>> run_one_by_one(const Places& places, Listener& listener) {
+    std::vector<std::optional<Report>> reports;
+    for (const auto& place : places) {
+        if (stop_was_asked()) break;
+        reports.push_back(
+            place->run([&listener](const Progress& progress) { listener.show_progress(progress); }));
+    }
+    return reports;
+}
+
+}  // namespace
 
 Run::Run(Scenario scenario, RunRequest request, Listener& listener)
-    : scenario_(std::move(scenario)), request_(std::move(request)) {
+    : scenario_(std::move(scenario)), request_(std::move(request)), listener_(listener) {
     if (request_.directories.size() > 1 && !kind_of(scenario_).uses_storage) {
         throw InputError("this scenario uses no disk, so there are none to compare; leave --dir out");
     }
@@ -56,11 +120,17 @@ std::vector<Report> Run::execute() {
     }
     for (std::size_t index = 0; index < places_.size(); ++index) places_[index]->prepare(locations_[index]);
 
+    const bool in_turns = places_.size() > 1 && fit_side_by_side(places_);
+    if (places_.size() > 1 && !in_turns) {
+        listener_.tell(
+            "warning: the directories run one after another instead of taking turns, as there is not enough "
+            "space or not enough open files for all at once");
+    }
+    // The other disks still run if one fails, but a signal ends them all.
     std::vector<Report> reports;
-    for (const auto& place : places_) {
-        // The other disks still run if one fails, but a signal ends them all.
-        if (stop_was_asked()) break;
-        if (std::optional<Report> report = place->run()) reports.push_back(std::move(*report));
+    for (std::optional<Report>& report :
+         in_turns ? run_in_turns(places_, listener_) : run_one_by_one(places_, listener_)) {
+        if (report) reports.push_back(std::move(*report));
     }
     return reports;
 }

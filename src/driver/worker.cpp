@@ -44,14 +44,16 @@ Json json_of(const Progress& progress) {
     return {{"elapsed", progress.elapsed.count()},
             {"left", seconds_or_null(progress.left)},
             {"at_most", progress.at_most},
-            {"trials", progress.trials_done}};
+            {"trials", progress.trials_done},
+            {"step", progress.step}};
 }
 
 Progress progress_of(const Json& json) {
     return {.elapsed = Seconds(json.at("elapsed").get<double>()),
             .left = seconds_of(json.at("left")),
             .at_most = json.at("at_most"),
-            .trials_done = json.at("trials")};
+            .trials_done = json.at("trials"),
+            .step = json.at("step")};
 }
 
 std::string from_parent(Channel& parent) {
@@ -79,7 +81,8 @@ KeptFiles work_for(Channel& parent) {
     return execute_here(
         planned, terms,
         {.progress = [&tell](const Progress& progress) { tell(json_line(json_of(progress))); },
-         .record = tell});
+         .record = tell,
+         .wait_for_turn = [&tell] { tell(json_line({{"turn", true}})); }});
 }
 
 }  // namespace
@@ -112,6 +115,8 @@ KeptFiles execute_in_worker(const ResultHeader& header, const ExecutionTerms& te
             sink.record(*line);
         } else if (message.contains("elapsed")) {
             sink.progress(progress_of(message));
+        } else if (message.contains("turn")) {
+            sink.wait_for_turn();
         } else {
             last = message;
             break;

@@ -40,6 +40,12 @@ std::optional<DeviceActivity> sum_of(const std::vector<std::string>& nodes) {
 DeviceMonitor::DeviceMonitor(const std::optional<Device>& device)
     : stack_(device ? stack_under(device->nodes) : DeviceStack{}) {}
 
+DeviceMonitor::DeviceMonitor(const Device& loop, const std::optional<Device>& below) : DeviceMonitor(below) {
+    stack_.own = stack_under(loop.nodes).own;
+    stack_.down_to_disks.insert(stack_.down_to_disks.end(), stack_.own.begin(), stack_.own.end());
+    stack_.surely_counts = true;
+}
+
 std::optional<DeviceActivity> DeviceMonitor::activity() const {
     return sum_of(stack_.own);
 }

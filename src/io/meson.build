@@ -1,5 +1,6 @@
 sources += files(
   'call_order.cpp',
+  'company.cpp',
   'engine_threads.cpp',
   'ring.cpp',
   'stream.cpp',

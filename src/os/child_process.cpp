@@ -4,8 +4,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
@@ -24,6 +26,7 @@ ChildProcess::ChildProcess(Launch launch) {
     ::posix_spawn_file_actions_init(&actions);
     if (launch.input) ::posix_spawn_file_actions_adddup2(&actions, *launch.input, STDIN_FILENO);
     if (launch.output) ::posix_spawn_file_actions_adddup2(&actions, *launch.output, STDOUT_FILENO);
+    if (launch.errors) ::posix_spawn_file_actions_adddup2(&actions, *launch.errors, STDERR_FILENO);
 
     sigset_t ignored_by_us;
     ::sigemptyset(&ignored_by_us);
@@ -76,6 +79,15 @@ void ChildProcess::reap(int options) {
     if (ended == 0 || (ended < 0 && errno == EINTR)) return;
     end_ = {.exit_status = WEXITSTATUS(status),
             .signal = WIFSIGNALED(status) ? std::optional(WTERMSIG(status)) : std::nullopt};
+}
+
+bool is_in_path(const std::string& program) {
+    const char* const path = std::getenv("PATH");  // NOLINT(concurrency-mt-unsafe): nothing sets it
+    return std::ranges::any_of(
+        split(path != nullptr ? path : "/bin:/usr/bin", ':'), [&program](std::string_view folder) {
+            return ::access(((folder.empty() ? "." : std::string(folder)) + "/" + program).c_str(), X_OK) ==
+                   0;
+        });
 }
 
 }  // namespace fsshare

@@ -4,6 +4,7 @@ sources += files(
   'file.cpp',
   'foreground.cpp',
   'input.cpp',
+  'janitor.cpp',
   'limits.cpp',
   'mapping.cpp',
   'new_file.cpp',

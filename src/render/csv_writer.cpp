@@ -25,6 +25,7 @@ std::string text_field(const std::string& raw) {
 std::string field_of(const Value& value) {
     if (const auto* text = std::get_if<std::string>(&value)) return text_field(*text);
     if (const auto* size = std::get_if<Bytes>(&value)) return fmt::to_string(size->count);
+    if (const auto* share = std::get_if<Share>(&value)) return field_of(share->part);
     if (const auto* real = std::get_if<double>(&value)) {
         return std::isfinite(*real) ? fmt::format("{:.12g}", *real) : "";
     }

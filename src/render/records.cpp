@@ -1,18 +1,24 @@
 #include "fsshare/render/records.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace fsshare {
 
 doc::Records records_from(std::vector<Fields> rows) {
     doc::Records records;
-    if (!rows.empty()) {
-        for (const Field& field : rows.front()) records.columns.push_back(field.name);
+    for (const Fields& fields : rows) {
+        for (const Field& field : fields) {
+            if (std::ranges::count(records.columns, field.name) == 0) records.columns.push_back(field.name);
+        }
     }
-    records.rows = [rows = std::move(rows)](const doc::Records::Take& take) {
+    records.rows = [columns = records.columns, rows = std::move(rows)](const doc::Records::Take& take) {
         for (const Fields& fields : rows) {
             doc::Records::Row row;
-            for (const Field& field : fields) row.push_back(field.value);
+            for (const std::string& column : columns) {
+                const Value* value = fields.find(column);
+                row.push_back(value != nullptr ? *value : Value());
+            }
             take(row);
         }
     };

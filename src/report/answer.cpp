@@ -75,14 +75,16 @@ doc::Text range_of(const CellReport& cell) {
 CellLine line_of(const CellReport& cell, const ReportRules& rules, bool has_rates) {
     const std::string arms =
         has_rates ? bare_rate(cell.baseline) + " → " + bare_rate(cell.variant) : times_text(cell).text;
-    return {.parameters = &cell.parameters,
-            .cell = &cell,
-            .figures = {{.text = cell.estimate ? arms : "–"},
-                        ratio_text(cell),
-                        range_of(cell),
-                        verdict_with_bound(cell),
-                        {.text = rules.extra_figure(cell)}},
-            .interest = interest_of(cell)};
+    CellLine line{.parameters = &cell.parameters,
+                  .cell = &cell,
+                  .figures = {{.text = cell.estimate ? arms : "–"},
+                              ratio_text(cell),
+                              range_of(cell),
+                              verdict_with_bound(cell)},
+                  .interest = interest_of(cell)};
+    for (const ExtraColumn& column : rules.extra_columns())
+        line.figures.push_back({.text = column.figure(cell)});
+    return line;
 }
 
 }  // namespace
@@ -92,16 +94,16 @@ FirstAnswer answer_of(const Report& report, const ReportDetails& details, doc::M
         return std::ranges::any_of(
             table.cells, [](const CellReport& cell) { return cell.variant.bytes_per_second.has_value(); });
     });
-    FirstAnswer answer{
-        .head = head_of(report, details.all || medium == doc::Medium::web, medium),
-        .findings = report.findings,
-        .warnings = weighty_warnings(report),
-        .columns = {{.title = has_rates ? "MiB/s" : "each takes", .fit = doc::Fit::drop},
-                    {.title = "time"},
-                    {.title = "95% range", .align = doc::Align::left},
-                    {.title = "", .align = doc::Align::left},
-                    {.title = report.rules->extra_title(), .align = doc::Align::left, .fit = doc::Fit::drop}},
-        .closing = noise_findings(report)};
+    FirstAnswer answer{.head = head_of(report, details.all || medium == doc::Medium::web, medium),
+                       .findings = report.findings,
+                       .warnings = weighty_warnings(report),
+                       .columns = {{.title = has_rates ? "MiB/s" : "each takes", .fit = doc::Fit::drop},
+                                   {.title = "time"},
+                                   {.title = "95% range", .align = doc::Align::left},
+                                   {.title = "", .align = doc::Align::left}},
+                       .closing = noise_findings(report)};
+    for (const ExtraColumn& column : report.rules->extra_columns())
+        answer.columns.push_back({.title = column.title, .align = doc::Align::left, .fit = doc::Fit::drop});
     answer.minor_warnings = report.warnings.size() - answer.warnings.size();
     const bool only_controls = !compares_anything(report);
     for (const TableReport& table : report.tables) {

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -30,6 +32,13 @@ Fields figures_of(const CellReport& cell, const Report& report) {
     fields.set("deviation", cell.ratio_of_means ? value_or_null(cell.ratio_of_means->deviation) : Value());
     add_arm(fields, "baseline", cell.baseline);
     add_arm(fields, "variant", cell.variant);
+    for (const auto& [side, arm] : {std::pair{"baseline", &cell.baseline}, {"variant", &cell.variant}}) {
+        // `volume_size` is also a key, whose swept values may have a column of that name.
+        for (const Field& field : arm->volume)
+            fields.set(fmt::format("{}_found_{}", side, field.name), field.value);
+        for (const Field& field : arm->background)
+            fields.set(fmt::format("{}_background_{}", side, field.name), field.value);
+    }
     return fields;
 }
 

@@ -231,7 +231,7 @@ std::vector<std::string> findings_of(const Report& report) {
     const Scenario& scenario = report.run.scenario;
     const Keys keys = report.rules->keys();
     const Fields common = settings_of(keys, scenario);
-    std::vector<std::string> findings;
+    std::vector<std::string> findings = report.rules->leading_findings(report);
     std::vector<std::string> idle;
     std::vector<TableFindings> quiet;
     std::set<std::string> advised{""};

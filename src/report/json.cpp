@@ -48,6 +48,8 @@ Json json_of(const ArmReport& arm, bool several_executions) {
     put_spread(json, arm.spread, several_executions);
     json["usage"] = json_of(arm.usage);
     if (!arm.counters.empty()) json["counters"] = json_of(arm.counters);
+    if (!arm.volume.empty()) json["volume"] = json_of(arm.volume);
+    if (!arm.background.empty()) json["background"] = json_of(arm.background);
     json["latency"] = arm.latency ? json_of(*arm.latency) : Json();
     json["depth"] = or_null(arm.depth);
     json["file_switches"] = {{"submitted", count_or_null(arm.submitted_switches)},

@@ -15,6 +15,7 @@ sources += files(
   'noise_findings.cpp',
   'overview_figures.cpp',
   'phrases.cpp',
+  'ranking.cpp',
   'report.cpp',
   'rules.cpp',
   'samples.cpp',

@@ -26,11 +26,17 @@ private:
     std::map<std::string, std::size_t> places_;
 };
 
-/// The block size if it is swept; else the key with the most values.
+bool names_a_line(Keys keys, const std::string& name) {
+    const Key* key = find_key(keys, name);
+    return key != nullptr && key->names_a_line;
+}
+
+/// The block size if it is swept; else the key with the most values, other than one that names lines.
 std::string key_across(Keys keys, const std::vector<ShownCell>& cells) {
     std::string across;
     std::size_t most = 0;
     for (const Field& field : cells.front().parameters) {
+        if (names_a_line(keys, field.name)) continue;
         Numbering values;
         std::size_t count = 0;
         for (const ShownCell& shown : cells) {
@@ -106,8 +112,9 @@ doc::HeatMap heat_map(const std::vector<ShownCell>& cells, const std::vector<std
     return map;
 }
 
-/// A line for each disk; with one disk, for each value of the last other key. The remaining keys make panels.
-doc::Plots slowdown_plots(const std::vector<ShownCell>& cells, const std::string& across) {
+/// A line for each disk; with one disk, for each value of the key that names lines, or of the last other key.
+/// The remaining keys make panels.
+doc::Plots slowdown_plots(Keys keys, const std::vector<ShownCell>& cells, const std::string& across) {
     const bool by_size = std::ranges::all_of(
         cells, [&](const ShownCell& shown) { return shown.parameters.known<Bytes>(across) > Bytes{0}; });
     doc::Plots plots{.caption = fmt::format("Slowdown{}, with 95% intervals",
@@ -120,7 +127,9 @@ doc::Plots slowdown_plots(const std::vector<ShownCell>& cells, const std::string
         Fields rest = without(shown.parameters, across);
         std::string name = shown.disk;
         if (name.empty() && !rest.empty()) {
-            const Field last = *std::prev(rest.end());
+            const auto named = std::ranges::find_if(
+                rest, [keys](const Field& field) { return names_a_line(keys, field.name); });
+            const Field last = named != rest.end() ? *named : *std::prev(rest.end());
             name = to_text(Fields{last});
             rest = without(rest, last.name);
         }
@@ -160,7 +169,7 @@ void add_overview(doc::Document& document, Keys keys, const std::vector<ShownCel
                   const std::vector<std::string>& disks) {
     const std::string across = key_across(keys, cells);
     document.emplace_back(heat_map(cells, disks, across));
-    if (cells.size() > 1) document.emplace_back(slowdown_plots(cells, across));
+    if (cells.size() > 1) document.emplace_back(slowdown_plots(keys, cells, across));
 }
 
 }  // namespace fsshare

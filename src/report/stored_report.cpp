@@ -63,9 +63,11 @@ ArmReport arm_of(const Json& json, const StoredScenario& settings) {
     arm.completed_switches = number(member(json, "file_switches"), "completed");
     arm.streams = json.value("streams", std::vector<std::vector<double>>());
     if (const Json& latency = member(json, "latency"); !latency.is_null()) arm.latency = latency_of(latency);
-    if (const Json& usage = member(json, "usage"); !usage.is_null()) arm.usage = fields_of(usage);
-    if (const Json& counters = member(json, "counters"); !counters.is_null()) {
-        arm.counters = fields_of(counters);
+    for (const auto& [name, fields] : {std::pair{"usage", &arm.usage},
+                                       {"counters", &arm.counters},
+                                       {"volume", &arm.volume},
+                                       {"background", &arm.background}}) {
+        if (const Json& stored = member(json, name); !stored.is_null()) *fields = fields_of(stored);
     }
     if (const Json& cache = member(json, "cache"); !cache.is_null()) {
         arm.cache = {.distinct_bytes = cache.at("distinct_bytes"),

@@ -49,7 +49,8 @@ private:
                                     .cost = experiment_.setup_cost(workload),
                                     .timed_build = {},
                                     .actions = {}});
-            leaders_.push_back(entry->second);
+            if (work.shares_rounds && !sharing_rounds_) sharing_rounds_ = entry->second;
+            leaders_.push_back(work.shares_rounds ? sharing_rounds_.value_or(0) : entry->second);
         }
         return entry->second;
     }
@@ -59,6 +60,8 @@ private:
         if (is_new && work.action.empty()) {
             plan_.trials.push_back({.workload = workload, .cost = {}});
             plan_.setups[setup].timed_build = entry->second;
+            // Another arm's workload may have keys that were meant for its action alone.
+            plan_.setups[setup].workload = workload;
         } else if (is_new) {
             plan_.trials.push_back({.workload = workload, .cost = experiment_.action_cost(workload)});
             plan_.setups[setup].actions.push_back(entry->second);
@@ -77,6 +80,8 @@ private:
     std::map<std::pair<std::string, bool>, std::size_t> setups_;
     std::map<std::tuple<std::size_t, std::string, bool>, TrialId> trials_;
     std::vector<std::size_t> leaders_;
+    /// The first of the setups that share their rounds.
+    std::optional<std::size_t> sharing_rounds_;
 };
 
 [[noreturn]] void refuse_unsupported(const Pairings& pairings) {
@@ -114,6 +119,7 @@ PlanTotals totals_of(const Plan& plan, const Scenario& scenario, std::int64_t ex
         totals.written += cost.written * times;
         totals.read += cost.read * times;
         totals.space = std::max(totals.space, cost.space);
+        totals.open_files = std::max(totals.open_files, cost.open_files);
     };
     for (const SetupGroup& group : plan.groups) {
         const std::uint64_t builds =
@@ -127,12 +133,12 @@ PlanTotals totals_of(const Plan& plan, const Scenario& scenario, std::int64_t ex
 }
 
 void check_room(const Plan& plan, const Experiment& experiment) {
-    std::vector<const Setup*> setups;
-    setups.reserve(plan.setups.size());
-    for (const Setup& setup : plan.setups) setups.push_back(&setup);
-    std::ranges::stable_sort(setups, std::greater(), [](const Setup* setup) { return setup->cost.space; });
-    for (const Setup* setup : setups) experiment.check_room(setup->workload);
-    for (const Trial& trial : plan.trials) experiment.check_room(trial.workload);
+    std::vector<std::pair<Bytes, const Workload*>> needs;
+    needs.reserve(plan.setups.size() + plan.trials.size());
+    for (const Setup& setup : plan.setups) needs.emplace_back(setup.cost.space, &setup.workload);
+    for (const Trial& trial : plan.trials) needs.emplace_back(trial.cost.space, &trial.workload);
+    std::ranges::stable_sort(needs, std::greater(), [](const auto& need) { return need.first; });
+    for (const auto& [space, workload] : needs) experiment.check_room(*workload);
 }
 
 }  // namespace fsshare

@@ -7,8 +7,7 @@
 namespace fsshare {
 
 RoundRunner::RoundRunner(const Plan& plan, const Scenario& scenario, Experiment& experiment,
-                         const RunObserver& observer, const Elapsed& elapsed,
-                         std::function<void(Seconds)> announce)
+                         const RunObserver& observer, const Elapsed& elapsed, Announce announce)
     : plan_(plan),
       experiment_(experiment),
       observer_(observer),
@@ -16,7 +15,14 @@ RoundRunner::RoundRunner(const Plan& plan, const Scenario& scenario, Experiment&
       announce_(std::move(announce)),
       seed_(scenario.seed),
       forecast_(plan),
-      precision_(plan, scenario) {}
+      precision_(plan, scenario),
+      written_beside_(plan.trials.size()) {
+    experiment_.on_long_step = [this](const std::string& step) { announce_(left_of_round_, step); };
+}
+
+RoundRunner::~RoundRunner() {
+    experiment_.on_long_step = [](const std::string& /*step*/) {};
+}
 
 bool RoundRunner::is_built_for(const SetupGroup& group) const {
     return group.rebuilds_each_round() || standing_ == group.setups.front();
@@ -32,6 +38,7 @@ Seconds RoundRunner::time_for(const SetupGroup& group, const RoundParts& parts) 
 }
 
 void RoundRunner::run_round(std::size_t group, const RoundParts& parts, std::int64_t round) {
+    observer_.before_round();
     const SetupGroup& planned = plan_.groups[group];
     const bool builds = planned.rebuilds_each_round() || !is_built_for(planned);
     left_of_round_ = time_for(planned, parts);
@@ -73,12 +80,17 @@ Seconds RoundRunner::step(std::optional<TrialId> trial, std::int64_t round,
                           const std::function<std::vector<Measurement>()>& work) {
     stop_if_asked();
     const Seconds start = elapsed_();
-    announce_(left_of_round_);
+    announce_(left_of_round_, {});
     const int continued = times_continued();
     std::vector<Measurement> measurements = work();
     if (trial) {
         for (Measurement& measurement : measurements) {
             if (times_continued() != continued) measurement.readings.set(reading::paused, true);
+        }
+        if (!measurements.empty()) {
+            written_beside_[*trial] =
+                measurements.front().readings.known<Bytes>(reading::background_written).value_or(Bytes{0});
+            written_ += written_beside_[*trial];
         }
         const TrialRecord record{.trial = *trial, .round = round, .measurements = std::move(measurements)};
         precision_.record(record);

@@ -11,9 +11,14 @@ namespace fsshare {
 /// tracker.
 class RoundRunner {
 public:
-    /// `announce` is called before each step, with the time that the round still needs.
+    /// Called before each step with the time that the round still needs, and during a long one with its name.
+    using Announce = std::function<void(Seconds, const std::string&)>;
+
     RoundRunner(const Plan& plan, const Scenario& scenario, Experiment& experiment,
-                const RunObserver& observer, const Elapsed& elapsed, std::function<void(Seconds)> announce);
+                const RunObserver& observer, const Elapsed& elapsed, Announce announce);
+    RoundRunner(const RoundRunner&) = delete;
+    RoundRunner& operator=(const RoundRunner&) = delete;
+    ~RoundRunner();
 
     void run_round(std::size_t group, const RoundParts& parts, std::int64_t round);
 
@@ -25,6 +30,8 @@ public:
     [[nodiscard]] const Forecast& forecast() const { return forecast_; }
     [[nodiscard]] const PrecisionTracker& precision() const { return precision_; }
     [[nodiscard]] Bytes written() const { return written_; }
+    /// What background writers wrote when the trial last ran.
+    [[nodiscard]] Bytes written_beside(TrialId trial) const { return written_beside_[trial]; }
     [[nodiscard]] std::uint64_t trials_done() const { return trials_; }
     [[nodiscard]] std::unique_ptr<Fixture> take_fixture() { return std::move(fixture_); }
 
@@ -40,10 +47,11 @@ private:
     Experiment& experiment_;
     const RunObserver& observer_;
     const Elapsed& elapsed_;
-    std::function<void(Seconds)> announce_;
+    Announce announce_;
     Seed seed_;
     Forecast forecast_;
     PrecisionTracker precision_;
+    std::vector<Bytes> written_beside_;
     std::unique_ptr<Fixture> fixture_;
     std::optional<std::size_t> standing_;
     Seconds left_of_round_{};

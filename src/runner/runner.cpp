@@ -34,7 +34,8 @@ public:
           scenario_(scenario),
           observer_(observer),
           elapsed_(elapsed),
-          rounds_(plan, scenario, experiment, observer, elapsed, [this](Seconds left) { announce(left); }),
+          rounds_(plan, scenario, experiment, observer, elapsed,
+                  [this](Seconds left, const std::string& step) { announce(left, step); }),
           next_round_(plan.groups.size()) {}
 
     std::unique_ptr<Fixture> run() {
@@ -83,6 +84,9 @@ private:
         Expense expense{.time = rounds_.time_for(group, parts)};
         for (const RoundPart& part : parts) {
             if (group.rebuilds_each_round()) expense.written += plan_.setups[part.setup].cost.written.real();
+            for (const TrialId trial : part.actions) expense.written += rounds_.written_beside(trial).real();
+            if (const auto trial = plan_.setups[part.setup].timed_build)
+                expense.written += rounds_.written_beside(*trial).real();
         }
         return expense;
     }
@@ -190,8 +194,9 @@ private:
         return true;
     }
 
-    void announce(Seconds left_of_round) {
-        Progress progress{.elapsed = elapsed_(), .left = {}, .trials_done = rounds_.trials_done()};
+    void announce(Seconds left_of_round, const std::string& step) {
+        Progress progress{
+            .elapsed = elapsed_(), .left = {}, .trials_done = rounds_.trials_done(), .step = step};
         const Seconds limit = std::max(left().time, left_of_round);
         if (scenario_.precision) {
             progress.left = limit;

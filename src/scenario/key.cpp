@@ -75,7 +75,10 @@ Value quantity_value(const Key& key, const Value& written) {
     if (key.least > 0 && number <= 0) {
         throw InputError(as_written(written) + " is too small; it must be above zero");
     }
-    return number;
+    if (key.type != KeyType::percent) return number;
+    if (key.most > 0 && number > static_cast<double>(key.most) / 100)
+        throw InputError(fmt::format("{} is too large; the limit is {}%", as_written(written), key.most));
+    return Share{number};
 }
 
 Value quantity_or_word(const Key& key, const Value& written) {
@@ -216,7 +219,10 @@ Value parse_value(const Key& key, const Value& written) {
                 return word_of(key, written).value_or("").empty()
                            ? format_cpu_list(parse_cpu_list(to_text(written)))
                            : std::string(key.initial);
-            case KeyType::text: break;
+            case KeyType::text:
+                if (key.words.empty()) break;
+                if (trimmed(to_text(written)).empty()) return std::string(key.initial);
+                return word_of(key, written).value_or(std::string(trimmed(to_text(written))));
         }
         return to_text(written);
     } catch (const InputError& error) {

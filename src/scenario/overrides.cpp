@@ -50,13 +50,14 @@ Node split_overrides(const std::vector<std::string>& arguments, const std::strin
 }
 
 Node override_value(const Key& key, const Node& override) {
-    if (key.type == KeyType::text) return override;
     const std::string text = to_text(override.scalar);
+    // A title may start with anything. Options hold commas, so only brackets make a list of them.
+    if (key.type == KeyType::text && (key.words.empty() || !text.starts_with('['))) return override;
     if (text.find_first_of("[{\"") == 0) {
         return parse_toml("value = " + text, override.position).children.front();
     }
-    if (key.type == KeyType::percent || key.type == KeyType::duration ||
-        text.find(',') == std::string::npos) {
+    const bool has_decimal_comma = key.type == KeyType::percent && text.find("%,") == std::string::npos;
+    if (has_decimal_comma || key.type == KeyType::duration || text.find(',') == std::string::npos) {
         return override;
     }
 

@@ -5,11 +5,13 @@
 namespace fsshare {
 namespace {
 
-std::set<std::string> size_names(const Scenario& scenario) {
+/// JSON has only numbers, so the names of the keys of this type are stored beside them.
+template <typename Type>
+std::set<std::string> names_with(const Scenario& scenario) {
     std::set<std::string> names;
     const auto add = [&names](const Fields& fields) {
         for (const Field& field : fields) {
-            if (std::holds_alternative<Bytes>(field.value)) names.insert(field.name);
+            if (std::holds_alternative<Type>(field.value)) names.insert(field.name);
         }
     };
     add(scenario.defaults);
@@ -38,12 +40,14 @@ Json settings_json(const Scenario& scenario) {
             {"cpu", scenario.cpus},
             {"priority", scenario.realtime ? "realtime" : "normal"},
             {"counters", scenario.counters},
-            {"sizes", size_names(scenario)},
+            {"sizes", names_with<Bytes>(scenario)},
+            {"shares", names_with<Share>(scenario)},
             {"defaults", json_of(scenario.defaults)}};
 }
 
 StoredScenario::StoredScenario(const Json& settings) {
     settings.at("sizes").get_to(sizes_);
+    if (settings.contains("shares")) settings.at("shares").get_to(shares_);
     settings.at("name").get_to(scenario_.name);
     settings.at("title").get_to(scenario_.title);
     settings.at("description").get_to(scenario_.description);
@@ -67,6 +71,9 @@ Fields StoredScenario::fields(const Json& object) const {
     Fields fields = fields_of(object);
     for (const std::string& name : sizes_) {
         if (fields.known<std::int64_t>(name)) fields.set(name, object.at(name).get<Bytes>());
+    }
+    for (const std::string& name : shares_) {
+        if (const auto part = fields.number(name)) fields.set(name, Share{*part});
     }
     return fields;
 }

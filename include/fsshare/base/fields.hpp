@@ -12,8 +12,15 @@
 
 namespace fsshare {
 
+/// A part of a whole: a percentage for people, and a number from 0 to 1 for programs.
+struct Share {
+    double part = 0;
+
+    friend auto operator<=>(const Share&, const Share&) = default;
+};
+
 /// `std::monostate` is "unknown" or "none": null in JSON.
-using Value = std::variant<std::monostate, bool, std::int64_t, double, Bytes, std::string>;
+using Value = std::variant<std::monostate, bool, std::int64_t, double, Bytes, Share, std::string>;
 
 /// As a table or a message shows it.
 [[nodiscard]] std::string to_text(const Value& value);

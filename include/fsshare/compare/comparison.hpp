@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fsshare/report/ranking.hpp"
 #include "fsshare/report/report.hpp"
 
 namespace fsshare {
@@ -45,19 +46,6 @@ struct ComparedTable {
 struct Difference {
     std::string what;
     std::vector<Value> values;
-};
-
-/// Geometric means over the cells that all files measured, without controls.
-struct Rank {
-    std::size_t file;
-    RatioEstimate slowdown;
-    /// What the variants take: for a byte, if they move data.
-    std::optional<RatioEstimate> time = {};
-    /// The variants' throughput.
-    std::optional<double> bytes_per_second = {};
-    /// From 1, by slowdown and by time. Files that cannot be told apart have the same.
-    std::size_t rank = 1;
-    std::optional<std::size_t> speed_rank = {};
 };
 
 /// The reports must outlive it. The first is the reference.

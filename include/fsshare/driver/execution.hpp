@@ -16,11 +16,13 @@ struct ExecutionTerms {
     bool keep = false;
 };
 
-/// Both are called between trials only.
+/// All are called between trials only.
 struct ExecutionSink {
     std::function<void(const Progress&)> progress;
     /// Gets a line of the result file.
     std::function<void(const std::string&)> record;
+    /// Before each round. The time that it takes does not count against the limit.
+    std::function<void()> wait_for_turn;
 };
 
 /// What became of the files that were to be kept. A failure here costs no figure, so it is not thrown.

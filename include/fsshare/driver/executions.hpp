@@ -11,6 +11,8 @@ struct ExecutionsOptions {
     bool keep = false;
     /// For the first execution's record.
     std::vector<Note> notes = {};
+    /// Before each round, where several places take turns.
+    std::function<void()> wait_for_turn = [] {};
 };
 
 /// A warning, if a run took well over its time limit.

@@ -16,7 +16,7 @@ namespace fsshare {
 class PlaceRun;
 struct ResultLocation;
 
-/// A whole run of one scenario, in one directory or several.
+/// A whole run of one scenario, in one directory or in several that take turns round by round.
 class Run {
 public:
     /// Plans it. Throws InputError.
@@ -38,6 +38,7 @@ public:
 private:
     Scenario scenario_;
     RunRequest request_;
+    Listener& listener_;
     std::vector<std::unique_ptr<PlaceRun>> places_;
     std::vector<ResultLocation> locations_;
     std::map<std::string, DirectoryLock> locks_;

@@ -25,6 +25,9 @@ class DeviceMonitor {
 public:
     explicit DeviceMonitor(const std::optional<Device>& device);
 
+    /// For a loop device whose image lies on `below`. Its neighbours are those of that device.
+    DeviceMonitor(const Device& loop, const std::optional<Device>& below);
+
     /// Unknown without a device, or where its statistics are switched off.
     [[nodiscard]] std::optional<DeviceActivity> activity() const;
     /// The same along with its neighbours: the other partitions and volumes of its disks.

@@ -22,9 +22,10 @@ struct Launch {
     /// The first word is looked for in PATH, unless `program` is given.
     std::vector<std::string> command;
     std::optional<std::string> program = {};
-    /// Descriptors that become its standard input and output. Without them it shares ours.
+    /// Descriptors that become its standard input, output and error. Without them it shares ours.
     std::optional<int> input = {};
     std::optional<int> output = {};
+    std::optional<int> errors = {};
     /// The signals that it starts with blocked, if not those that this thread blocks.
     std::optional<sigset_t> blocked = {};
 };
@@ -50,5 +51,8 @@ private:
     pid_t id_ = 0;
     std::optional<ProcessEnd> end_;
 };
+
+/// Whether a `Launch` would find that program.
+[[nodiscard]] bool is_in_path(const std::string& program);
 
 }  // namespace fsshare

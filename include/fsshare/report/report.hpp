@@ -62,6 +62,10 @@ struct ArmReport {
     Fields usage = {};
     /// The medians of the performance counters; null for one that was unavailable in any trial.
     Fields counters = {};
+    /// The medians of what a new file system was like before the test files were written. Empty without one.
+    Fields volume = {};
+    /// What the company achieved, and was asked for. Empty without any.
+    Fields background = {};
 };
 
 /// The medians of the first thread to end and of the last. Which file wins changes from round to round, so a

@@ -34,6 +34,11 @@ struct Wording {
     std::vector<std::string> said = {};
 };
 
+struct ExtraColumn {
+    const char* title;
+    std::string (*figure)(const CellReport& cell);
+};
+
 /// What one kind of experiment adds to a report. As it stands, it reports times alone, which also serves for
 /// a kind that this program does not know.
 class ReportRules {
@@ -63,16 +68,19 @@ public:
     }
     /// How to make a run quicker, as an order in lower case.
     [[nodiscard]] virtual std::string how_to_shorten() const { return "run fewer cells"; }
-    /// Findings that span tables.
+    /// Findings that answer the scenario's question as a whole, and so come first.
+    [[nodiscard]] virtual std::vector<std::string> leading_findings(const Report& /*report*/) const {
+        return {};
+    }
+    /// Other findings that span tables.
     [[nodiscard]] virtual std::vector<std::string> findings_of(const Report& /*report*/) const { return {}; }
     /// The doctor's warnings that can move this kind's figures by much, the weightiest first.
     [[nodiscard]] virtual std::vector<Check> weighty_checks(const Report& /*report*/) const { return {}; }
 
     /// Shows a table's cells with the columns of this kind.
     virtual void add_cells(doc::Document& document, const TableReport& table) const;
-    /// A last column for the first answer.
-    [[nodiscard]] virtual std::string extra_title() const { return {}; }
-    [[nodiscard]] virtual std::string extra_figure(const CellReport& /*cell*/) const { return {}; }
+    /// The last columns of the first answer. One that stays empty is left out.
+    [[nodiscard]] virtual std::vector<ExtraColumn> extra_columns() const { return {}; }
     [[nodiscard]] virtual bool times_single_calls() const { return false; }
     /// Shows the latencies of the calls.
     virtual void add_latencies(doc::Document& /*document*/, const TableReport& /*table*/) const {}

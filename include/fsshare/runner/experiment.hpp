@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,6 +20,8 @@ struct Work {
     std::string setup;
     /// What is then done with it; empty if the building itself is measured.
     std::string action;
+    /// All such setups run their rounds together, whether or not a cell compares them.
+    bool shares_rounds = false;
 
     friend bool operator==(const Work&, const Work&) = default;
 };
@@ -29,6 +32,7 @@ struct Cost {
     Bytes read = {};
     /// Held for as long as the setup lives.
     Bytes space = {};
+    std::uint64_t open_files = 0;
 };
 
 /// A setup that exists: for files, one set on disk. Destroying it removes every trace.
@@ -78,6 +82,9 @@ public:
                                     const std::vector<const Workload*>& actions) = 0;
 
     [[nodiscard]] virtual std::unique_ptr<Fixture> new_fixture(const Workload& workload, Seed seed) = 0;
+
+    /// Set by the runner. An experiment calls it, outside any timing, to say what long step it is busy with.
+    std::function<void(const std::string&)> on_long_step = [](const std::string& /*step*/) {};
 };
 
 }  // namespace fsshare

@@ -52,6 +52,7 @@ struct PlanTotals {
     Bytes read;
     /// The most that is in use at one time.
     Bytes space;
+    std::uint64_t open_files = 0;
 };
 
 [[nodiscard]] PlanTotals totals_of(const Plan& plan, const Scenario& scenario, std::int64_t executions = 1);

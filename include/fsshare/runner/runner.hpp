@@ -16,6 +16,8 @@ struct Progress {
     std::uint64_t trials_done = 0;
     /// Of a whole run, if no round is cut or added.
     std::uint64_t trials_planned = 0;
+    /// A long step between trials, such as `ageing xfs: 40%`.
+    std::string step = {};
 };
 
 /// All are called between trials only.
@@ -23,6 +25,8 @@ struct RunObserver {
     std::function<void(const Progress&)> before_step;
     std::function<void(const TrialRecord&)> after_trial;
     std::function<void(const Inspection&)> after_inspection;
+    /// It may wait for as long as it likes, if `Elapsed` leaves that time out.
+    std::function<void()> before_round = [] {};
 };
 
 /// The time since an execution began.

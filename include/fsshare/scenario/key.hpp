@@ -21,10 +21,11 @@ struct Key {
     std::string_view initial = {};
     /// Instead of a default: the key whose value this one takes.
     std::string_view follows = {};
-    /// Bounds of a count or a size. For a percentage or a duration, a `least` of 1 means above zero.
+    /// Bounds of a count, a size or a percentage. For a percentage or a duration, a `least` of 1 means above
+    /// zero.
     std::int64_t least = 0;
     std::int64_t most = 0;
-    /// The choices of a word or of names; or the words that may stand instead of a quantity.
+    /// The choices of a word or of names; or the words that may stand instead of a quantity or a text.
     std::vector<std::string> words = {};
     /// The word that `true` stands for; `false` then stands for the default.
     std::string_view word_for_true = {};
@@ -32,6 +33,8 @@ struct Key {
     std::optional<Bytes> (*named_size)(std::string_view) = nullptr;
     /// It is the size of a block. Where it is swept, it runs across a report's grids and plots.
     bool is_block_size = false;
+    /// Where it is swept, plots have a line for each of its values.
+    bool names_a_line = false;
     /// A report names its value even if that is the default.
     bool always_shown = false;
 };

@@ -23,6 +23,7 @@ public:
 
 private:
     std::set<std::string> sizes_;
+    std::set<std::string> shares_;
     Scenario scenario_;
 };
 

@@ -11,7 +11,7 @@
 namespace fsshare::files {
 
 ScratchFiles Abilities::scratch_file(int open_flags) const {
-    return {target_.directory, choose_naming(target_.directory), 1, {.open_flags = open_flags}};
+    return {target_().directory, choose_naming(target_().directory), 1, {.open_flags = open_flags}};
 }
 
 Abilities::Obstacle Abilities::remembered(const std::string& question,
@@ -27,7 +27,8 @@ Abilities::Obstacle Abilities::try_direct(Direction direction) {
         ScratchFiles scratch = scratch_file(writes ? O_DIRECT : 0);
         const File& file = scratch.files().front();
         const std::optional<Bytes> alignment = direct_alignment(file);
-        if (!alignment) return target_.type + " takes O_DIRECT here, but would buffer the calls all the same";
+        if (!alignment)
+            return target_().type + " takes O_DIRECT here, but would buffer the calls all the same";
         direct_alignment_ = *alignment;
         opened = true;
 
@@ -41,7 +42,7 @@ Abilities::Obstacle Abilities::try_direct(Direction direction) {
         }
     } catch (const SystemError& error) {
         if (error.number() == EINVAL || error.number() == EOPNOTSUPP) {
-            return fmt::format("{} does not support O_DIRECT for {}", target_.type,
+            return fmt::format("{} does not support O_DIRECT for {}", target_().type,
                                writes ? "writing" : "reading");
         }
         // A full or failing disk is no lack of the file system's, and is reported in its place.
@@ -56,7 +57,7 @@ Abilities::Obstacle Abilities::try_preallocation() {
     } catch (const SystemError& error) {
         // Anything else, such as a full disk, is no lack of the file system's, and is reported in its place.
         if (error.number() == EOPNOTSUPP || error.number() == ENOSYS) {
-            return target_.type + " cannot preallocate";
+            return target_().type + " cannot preallocate";
         }
     }
     return std::nullopt;
@@ -68,13 +69,13 @@ Abilities::Obstacle Abilities::try_extent_hint(Bytes hint) {
         scratch.files().front().set_extent_hint(hint);
         return std::nullopt;
     } catch (const SystemError& error) {
-        if (error.number() != EINVAL || target_.type != "xfs") {
-            return target_.type + " has no extent size hints; XFS has";
+        if (error.number() != EINVAL || target_().type != "xfs") {
+            return target_().type + " has no extent size hints; XFS has";
         }
         return fmt::format(
             "XFS refuses an extent size hint of {}; it must be a multiple of {}, and at most half an "
             "allocation group",
-            exact_size(hint), exact_size(room_in(target_.directory).block));
+            exact_size(hint), exact_size(room_in(target_().directory).block));
     }
 }
 
@@ -118,9 +119,27 @@ std::optional<std::string> Abilities::obstacle_to(const WritePhase& phase) {
 
 std::optional<std::string> Abilities::obstacle_to(const ReadPhase& phase) {
     if (phase.method.step > Bytes{0} || phase.advice != POSIX_FADV_NORMAL) {
-        if (target_.in_memory) return target_.type + " has no readahead for prefetch or advice to work on";
+        const auto find_out = [this] {
+            return target_().in_memory
+                       ? Obstacle(target_().type + " has no readahead for prefetch or advice to work on")
+                       : std::nullopt;
+        };
+        if (auto reason = remembered("readahead", find_out)) return reason;
     }
     return obstacle_to_calls(phase.pattern, phase.method, phase.open_flags, Direction::read);
+}
+
+std::optional<std::string> Abilities::obstacle_to(const Workload& workload, std::string_view measured) {
+    const CompanyPlan company = company_plan(workload);
+    Obstacle reason = obstacle_to(write_phase(workload));
+    if (!reason && measured == measure::read) reason = obstacle_to(read_phase(workload));
+    if (!reason && company.writers.pattern.files > 0) reason = obstacle_to(company.writers);
+    if (!reason && company.readers.pattern.files > 0) reason = obstacle_to(company.readers);
+    return reason;
+}
+
+bool Abilities::can_preallocate() {
+    return !remembered("preallocate", [this] { return try_preallocation(); });
 }
 
 }  // namespace fsshare::files

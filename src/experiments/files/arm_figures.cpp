@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "fsshare/experiments/files/readings.hpp"
 
@@ -36,6 +37,35 @@ ArmLayout layout_of(std::vector<const Inspection*> sets) {
             .unavailable = readings.known<std::string>(reading::unavailable)};
 }
 
+Fields volume_figures(const Samples& samples) {
+    const auto type =
+        samples.empty() ? std::nullopt : samples.front()->readings.known<std::string>(reading::volume_type);
+    if (!type) return {};
+    const auto whole = [&samples](const char* name) {
+        const std::optional<double> median = median_of(samples, name);
+        return median ? Value(static_cast<std::int64_t>(std::llround(*median))) : Value();
+    };
+    return {{.name = "type", .value = *type},
+            {.name = "size", .value = whole(reading::volume_size)},
+            {.name = "used", .value = value_or_null(median_of(samples, reading::volume_used))},
+            {.name = "readahead", .value = whole(reading::volume_readahead)},
+            {.name = "free_bytes", .value = whole(reading::free_bytes)},
+            {.name = "free_runs", .value = whole(reading::free_runs)},
+            {.name = "largest_free_run", .value = whole(reading::largest_free_run)},
+            {.name = "image_fragments", .value = whole(reading::image_fragments)}};
+}
+
+Fields background_figures(const ArmReport& arm, const Samples& samples) {
+    const std::optional<double> moved = sum_of(samples, reading::background_bytes);
+    const double seconds = std::accumulate(arm.values.begin(), arm.values.end(), 0.0);
+    if (!moved || seconds <= 0) return {};
+    const std::optional<double> rate = arm.workload.number("background_rate");
+    const double threads = arm.workload.number("background_writers").value_or(0) +
+                           arm.workload.number("background_readers").value_or(0);
+    return {{.name = "bytes_per_second", .value = *moved / seconds},
+            {.name = "asked_bytes_per_second", .value = rate ? *rate * threads : Value()}};
+}
+
 }  // namespace
 
 void add_figures(ArmReport& arm, const ArmSamples& own) {
@@ -55,6 +85,8 @@ void add_figures(ArmReport& arm, const ArmSamples& own) {
                      .storage_bytes = sum_of(samples, reading::storage)};
     }
     arm.layout = layout_of(own.inspections);
+    arm.volume = volume_figures(samples);
+    arm.background = background_figures(arm, samples);
 }
 
 }  // namespace fsshare::files

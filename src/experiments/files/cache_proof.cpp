@@ -35,6 +35,14 @@ bool storage_is_counted(const Measurement& trial, const Host& host) {
     return delivered && (fetcher == Fetcher::kernel || (fetcher == Fetcher::unknown && *delivered > 0));
 }
 
+/// Below a new file system, the disk too must have delivered it.
+double delivered_share(const Measurement& trial) {
+    const bool has_disk_below =
+        trial.readings.number(reading::image_read) && trial.readings.number(reading::disk_read);
+    return std::min(share_of(trial, reading::storage),
+                    has_disk_below ? share_of(trial, reading::disk_read) : 1);
+}
+
 bool stayed_cached(const Measurement& trial) {
     return share_of(trial, reading::resident) > cache_tolerance;
 }
@@ -42,7 +50,7 @@ bool stayed_cached(const Measurement& trial) {
 bool not_cold(const Measurement& trial, const Host& host) {
     return meant_to_be_cold(trial) &&
            (stayed_cached(trial) ||
-            (storage_is_counted(trial, host) && share_of(trial, reading::storage) < 1 - cache_tolerance));
+            (storage_is_counted(trial, host) && delivered_share(trial) < 1 - cache_tolerance));
 }
 
 std::string explain_not_cold(const Measurement& trial, const Host& /*host*/) {
@@ -50,7 +58,7 @@ std::string explain_not_cold(const Measurement& trial, const Host& /*host*/) {
         "A read was not cold: {}, so its time is partly a cache's. Run again, or choose another --dir.",
         stayed_cached(trial)
             ? format_percent(share_of(trial, reading::resident)) + " of the data stayed in memory"
-            : "storage delivered only " + format_percent(share_of(trial, reading::storage)) + " of the data");
+            : "storage delivered only " + format_percent(delivered_share(trial)) + " of the data");
 }
 
 bool cold_unproven(const Measurement& trial, const Host& host) {
@@ -105,7 +113,7 @@ bool surely_buffered(const Measurement& trial) {
 }
 
 bool not_direct(const Measurement& trial, const Host& host) {
-    return !lies_in_memory(trial, host) &&
+    return (!lies_in_memory(trial, host) || trial.readings.find(reading::volume_type) != nullptr) &&
            (surely_buffered(trial) || trial.readings.known<bool>(reading::queued_without_extents) == true);
 }
 
@@ -114,7 +122,8 @@ std::string explain_not_direct(const Measurement& trial, const Host& host) {
         return "In files without extents, O_DIRECT writes that the queue reorders go through the page cache. "
                "Use depth = 1, or ext4 with extents.";
     }
-    const std::string type = host.mount ? host.mount->type : "";
+    const std::string type =
+        trial.readings.known<std::string>(reading::volume_type).value_or(host.mount ? host.mount->type : "");
     const bool writes = trial.readings.number(reading::flushes).has_value();
     const char* advice = "Choose ext4 or XFS with --dir to time direct I/O.";
     if (writes && type == "btrfs") advice = "On btrfs, try a directory with `chattr +C` and no RAID.";

@@ -11,49 +11,57 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/os/page_cache.hpp"
+#include "volume_maker.hpp"
 
 namespace fsshare::files {
 namespace {
 
-Bytes prefetch_part_on(const Host& host) {
-    const Bytes readahead = host.device ? host.device->readahead.value_or(Bytes{0}) : Bytes{0};
-    return readahead > Bytes{0} ? readahead : 64_KiB;
-}
-
 class FilesExperiment final : public Experiment {
 public:
-    FilesExperiment(const File& directory, const Host& host, const std::vector<std::string>& counters)
+    FilesExperiment(const File& directory, const Host& host, const Scenario& scenario)
         : target_{.directory = directory,
                   .monitor = DeviceMonitor(host.device),
                   .type = host.mount ? host.mount->type : "this file system",
-                  .prefetch_part = prefetch_part_on(host),
+                  .prefetch_part = prefetch_part_of(host.device),
                   .in_memory = host.mount && host.mount->in_memory,
                   .may_drop_caches = may_drop_caches(),
-                  .counters = counters} {}
+                  .counters = scenario.counters},
+          volumes_(target_, host, scenario) {}
 
     [[nodiscard]] Work work_of(const Workload& workload, std::string_view measured) const override {
         return files::work_of(workload, measured);
     }
 
     [[nodiscard]] Cost setup_cost(const Workload& workload) const override {
-        const WritePhase phase = write_phase(workload);
-        return {.written = phase.pattern.file_size * phase.pattern.files,
-                .space = space_needed(target_, phase)};
+        const Pattern pattern = write_phase(workload).pattern;
+        Cost cost = room_for(workload);
+        cost.written = pattern.file_size * pattern.files;
+        return cost;
     }
 
     [[nodiscard]] Cost action_cost(const Workload& workload) const override {
         const Pattern pattern = read_phase(workload).pattern;
-        return {.read = pattern.file_size * pattern.files};
+        Cost cost = room_for(workload);
+        cost.read = pattern.file_size * pattern.files;
+        return cost;
     }
 
     [[nodiscard]] std::optional<std::string> obstacle(const Workload& workload,
                                                       std::string_view measured) const override {
         if (auto reason = contradiction_in(workload, measured)) return reason;
-        if (auto reason = abilities_.obstacle_to(write_phase(workload))) return reason;
-        return measured == measure::read ? abilities_.obstacle_to(read_phase(workload)) : std::nullopt;
+        const std::optional<VolumePlan> volume = volumes_.plan_of(workload);
+        return volume ? volumes_.obstacle_to(*volume, workload, measured)
+                      : abilities_.obstacle_to(workload, measured);
     }
 
-    void check_room(const Workload& workload) const override { files::check_room(target_, workload); }
+    void check_room(const Workload& workload) const override {
+        check_process_limits(target_, workload);
+        if (const std::optional<VolumePlan> volume = volumes_.plan_of(workload)) {
+            check_room_for_image(target_, volume->size);
+        } else {
+            files::check_room(target_, workload);
+        }
+    }
 
     std::vector<Note> begin(const std::vector<const Workload*>& setups,
                             const std::vector<const Workload*>& actions) override {
@@ -77,6 +85,14 @@ public:
                  .message =
                      "file_size is below 4 KiB. A size without a unit is in bytes; did you mean MiB?"});
         }
+        const auto ages_in_vain = [](const Workload* workload) {
+            return workload->number("age") > 0.0 && workload->number("fill") == 0.0;
+        };
+        if (std::ranges::any_of(setups, ages_in_vain)) {
+            notes.push_back({.code = "age_without_fill",
+                             .message = "With age and no fill, all other files are removed again, which "
+                                        "leaves the free space as good as new. Add a fill, such as 85%."});
+        }
         const auto verifies = [](const Workload* workload) { return workload->get<bool>("verify"); };
         if (std::ranges::any_of(setups, verifies) && std::ranges::none_of(actions, verifies)) {
             notes.push_back(
@@ -97,7 +113,9 @@ public:
 
     [[nodiscard]] std::unique_ptr<Fixture> new_fixture(const Workload& workload, Seed seed) override {
         try {
-            return std::make_unique<FileSet>(target_, write_phase(workload), seed);
+            if (const std::optional<VolumePlan> volume = volumes_.plan_of(workload))
+                return volumes_.new_fixture(*volume, workload, seed, on_long_step);
+            return std::make_unique<FileSet>(target_, workload, seed);
         } catch (const SystemError&) {
             // Creating a file in a removed directory fails as if it were not permitted.
             if (target_.directory.status().st_nlink > 0) throw;
@@ -106,14 +124,21 @@ public:
     }
 
 private:
+    [[nodiscard]] Cost room_for(const Workload& workload) const {
+        const std::optional<VolumePlan> volume = volumes_.plan_of(workload);
+        return {.space = volume ? volume->size : space_needed(workload, room_in(target_.directory).block),
+                .open_files = open_files_needed(workload)};
+    }
+
     Target target_;
-    mutable Abilities abilities_{target_};
+    mutable Abilities abilities_{[this]() -> const Target& { return target_; }};
+    mutable VolumeMaker volumes_;
 };
 
 }  // namespace
 
 std::unique_ptr<Experiment> make_experiment(const Scenario& scenario, const Place& place) {
-    return std::make_unique<FilesExperiment>(place.directory(), place.host(), scenario.counters);
+    return std::make_unique<FilesExperiment>(place.directory(), place.host(), scenario);
 }
 
 }  // namespace fsshare::files

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "background.hpp"
 #include "direct_io.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
@@ -63,17 +64,20 @@ Measurement with_outcome(Measurement measurement, const TransferOutcome& outcome
 
 }  // namespace
 
-FileSet::FileSet(const Target& target, const WritePhase& phase, Seed seed)
+FileSet::FileSet(const Target& target, const Workload& workload, Seed seed)
     : data_(seed),
       target_(target),
-      phase_(phase),
-      scratch_(target.directory, target.naming, phase.pattern.files, phase.creation) {}
+      phase_(write_phase(workload)),
+      company_(company_plan(workload)),
+      seed_(seed),
+      scratch_(target.directory, target.naming, phase_.pattern.files, phase_.creation) {}
 
 std::vector<Measurement> FileSet::build(bool timed, Seed seed) {
+    Background background(target_, timed ? company_ : CompanyPlan(), seed_ / 1);
     // Commits the removal of the last set, so that every set finds the same free space.
-    target_.directory.sync_file_system();
+    target_.sync();
     wait_for_space(target_, phase_);
-    TimedWindow window(target_, Direction::write);
+    TimedWindow window(target_, Direction::write, background.company());
     Transfer transfer({.files = scratch_.files(),
                        .direction = Direction::write,
                        .pattern = phase_.pattern,
@@ -108,12 +112,15 @@ std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
     const ReadPhase phase = read_phase(workload);
     const Bytes distinct = distinct_bytes(phase.pattern, seed);
     scratch_.reopen_for_reading(phase.open_flags);
-    if (stirred_) target_.directory.sync_file_system();
+    Background background(target_, company_plan(workload), seed);
+    const bool has_company = background.company() != nullptr;
+    stirred_ = stirred_ || has_company;
+    if (stirred_) target_.sync();
     Fields readings = prepare_cache(phase.cache);
     if (phase.advice != POSIX_FADV_NORMAL) {
         for (const File& file : scratch_.files()) file.advise(phase.advice);
     }
-    TimedWindow window(target_, Direction::read);
+    TimedWindow window(target_, Direction::read, background.company());
     Transfer transfer({.files = scratch_.files(),
                        .pattern = phase.pattern,
                        .seed = seed,
@@ -126,6 +133,7 @@ std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
     transfer.run();
     window.stop();
 
+    stirred_ = has_company;
     readings.set(reading::distinct, distinct);
     if ((phase.open_flags & O_DIRECT) != 0) {
         readings.set(reading::buffered, buffered_by_read(readings.known<Bytes>(reading::resident)));

@@ -10,7 +10,7 @@ namespace fsshare::files {
 /// One set of test files: written once, then read any number of times.
 class FileSet final : public Fixture {
 public:
-    FileSet(const Target& target, const WritePhase& phase, Seed seed);
+    FileSet(const Target& target, const Workload& workload, Seed seed);
 
     std::vector<Measurement> build(bool timed, Seed seed) override;
     std::vector<Measurement> act(const Workload& workload, Seed seed) override;
@@ -31,6 +31,9 @@ private:
     TestData data_;
     const Target& target_;
     WritePhase phase_;
+    /// For a timed build.
+    CompanyPlan company_;
+    Seed seed_;
     ScratchFiles scratch_;
     /// Files were removed or written since the device was last seen quiet.
     bool stirred_ = true;

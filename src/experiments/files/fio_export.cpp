@@ -10,6 +10,7 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/workload.hpp"
+#include "wording.hpp"
 
 namespace fsshare::files {
 namespace {
@@ -48,7 +49,8 @@ public:
             (name_ == "write" ? round_up(pattern.file_size, pattern.call) : pattern.file_size).count);
         set("bs", pattern.call.count);
         if (!parallel) set("file_service_type", fmt::format("roundrobin:{}", turns_in_block * blocks));
-        set("rw", (pattern.access == Access::sequential ? "" : "rand") + name_);
+        set("rw", std::string(pattern.access == Access::sequential ? "" : "rand") +
+                      (name_ == "write" ? "write" : "read"));
         if (name_ == "read") set("stonewall", 1);
         if (pattern.access == Access::random) set("norandommap", 1);
         if (pattern.access != Access::sequential) differs("fio draws its own random offsets.");
@@ -167,6 +169,37 @@ Section read_section(const ReadPhase& phase, const std::string& stem) {
     return section;
 }
 
+/// It goes on from the section before it, which is the measured one, and ends with that.
+std::string company_text(const CompanyPlan& company, const Pattern& measured, const std::string& stem) {
+    if (company.threads() == 0) return "";
+    std::string text = "exitall=1\nexit_what=stonewall\n";
+    if (measured.sharing == Sharing::parallel)
+        text += comment("Differs: fio ends all jobs when the first of these has ended.");
+    const auto add = [&](Section section, const char* name) {
+        section.rename(name);
+        section.set("new_group", 1);
+        section.set("time_based", 1);
+        section.set("runtime", "1d");
+        if (company.rate) section.set("rate", company.rate->count);
+        section.set("unlink", 1);
+        section.differs(
+            "fio paces each call, starts all threads at the same moment, and overwrites a file that it has "
+            "finished.");
+        text += section.text();
+    };
+    const auto& [writers, readers, rate] = company;
+    if (writers.pattern.files > 0)
+        add(Section("write", stem + "w", writers.pattern, {}, writers.creation.open_flags),
+            "background-writers");
+    if (readers.pattern.files > 0) {
+        Section section("background", stem + "r", readers.pattern, {}, readers.open_flags);
+        section.set("create_on_open", 0);
+        section.set("invalidate", 1);
+        add(std::move(section), "background-readers");
+    }
+    return text;
+}
+
 struct DistinctTrial {
     const Workload* workload;
     const Table* table;
@@ -197,6 +230,12 @@ std::string job_text(const DistinctTrial& trial, const Scenario& scenario) {
         "Differs: fsshare syncs the file system and waits for a quiet device before it starts a clock; fio "
         "starts at once.");
     text += comment("Differs: fio runs the trial once, with no warm-up round before it.");
+    if (volume_plan(*trial.workload)) {
+        text +=
+            comment(fmt::format("Differs: fio makes no file system. Run it on {}, with the options and "
+                                "readahead of the scenario.",
+                                file_system_of(*trial.workload)));
+    }
     if (scenario.realtime) {
         text += comment("Differs: fio runs at normal priority, unless you start it with chrt --rr 1.");
     }
@@ -212,7 +251,8 @@ std::string job_text(const DistinctTrial& trial, const Scenario& scenario) {
         if (read.cache == Cache::warm) text += warm_up_section(write, stem).text();
         text += read_section(read, stem).text();
     }
-    return text + "unlink=1\n";
+    const Pattern measured = reads ? read_phase(*trial.workload).pattern : write.pattern;
+    return text + "unlink=1\n" + company_text(company_plan(*trial.workload), measured, stem);
 }
 
 }  // namespace

@@ -39,14 +39,30 @@ Traffic own_traffic(const Measurement& trial, const Host& host, const Traffic& d
     if (fetcher_on(host) == Fetcher::daemon) {
         // A daemon reads ahead and writes back as it likes, so only another partition or volume is surely a
         // stranger's. The device's counters for `write_calls` end before the disk's.
-        if (trial.measure == measure::write_calls) return disk;
+        if (trial.measure == measure::write_calls || readings.find(reading::volume_type) != nullptr)
+            return disk;
         return {.read = readings.number(reading::device_read).value_or(disk.read),
                 .written = readings.number(reading::device_written).value_or(disk.written)};
     }
+    const auto of = [&readings](const char* name) { return readings.number(name).value_or(0); };
     const bool writes = readings.number(reading::flushes).has_value();
     // Without the kernel's count of our own reads, readahead cannot be told from a stranger.
-    return {.read = readings.number(reading::storage).value_or(writes ? 0 : disk.read),
-            .written = writes ? readings.number(reading::bytes).value_or(0) * copies_on(host) : 0};
+    const double read =
+        readings.number(reading::storage).value_or(writes ? 0 : disk.read) + of(reading::background_read);
+    const double written = (writes ? of(reading::bytes) : 0) + of(reading::background_written);
+    // All that a new file system asks of its image is ours, its journal too.
+    return {.read = std::max(read, of(reading::image_read)),
+            .written = std::max(written, of(reading::image_written)) * copies_on(host)};
+}
+
+/// How often the directory's file system had to commit for us. Nothing if we wrote nothing.
+std::optional<double> own_flushes(const Fields& readings) {
+    if (readings.number(reading::image_written) > 0.0)
+        return readings.number(reading::image_flushes).value_or(0) + 1;
+    if (readings.number(reading::background_written) > 0.0)
+        return readings.number(reading::flushes).value_or(0) +
+               readings.number(reading::background_flushes).value_or(0);
+    return readings.number(reading::flushes);
 }
 
 }  // namespace
@@ -57,8 +73,9 @@ std::optional<Bytes> foreign_bytes(const Measurement& trial, const Host& host) {
     const auto disk_written = readings.number(reading::disk_written);
     if (!disk_read || !disk_written) return std::nullopt;
 
-    const double moved = readings.number(reading::bytes).value_or(0);
-    const auto flushes = readings.number(reading::flushes);
+    const double moved =
+        readings.number(reading::bytes).value_or(0) + readings.number(reading::background_bytes).value_or(0);
+    const auto flushes = own_flushes(readings);
     const Traffic own = own_traffic(trial, host, {.read = *disk_read, .written = *disk_written});
     const double others_read = *disk_read - own.read;
     const double others_written = *disk_written - own.written;

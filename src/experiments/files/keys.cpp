@@ -11,6 +11,11 @@ constexpr std::int64_t max_file_size = std::int64_t{64} << 40U;
 // Linux moves less than 2 GiB in one call.
 constexpr std::int64_t max_io_size = std::int64_t{1} << 30U;
 constexpr std::int64_t max_depth = 32'768;
+constexpr std::int64_t max_volume_size = std::int64_t{1} << 40U;
+constexpr std::int64_t max_readahead = std::int64_t{1} << 30U;
+constexpr std::int64_t max_age = 100;
+constexpr std::int64_t max_fill_percent = 95;
+constexpr std::int64_t max_background_threads = 1024;
 constexpr std::int64_t max_extent_hint = std::int64_t{2} << 30U;
 
 Key size_key(std::string_view name, std::string_view initial, std::string_view help,
@@ -38,6 +43,29 @@ Key block_key(std::string_view name, std::string_view help, std::string_view ini
 Key optional_size_key(std::string_view name, std::string_view help, std::int64_t most = max_file_size) {
     Key key = size_key(name, "none", help, most);
     key.words = {"none"};
+    return key;
+}
+
+Key automatic_size_key(std::string_view name, std::string_view help, std::int64_t least, std::int64_t most) {
+    return {.name = name,
+            .type = KeyType::size,
+            .help = help,
+            .initial = "auto",
+            .least = least,
+            .most = most,
+            .words = {"auto"}};
+}
+
+Key options_key(std::string_view name, std::string_view help) {
+    return {.name = name, .type = KeyType::text, .help = help, .initial = "none", .words = {"none"}};
+}
+
+Key count_key(std::string_view name, std::string_view help, std::int64_t most) {
+    return {.name = name, .type = KeyType::count, .help = help, .initial = "0", .most = most};
+}
+
+Key naming_lines(Key key) {
+    key.names_a_line = true;
     return key;
 }
 
@@ -113,6 +141,31 @@ const Schema& schema() {
                  .type = KeyType::flag,
                  .help = "Check every byte read against what was written",
                  .initial = "false"},
+                naming_lines(
+                    word_key("file_system", {"host", "ext3", "ext4", "xfs", "btrfs"},
+                             "The one that --dir is on, or a new one in an image there; needs root")),
+                automatic_size_key("volume_size", "Size of the new file system", 1, max_volume_size),
+                options_key("mkfs_options", "Options for its mkfs"),
+                options_key("mount_options", "Options for mounting it"),
+                automatic_size_key("readahead", "Its readahead", 0, max_readahead),
+                {.name = "fill",
+                 .type = KeyType::percent,
+                 .help = "The share of it that other files hold",
+                 .initial = "0%",
+                 .most = max_fill_percent},
+                count_key("age", "How many times its size is allocated and freed first", max_age),
+                count_key("background_writers", "Threads that write files of their own meanwhile, untimed",
+                          max_background_threads),
+                count_key("background_readers", "Threads that read files of their own meanwhile, untimed",
+                          max_background_threads),
+                {.name = "background_rate",
+                 .type = KeyType::size,
+                 .help = "Bytes a second for each of those threads",
+                 .initial = "unlimited",
+                 .least = 1,
+                 .most = max_file_size,
+                 .words = {"unlimited"}},
+
             },
         .measures = {measure::read, measure::write, measure::write_calls},
         .title_for = title_for,

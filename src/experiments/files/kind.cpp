@@ -5,10 +5,12 @@
 #include "arm_figures.hpp"
 #include "calls_table.hpp"
 #include "cell_tables.hpp"
+#include "file_system_findings.hpp"
 #include "fsshare/experiments/files/experiment.hpp"
 #include "fsshare/experiments/files/workload.hpp"
 #include "fsshare/render/sections.hpp"
 #include "residue_findings.hpp"
+#include "surroundings_findings.hpp"
 #include "table_advice.hpp"
 #include "trial_warnings.hpp"
 #include "wording.hpp"
@@ -39,7 +41,12 @@ public:
     }
     [[nodiscard]] std::string how_to_shorten() const override { return "use smaller files"; }
     [[nodiscard]] std::vector<std::string> findings_of(const Report& report) const override {
-        return residue_findings(report);
+        std::vector<std::string> findings = surroundings_findings(report);
+        std::ranges::move(residue_findings(report), std::back_inserter(findings));
+        return findings;
+    }
+    [[nodiscard]] std::vector<std::string> leading_findings(const Report& report) const override {
+        return winners_of(report);
     }
 
     /// Leaves out what a warning has said already.
@@ -58,11 +65,13 @@ public:
 
     void add_cells(doc::Document& document, const TableReport& table) const override {
         files::add_cells(document, table);
+        add_surroundings(document, table);
     }
 
-    [[nodiscard]] std::string extra_title() const override { return "fragments"; }
-    [[nodiscard]] std::string extra_figure(const CellReport& cell) const override {
-        return change_in_fragments(cell);
+    [[nodiscard]] std::vector<ExtraColumn> extra_columns() const override {
+        std::vector<ExtraColumn> columns = surroundings_columns();
+        columns.insert(columns.begin(), {.title = "fragments", .figure = change_in_fragments});
+        return columns;
     }
 
     [[nodiscard]] bool times_single_calls() const override { return true; }

@@ -42,9 +42,12 @@ std::vector<Residue> residues_of(const Report& report) {
     return residues;
 }
 
-bool delays_allocation(const Host& host) {
-    if (!host.mount) return false;
-    const Mount& mount = *host.mount;
+bool delays_allocation(const Host& host, const ArmReport& arm) {
+    const Mount mount = arm.volume.empty() ? host.mount.value_or(Mount{})
+                                           : Mount{.point = {},
+                                                   .source = {},
+                                                   .type = text_at(arm.volume, "type"),
+                                                   .options = text_at(arm.workload, "mount_options")};
     // An overlay that answers FIEMAP almost always lies on one of the others.
     const bool able =
         mount.type == "ext4" || mount.type == "xfs" || mount.type == "btrfs" || mount.type == "overlay";
@@ -76,11 +79,12 @@ std::vector<std::string> residue_findings(const Report& report) {
     std::vector<std::string> findings;
     const auto worst = std::ranges::max_element(
         residues, {}, [](const Residue& residue) { return residue.after - residue.before; });
-    if (worst != residues.end() &&
-        (worst->is_notable() || !was_hidden(*worst) || !delays_allocation(report.run.host))) {
+    if (worst != residues.end() && (worst->is_notable() || !was_hidden(*worst) ||
+                                    !delays_allocation(report.run.host, worst->cell->variant))) {
         const Workload& workload = worst->cell->variant.workload;
         const std::string writing =
-            fmt::format("Writing {} files {}", text_at(workload, "files"), manner_of_writing(workload));
+            fmt::format("Writing {} files {}{}", text_at(workload, "files"), manner_of_writing(workload),
+                        worst->cell->variant.volume.empty() ? "" : " on " + text_at(workload, "file_system"));
         findings.push_back(
             worst->after <= worst->before
                 ? writing + " leaves no extra fragments."
@@ -89,14 +93,15 @@ std::vector<std::string> residue_findings(const Report& report) {
                       fragments_of(worst->cell->variant), fragments_of(worst->cell->baseline),
                       worst->is_notable()
                           ? fmt::format(" `fsshare run remedies --dir {}` measures what prevents that.",
-                                        shell_word(report.run.host.directory))
+                                        shell_word(report.run.host.directory) + same_file_system(workload))
                           : ""));
     }
     const auto hidden = std::ranges::find_if(residues, was_hidden);
     const bool buffered_left_some = std::ranges::any_of(residues, [](const Residue& residue) {
         return is_plainly_buffered(residue.cell->variant.workload) && residue.is_notable();
     });
-    if (hidden != residues.end() && !buffered_left_some && delays_allocation(report.run.host)) {
+    if (hidden != residues.end() && !buffered_left_some &&
+        delays_allocation(report.run.host, hidden->cell->variant)) {
         const bool tried_sync = std::ranges::any_of(residues, [](const Residue& residue) {
             return !is_plainly_buffered(residue.cell->variant.workload);
         });

@@ -8,6 +8,7 @@
 #include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/workload.hpp"
 #include "fsshare/report/phrases.hpp"
+#include "wording.hpp"
 
 namespace fsshare::files {
 namespace {
@@ -45,7 +46,7 @@ std::string advice_for(const Cells& cells, const Host& host) {
         for (const char* remedy : {"preallocate", "extent_hint", "directories", "prefetch", "advice"}) {
             if (text_at(best.baseline.workload, remedy) == text_at(best.variant.workload, remedy)) continue;
             return fmt::format("That is worth using; `fsshare advise {}` names the call or command for it.",
-                               shell_word(host.directory));
+                               shell_word(host.directory) + same_file_system(best.variant.workload));
         }
         const bool read_ahead = best.weighty_flags.empty() &&
                                 best.variant.workload.known<std::string>("cache") != "warm" &&
@@ -58,7 +59,7 @@ std::string advice_for(const Cells& cells, const Host& host) {
     if (interleaves(farthest_from_one(slower), "read")) {
         return fmt::format(
             "Read one file at a time, or in larger blocks; `fsshare advise {}` measures how large.",
-            shell_word(host.directory));
+            shell_word(host.directory) + same_file_system(farthest_from_one(slower).variant.workload));
     }
     if (interleaves(farthest_from_one(slower), "write")) {
         return "Write one file at a time or in larger blocks, or preallocate the files.";

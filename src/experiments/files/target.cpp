@@ -16,9 +16,13 @@ namespace {
 constexpr Seconds space_patience{5};
 constexpr Seconds space_poll{0.1};
 
-Bytes data_space(const Target& target, const WritePhase& phase) {
-    const Bytes unit = std::max(room_in(target.directory).block, phase.creation.extent_hint);
-    return round_up(phase.pattern.file_size, unit) * phase.pattern.files;
+Bytes data_space(const WritePhase& phase, Bytes block) {
+    return round_up(phase.pattern.file_size, std::max(block, phase.creation.extent_hint)) *
+           phase.pattern.files;
+}
+
+Bytes with_allowance(Bytes data) {
+    return data + data / 50 + 1_MiB;
 }
 
 Bytes free_space(const Target& target) {
@@ -27,11 +31,25 @@ Bytes free_space(const Target& target) {
     return target.in_memory ? std::min(free, available_memory().value_or(free)) : free;
 }
 
-std::string shortage(const Target& target, const WritePhase& phase, Bytes free) {
-    const Pattern& pattern = phase.pattern;
-    return fmt::format("{} has {} free, but {} of {} need{} {}", target.directory.name(), rounded_size(free),
-                       counted(pattern.files, "file"), exact_size(pattern.file_size),
-                       pattern.files == 1 ? "s" : "", rounded_size(space_needed(target, phase)));
+std::string files_in(const Pattern& pattern) {
+    return fmt::format("{} of {}", counted(pattern.files, "file"), exact_size(pattern.file_size));
+}
+
+std::string shortage(const Target& target, const std::string& what, bool is_one, Bytes needed) {
+    return fmt::format("{} has {} free, but {} need{} {}", target.directory.name(),
+                       rounded_size(free_space(target)), what, is_one ? "s" : "", rounded_size(needed));
+}
+
+// btrfs and XFS free a removed file's space late. Writing without it could fill the disk under its other
+// users.
+void wait_for(const Target& target, Bytes space, const std::string& what, bool is_one) {
+    const Stopwatch waiting;
+    while (free_space(target) < space) {
+        if (waiting.elapsed() > space_patience)
+            throw SystemError(ENOSPC, shortage(target, what, is_one, with_allowance(space)));
+        pause_for(space_poll);
+        target.directory.sync_file_system();
+    }
 }
 
 std::string smaller_size(Bytes most) {
@@ -50,11 +68,38 @@ std::uint64_t descriptors_for_each_file(const Workload& workload) {
            (threads && write.method.engine == EngineKind::io_uring ? 1U : 0U);
 }
 
-void check_process_limits(const Pattern& pattern, std::uint64_t descriptors_each, std::size_t counters) {
-    require_open_files(
-        pattern.files * descriptors_each + counters,
-        counted(pattern.files, "file") + (counters > 0 ? " and " + counted(counters, "counter") : ""),
-        "files");
+}  // namespace
+
+void Target::sync() const {
+    directory.sync_file_system();
+    if (image_home != nullptr) image_home->sync_file_system();
+}
+
+Bytes prefetch_part_of(const std::optional<Device>& device) {
+    const Bytes readahead = device ? device->readahead.value_or(Bytes{0}) : Bytes{0};
+    return readahead > Bytes{0} ? readahead : 64_KiB;
+}
+
+Bytes space_needed(const Workload& workload, Bytes block) {
+    const CompanyPlan company = company_plan(workload);
+    // A writer that begins again may not get its old space back at once.
+    const std::uint64_t company_files = company.threads() + company.writers.pattern.files;
+    return with_allowance(data_space(write_phase(workload), block) +
+                          round_up(company.writers.pattern.file_size, block) * company_files);
+}
+
+std::uint64_t open_files_needed(const Workload& workload) {
+    return write_phase(workload).pattern.files * descriptors_for_each_file(workload) +
+           company_plan(workload).threads();
+}
+
+void check_process_limits(const Target& target, const Workload& workload) {
+    const Pattern pattern = write_phase(workload).pattern;
+    const std::size_t counters = target.counters.size();
+    require_open_files(open_files_needed(workload) + counters,
+                       counted(pattern.files + company_plan(workload).threads(), "file") +
+                           (counters > 0 ? " and " + counted(counters, "counter") : ""),
+                       "files");
     if (const Bytes limit = file_size_limit(); limit < pattern.file_size) {
         throw InputError(
             fmt::format("the limit on file size is {}, but the files have {}; raise it (ulimit -f), or {}",
@@ -62,41 +107,42 @@ void check_process_limits(const Pattern& pattern, std::uint64_t descriptors_each
     }
 }
 
-}  // namespace
-
-Bytes space_needed(const Target& target, const WritePhase& phase) {
-    const Bytes data = data_space(target, phase);
-    return data + data / 50 + 1_MiB;
-}
-
 void check_room(const Target& target, const Workload& workload) {
     const WritePhase phase = write_phase(workload);
-    const Pattern& pattern = phase.pattern;
-    check_process_limits(pattern, descriptors_for_each_file(workload), target.counters.size());
-    if (const Bytes free = free_space(target); free < space_needed(target, phase)) {
-        throw InputError(shortage(target, phase, free) + "; " +
-                         (phase.creation.extent_hint > pattern.file_size
-                              ? "use a smaller extent_hint"
-                              : smaller_size(free / 2 / pattern.files)));
+    Pattern all = phase.pattern;
+    all.files += company_plan(workload).threads();
+    const Room room = room_in(target.directory);
+    if (const Bytes free = free_space(target), needed = space_needed(workload, room.block); free < needed) {
+        throw InputError(shortage(target, files_in(all), all.files == 1, needed) + "; " +
+                         (phase.creation.extent_hint > all.file_size ? "use a smaller extent_hint"
+                                                                     : smaller_size(free / 2 / all.files)));
     }
-    if (const auto inodes = room_in(target.directory).files; inodes && *inodes < pattern.files) {
+    if (room.files && *room.files < all.files) {
         throw InputError(fmt::format("{} has {} free, too few for {}; use fewer files",
-                                     target.directory.name(), counted(*inodes, "inode"),
-                                     counted(pattern.files, "file")));
+                                     target.directory.name(), counted(*room.files, "inode"),
+                                     counted(all.files, "file")));
     }
 }
 
-// btrfs and XFS free a removed file's space late.
-// Writing without it could fill the disk under its other users.
-void wait_for_space(const Target& target, const WritePhase& phase) {
-    const Stopwatch waiting;
-    while (free_space(target) < data_space(target, phase)) {
-        if (waiting.elapsed() > space_patience) {
-            throw SystemError(ENOSPC, shortage(target, phase, free_space(target)));
-        }
-        pause_for(space_poll);
-        target.directory.sync_file_system();
+void check_room_for_image(const Target& target, Bytes size) {
+    if (free_space(target) < with_allowance(size)) {
+        throw InputError(shortage(target, "the image for a new file system", true, with_allowance(size)) +
+                         "; use a smaller volume_size, or another --dir");
     }
+    if (const Bytes limit = file_size_limit(); limit < size) {
+        throw InputError(fmt::format(
+            "the limit on file size is {}, but the image for a new file system has {}; raise it (ulimit -f)",
+            exact_size(limit), exact_size(size)));
+    }
+}
+
+void wait_for_space(const Target& target, const WritePhase& phase) {
+    wait_for(target, data_space(phase, room_in(target.directory).block), files_in(phase.pattern),
+             phase.pattern.files == 1);
+}
+
+void wait_for_space_of_image(const Target& target, Bytes size) {
+    wait_for(target, size, "the image for a new file system", true);
 }
 
 }  // namespace fsshare::files

@@ -9,8 +9,8 @@
 
 namespace fsshare::files {
 
-TimedWindow::TimedWindow(const Target& target, Direction direction)
-    : target_(target), direction_(direction), counters_(target.counters, true) {}
+TimedWindow::TimedWindow(const Target& target, Direction direction, Company* company)
+    : target_(target), direction_(direction), company_(company), counters_(target.counters, true) {}
 
 void TimedWindow::read_traffic(Moment& moment) const {
     moment.device = target_.monitor.activity();
@@ -23,12 +23,14 @@ void TimedWindow::start() {
     migrations_.emplace();
     read_traffic(start_);
     start_.usage = process_usage();
+    if (company_ != nullptr) company_->start();
     counters_.start();
     watch_ = {};
 }
 
 void TimedWindow::lap() {
     lap_.time = watch_.elapsed();
+    if (company_ != nullptr) lap_.company = company_->tally();
     lap_.usage = process_usage();
     lap_.counts = counters_.counts();
     lap_.device = target_.monitor.activity();
@@ -37,10 +39,24 @@ void TimedWindow::lap() {
 void TimedWindow::stop() {
     end_.time = watch_.elapsed();
     counters_.stop();
+    if (company_ != nullptr) end_.company = company_->tally();
     end_.usage = process_usage();
+    // Before the process's count, so that a read in between cannot make ours look smaller than it is.
+    if (company_ != nullptr) company_from_storage_ = company_->from_storage();
     read_traffic(end_);
     end_.counts = counters_.counts();
     if (migrations_) end_.migrations = migrations_->so_far();
+    if (company_ == nullptr) return;
+    company_in_all_ = company_->tally();
+    company_->stop();
+}
+
+void TimedWindow::add_company(Fields& readings, const Moment& end) const {
+    readings.set(reading::background_bytes, end.company.moved);
+    readings.set(reading::background_due, end.company.due);
+    readings.set(reading::background_read, company_from_storage_);
+    readings.set(reading::background_written, company_in_all_.written);
+    readings.set(reading::background_flushes, static_cast<std::int64_t>(company_in_all_.flushes));
 }
 
 Measurement TimedWindow::whole(const char* measure, Fields readings) const {
@@ -55,8 +71,15 @@ Measurement TimedWindow::until(const Moment& end, const char* measure, Fields re
     // Our I/O is told from a stranger's over the whole window, as buffered data reaches the disk only at its
     // end.
     readings.set(reading::storage, start_.from_storage && end_.from_storage
-                                       ? *end_.from_storage - *start_.from_storage
+                                       ? *end_.from_storage - *start_.from_storage - company_from_storage_
                                        : Value());
+    if (company_ != nullptr) add_company(readings, end);
+    if (target_.image_home != nullptr && start_.device && end_.device) {
+        readings.set(reading::image_read, end_.device->read - start_.device->read);
+        readings.set(reading::image_written, end_.device->written - start_.device->written);
+        readings.set(reading::image_flushes,
+                     static_cast<std::int64_t>(end_.device->others - start_.device->others));
+    }
     if (start_.disk && end_.disk) {
         readings.set(reading::disk_read, end_.disk->read - start_.disk->read);
         readings.set(reading::disk_written, end_.disk->written - start_.disk->written);

@@ -8,6 +8,7 @@
 #include "foreign_io.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/readings.hpp"
+#include "surroundings_warnings.hpp"
 
 namespace fsshare::files {
 namespace {
@@ -105,6 +106,7 @@ std::vector<TrialWarning> trial_warnings() {
         {.code = "verify", .applies = verified, .explain = explain_verified, .largest_effect = no_effect},
     };
     warnings.insert(warnings.end(), others.begin(), others.end());
+    std::ranges::copy(surroundings_warnings(), std::back_inserter(warnings));
     return warnings;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "fsshare/base/text.hpp"
+#include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/workload.hpp"
 #include "fsshare/report/phrases.hpp"
 
@@ -36,7 +37,65 @@ std::string adverb_of(const std::string& sharing) {
     return sharing == "parallel" ? "in parallel" : sharing;
 }
 
+/// For arms that do the same in other surroundings.
+std::optional<Wording> wording_of_surroundings(const TableReport& table, const CellReport& cell,
+                                               const Fields& shared, const std::vector<std::string>& names) {
+    const auto differ_only_in = [&names](const std::vector<std::string>& keys) {
+        return !names.empty() && std::ranges::all_of(names, [&keys](const std::string& name) {
+            return std::ranges::count(keys, name) > 0;
+        });
+    };
+    const std::string phase = table.measure == measure::read ? "read" : "write";
+    const std::string sharing = text_at(shared, phase);
+    const std::string work =
+        fmt::format("{} {}{}{}", phase == "read" ? "Reading" : "Writing", files_of(shared),
+                    sharing.empty() || sharing == "separate" ? "" : " " + manner_of(sharing),
+                    table.measure == measure::write_calls ? ", up to the last call," : "");
+    if (differ_only_in({"background_writers", "background_readers", "background_rate"})) {
+        return Wording{.variant = work + " " + company_of(cell.variant.workload),
+                       .baseline = company_of(cell.baseline.workload),
+                       .said = {"files", "file_size", phase, "background_rate"}};
+    }
+    if (!differ_only_in({"file_system", "age", "fill"})) return std::nullopt;
+    Workload baseline = cell.baseline.workload;
+    Workload variant = cell.variant.workload;
+    // A sentence about several file systems names none.
+    if (shared.find("file_system") == nullptr && std::ranges::count(names, "file_system") == 0) {
+        for (Workload* arm : {&baseline, &variant}) arm->set("file_system", "a file system");
+    }
+    return Wording{.variant = work + " on " + file_system_of(variant),
+                   .baseline = "on " + file_system_of(baseline),
+                   .said = {"files", "file_size", phase, "file_system", "age", "fill"}};
+}
+
 }  // namespace
+
+std::string file_system_of(const Workload& workload) {
+    const std::string type = workload.known<std::string>("file_system").value_or("host");
+    if (type == "host") return "the directory's own file system";
+    std::vector<std::string> state;
+    if (workload.number("age") > 0.0) state.push_back("at age " + text_at(workload, "age"));
+    if (workload.number("fill") > 0.0) state.push_back(text_at(workload, "fill") + " full");
+    return type + " " + (state.empty() ? "when new" : listed(state, "and"));
+}
+
+std::string company_of(const Workload& workload) {
+    std::vector<std::string> threads;
+    for (const auto& [key, noun] :
+         {std::pair{"background_writers", "writer"}, {"background_readers", "reader"}}) {
+        if (const std::int64_t count = workload.known<std::int64_t>(key).value_or(0); count > 0)
+            threads.push_back(counted(static_cast<std::uint64_t>(count), noun));
+    }
+    if (threads.empty()) return "alone";
+    const std::optional<Bytes> rate = workload.known<Bytes>("background_rate");
+    return "beside " + listed(threads, "and") +
+           (rate ? fmt::format(" at {}/s each", exact_size(*rate)) : " at full speed");
+}
+
+std::string same_file_system(const Workload& workload) {
+    const std::string type = workload.known<std::string>("file_system").value_or("host");
+    return type == "host" ? "" : " --set " + shell_word("file_system=" + type);
+}
 
 std::string manner_of_writing(const Workload& workload) {
     const std::string flushing = flushing_of(workload);
@@ -49,7 +108,8 @@ std::string manner_of_writing(const Workload& workload) {
 std::optional<Wording> wording_of(const TableReport& table, const CellReport& cell, const Fields& shared) {
     const std::vector<std::string> names =
         differing_keys(table.keys, cell.baseline.workload, cell.variant.workload);
-    if (names.size() != 1 || (names.front() != "read" && names.front() != "write")) return std::nullopt;
+    if (names.size() != 1 || (names.front() != "read" && names.front() != "write"))
+        return wording_of_surroundings(table, cell, shared, names);
     const std::string baseline = manner_of(text_at(cell.baseline.workload, names.front()));
     const std::string variant = manner_of(text_at(cell.variant.workload, names.front()));
 

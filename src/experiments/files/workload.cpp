@@ -12,12 +12,16 @@ bool is(const Workload& workload, std::string_view key, std::string_view word) {
     return workload.known<std::string>(key) == word;
 }
 
+Pattern plain_pattern_of(const Workload& workload, const std::string& phase) {
+    return {.files = static_cast<std::uint32_t>(workload.get<std::int64_t>("files")),
+            .file_size = workload.get<Bytes>("file_size"),
+            .block = workload.get<Bytes>(phase + "_block"),
+            .call = workload.get<Bytes>("io_size"),
+            .flush_each_block = phase == "write" && is(workload, "sync", "fdatasync")};
+}
+
 Pattern pattern_of(const Workload& workload, const std::string& phase) {
-    Pattern pattern{.files = static_cast<std::uint32_t>(workload.get<std::int64_t>("files")),
-                    .file_size = workload.get<Bytes>("file_size"),
-                    .block = workload.get<Bytes>(phase + "_block"),
-                    .call = workload.get<Bytes>("io_size"),
-                    .flush_each_block = phase == "write" && is(workload, "sync", "fdatasync")};
+    Pattern pattern = plain_pattern_of(workload, phase);
     if (is(workload, phase, "interleaved")) pattern.sharing = Sharing::interleaved;
     if (is(workload, phase, "parallel")) pattern.sharing = Sharing::parallel;
     if (is(workload, phase + "_access", "shuffled")) pattern.access = Access::shuffled;
@@ -60,6 +64,31 @@ std::string identity_of(const ReadPhase& phase) {
                        static_cast<int>(cache), verify);
 }
 
+std::string identity_of(const CompanyPlan& company) {
+    const auto& [writers, readers, rate] = company;
+    if (company.threads() == 0) return "";
+    return fmt::format(" beside {}, {} at {}", writers.pattern.files > 0 ? identity_of(writers) : "",
+                       readers.pattern.files > 0 ? identity_of(readers) : "", rate.value_or(Bytes{0}).count);
+}
+
+std::string identity_of(const VolumePlan& volume) {
+    const auto& [type, size, mkfs_options, mount_options, readahead, fill, age] = volume;
+    return fmt::format(" on {} {} {} {} {} {}\n{}", type, size.count, readahead.value_or(Bytes::max()).count,
+                       fill, age, mkfs_options, mount_options);
+}
+
+std::optional<std::string> setting_without_a_volume(const Workload& workload) {
+    if (volume_plan(workload)) return std::nullopt;
+    for (const char* name : {"volume_size", "mkfs_options", "mount_options", "readahead", "fill", "age"}) {
+        if (workload.at(name) == default_value(*find_key(schema().keys, name))) continue;
+        return fmt::format(
+            "{} needs a new file system, as fsshare never changes, fills or ages your own; add file_system = "
+            "ext4, xfs or btrfs",
+            name);
+    }
+    return std::nullopt;
+}
+
 std::optional<std::string> contradiction_in(const Pattern& pattern, const Method& method) {
     if (method.engine == EngineKind::sync && method.depth > 1) {
         return fmt::format(
@@ -97,12 +126,52 @@ ReadPhase read_phase(const Workload& workload) {
     return phase;
 }
 
+CompanyPlan company_plan(const Workload& workload) {
+    const auto streams = [&workload](const std::string& phase, const char* key) {
+        Pattern pattern = plain_pattern_of(workload, phase);
+        pattern.files = static_cast<std::uint32_t>(workload.get<std::int64_t>(key));
+        pattern.block = std::min(pattern.block, pattern.file_size);
+        pattern.call = std::min(pattern.call, pattern.block);
+        pattern.sharing = Sharing::parallel;
+        return pattern;
+    };
+    return {.writers = {.pattern = streams("write", "background_writers"),
+                        .method = {},
+                        .creation = {.open_flags = write_phase(workload).creation.open_flags}},
+            .readers = {.pattern = streams("read", "background_readers"),
+                        .method = {},
+                        .open_flags = direct_flag(workload, "read")},
+            .rate = workload.known<Bytes>("background_rate")};
+}
+
+std::optional<VolumePlan> volume_plan(const Workload& workload) {
+    if (is(workload, "file_system", "host")) return std::nullopt;
+    const auto options = [&workload](const char* key) {
+        return is(workload, key, "none") ? "" : workload.get<std::string>(key);
+    };
+    return VolumePlan{.type = workload.get<std::string>("file_system"),
+                      .size = workload.known<Bytes>("volume_size").value_or(Bytes{0}),
+                      .mkfs_options = options("mkfs_options"),
+                      .mount_options = options("mount_options"),
+                      .readahead = workload.known<Bytes>("readahead"),
+                      .fill = workload.get<Share>("fill").part,
+                      .age = workload.get<std::int64_t>("age")};
+}
+
 Work work_of(const Workload& workload, std::string_view measured) {
-    return {.setup = identity_of(write_phase(workload)),
-            .action = measured == measure::read ? identity_of(read_phase(workload)) : ""};
+    Work work{.setup = identity_of(write_phase(workload)), .action = {}};
+    if (measured == measure::read) work.action = identity_of(read_phase(workload));
+    (measured == measure::read ? work.action : work.setup) += identity_of(company_plan(workload));
+    if (const std::optional<VolumePlan> volume = volume_plan(workload)) {
+        work.setup += identity_of(*volume);
+        // Findings rank the file systems across cells, which is fair only if they were measured in turns.
+        work.shares_rounds = true;
+    }
+    return work;
 }
 
 std::optional<std::string> contradiction_in(const Workload& workload, std::string_view measured) {
+    if (auto reason = setting_without_a_volume(workload)) return reason;
     const WritePhase write = write_phase(workload);
     if (auto reason = contradiction_in(write.pattern, write.method)) return reason;
     if (write.method.step > Bytes{0} && write.pattern.access != Access::sequential &&

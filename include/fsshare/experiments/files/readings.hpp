@@ -38,6 +38,30 @@ constexpr const char* storage = "storage_bytes";
 constexpr const char* buffered = "buffered_bytes";
 /// Of a write with O_DIRECT: more may have, as a call that the queue lets fall behind lands in a hole.
 constexpr const char* queued_without_extents = "queued_without_extents";
+/// With company: what it moved in the trial's time, and what its rate had asked for by then.
+constexpr const char* background_bytes = "background_bytes";
+constexpr const char* background_due = "background_due";
+/// Over the same time as `disk_read`: what storage delivered to it, and how often it waited for stable
+/// storage.
+constexpr const char* background_read = "background_read";
+constexpr const char* background_flushes = "background_flushes";
+using fsshare::reading::background_written;
+/// On a new file system, over that time too: what its device asked of the image.
+constexpr const char* image_read = "image_read";
+constexpr const char* image_written = "image_written";
+constexpr const char* image_flushes = "image_flushes";
+/// That file system, as it was before the test files were written.
+constexpr const char* volume_type = "volume_type";
+constexpr const char* volume_size = "volume_size";
+constexpr const char* volume_used = "volume_used";
+constexpr const char* volume_readahead = "volume_readahead";
+constexpr const char* asked_fill = "asked_fill";
+constexpr const char* free_bytes = "free_bytes";
+constexpr const char* free_runs = "free_runs";
+constexpr const char* largest_free_run = "largest_free_run";
+constexpr const char* image_fragments = "image_fragments";
+constexpr const char* image_compressed = "image_compressed";
+constexpr const char* image_copy_on_write = "image_copy_on_write";
 /// Of an inspection. Without fragments, `unavailable` says why.
 constexpr const char* fragments_per_file = "fragments_per_file";
 constexpr const char* switches = "switches";

@@ -19,21 +19,33 @@ struct Target {
     /// The most that the kernel is sure to prefetch in one request.
     Bytes prefetch_part;
     bool in_memory = false;
+    /// For a new file system: the directory that holds its image.
+    const File* image_home = nullptr;
     Naming naming = Naming::unnamed;
     bool may_drop_caches = false;
     /// Known only if a workload writes with O_DIRECT.
     bool buffers_direct_writes = false;
     /// The performance counters to record.
     std::vector<std::string> counters = {};
+
+    /// Writes out all that waits, in the file system below an image too.
+    void sync() const;
 };
 
-/// With an allowance for extent trees, checksums and the like.
-[[nodiscard]] Bytes space_needed(const Target& target, const WritePhase& phase);
+[[nodiscard]] Bytes prefetch_part_of(const std::optional<Device>& device);
 
-/// Before a run: throws InputError if a set of files would pass a process limit or the free space.
+/// For its files and its company's, in blocks of that size, with an allowance for extent trees and the like.
+[[nodiscard]] Bytes space_needed(const Workload& workload, Bytes block);
+[[nodiscard]] std::uint64_t open_files_needed(const Workload& workload);
+
+/// Before a run: throws InputError if the files would pass a limit of the process.
+void check_process_limits(const Target& target, const Workload& workload);
+/// Likewise for the free space and inodes.
 void check_room(const Target& target, const Workload& workload);
+void check_room_for_image(const Target& target, Bytes size);
 
 /// During a run: waits for the last set's space to come back, and throws SystemError if it does not.
 void wait_for_space(const Target& target, const WritePhase& phase);
+void wait_for_space_of_image(const Target& target, Bytes size);
 
 }  // namespace fsshare::files

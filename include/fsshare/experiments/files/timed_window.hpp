@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "fsshare/experiments/files/target.hpp"
+#include "fsshare/io/company.hpp"
 #include "fsshare/io/transfer.hpp"
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/perf_counters.hpp"
@@ -16,7 +17,8 @@ namespace fsshare::files {
 /// should count.
 class TimedWindow {
 public:
-    TimedWindow(const Target& target, Direction direction);
+    /// A `company` works from `start` to `stop`.
+    TimedWindow(const Target& target, Direction direction, Company* company = nullptr);
 
     void start();
     /// Notes the time so far, and only what is quick to read, as the clock runs on.
@@ -38,19 +40,25 @@ private:
         std::optional<DeviceActivity> disk;
         std::optional<Bytes> from_storage;
         std::optional<std::int64_t> migrations;
+        CompanyTally company;
     };
 
     void read_traffic(Moment& moment) const;
+    void add_company(Fields& readings, const Moment& end) const;
     [[nodiscard]] Measurement until(const Moment& end, const char* measure, Fields readings) const;
 
     const Target& target_;
     Direction direction_;
+    Company* company_;
     CounterGroup counters_;
     std::optional<MigrationCount> migrations_;
     Stopwatch watch_;
     Moment start_;
     Moment lap_;
     Moment end_;
+    /// Taken after the disk's counters, so that it has all that those have.
+    CompanyTally company_in_all_;
+    Bytes company_from_storage_;
 };
 
 }  // namespace fsshare::files

@@ -6,6 +6,7 @@
 #include "fsshare/runner/experiment.hpp"
 #include "fsshare/scenario/key.hpp"
 #include "fsshare/storage/scratch_files.hpp"
+#include "fsshare/volume/volume_plan.hpp"
 
 namespace fsshare::files {
 
@@ -38,8 +39,24 @@ struct ReadPhase {
     bool verify = false;
 };
 
+/// The threads that work beside the measured phase. Each pattern has a file for each thread, and may have
+/// none.
+struct CompanyPlan {
+    static constexpr Pattern nobody{.files = 0, .file_size = {}, .block = {}, .call = {}};
+
+    WritePhase writers{.pattern = nobody, .method = {}, .creation = {}};
+    ReadPhase readers{.pattern = nobody, .method = {}};
+    /// Bytes a second for each thread.
+    std::optional<Bytes> rate = {};
+
+    [[nodiscard]] std::uint32_t threads() const { return writers.pattern.files + readers.pattern.files; }
+};
+
 [[nodiscard]] WritePhase write_phase(const Workload& workload);
 [[nodiscard]] ReadPhase read_phase(const Workload& workload);
+[[nodiscard]] CompanyPlan company_plan(const Workload& workload);
+/// Nothing for the file system that the directory is on. Its size is 0 if the workload leaves that open.
+[[nodiscard]] std::optional<VolumePlan> volume_plan(const Workload& workload);
 
 [[nodiscard]] Work work_of(const Workload& workload, std::string_view measured);
 

@@ -1,9 +1,7 @@
-#include "ranking.hpp"
+#include "fsshare/report/ranking.hpp"
 
 #include <algorithm>
 #include <functional>
-
-#include "fsshare/report/cell_selection.hpp"
 
 namespace fsshare {
 namespace {
@@ -33,7 +31,7 @@ RatioEstimate mean_over(const Cells& cells, const std::vector<RatioEstimate>& es
     return exact ? scaled(*exact, cautious.ratio / exact->ratio) : cautious;
 }
 
-Rank means_of(std::size_t file, const Cells& cells) {
+Rank means_of(std::size_t entrant, const Cells& cells) {
     std::vector<RatioEstimate> slowdowns;
     std::vector<RatioEstimate> times;
     std::vector<double> rates;
@@ -42,7 +40,7 @@ Rank means_of(std::size_t file, const Cells& cells) {
         if (const std::optional<RatioEstimate> time = time_of_variant(*cell)) times.push_back(*time);
         if (cell->variant.bytes_per_second > 0.0) rates.push_back(cell->variant.bytes_per_second.value_or(0));
     }
-    Rank rank{.file = file, .slowdown = mean_over(cells, slowdowns, true)};
+    Rank rank{.entrant = entrant, .slowdown = mean_over(cells, slowdowns, true)};
     if (times.size() == cells.size()) rank.time = mean_over(cells, times, false);
     if (rates.size() == cells.size()) rank.bytes_per_second = geometric_mean(rates);
     return rank;
@@ -65,19 +63,19 @@ std::vector<std::size_t> ranks_of(const std::vector<RatioEstimate>& estimates, d
     return ranks;
 }
 
-void rank_by_speed(Comparison& comparison) {
+void rank_by_speed(std::vector<Rank>& ranking, double threshold) {
     // Seconds for a byte and seconds in all cannot be compared.
-    const bool per_byte = std::ranges::any_of(
-        comparison.ranking, [](const Rank& rank) { return rank.bytes_per_second.has_value(); });
+    const bool per_byte =
+        std::ranges::any_of(ranking, [](const Rank& rank) { return rank.bytes_per_second.has_value(); });
     std::vector<Rank*> timed;
-    for (Rank& rank : comparison.ranking) {
+    for (Rank& rank : ranking) {
         if (rank.time && rank.bytes_per_second.has_value() == per_byte) timed.push_back(&rank);
     }
     const auto time_of = [](const Rank* rank) { return rank->time.value_or(RatioEstimate{}); };
     std::ranges::stable_sort(timed, {}, [&](const Rank* rank) { return time_of(rank).ratio; });
     std::vector<RatioEstimate> times;
     std::ranges::transform(timed, std::back_inserter(times), time_of);
-    const std::vector<std::size_t> ranks = ranks_of(times, comparison.threshold);
+    const std::vector<std::size_t> ranks = ranks_of(times, threshold);
     for (std::size_t index = 0; index < timed.size(); ++index) timed[index]->speed_rank = ranks[index];
 }
 
@@ -89,29 +87,17 @@ std::optional<RatioEstimate> time_of_variant(const CellReport& cell) {
     return time && rate > 0 ? scaled(*time, 1 / rate / time->ratio) : time;
 }
 
-void rank(Comparison& comparison) {
-    const auto counts = [](const ComparedResult& result) {
-        return result.cell != nullptr && result.cell->estimate && !result.cell->control;
-    };
-    std::vector<Cells> common(comparison.reports.size());
-    for (const ComparedTable& table : comparison.tables) {
-        for (const ComparedCell& cell : table.cells) {
-            if (!std::ranges::all_of(cell.results, counts)) continue;
-            for (std::size_t file = 0; file < common.size(); ++file)
-                common[file].push_back(cell.results[file].cell);
-        }
-    }
-    comparison.ranked_cells = common.front().size();
-    if (comparison.ranked_cells == 0) return;
-
-    for (std::size_t file = 0; file < common.size(); ++file)
-        comparison.ranking.push_back(means_of(file, common[file]));
-    std::ranges::stable_sort(comparison.ranking, {}, [](const Rank& rank) { return rank.slowdown.ratio; });
+std::vector<Rank> ranking_of(const std::vector<Cells>& entrants, double threshold) {
+    std::vector<Rank> ranking;
+    ranking.reserve(entrants.size());
+    for (const Cells& cells : entrants) ranking.push_back(means_of(ranking.size(), cells));
+    std::ranges::stable_sort(ranking, {}, [](const Rank& rank) { return rank.slowdown.ratio; });
     std::vector<RatioEstimate> slowdowns;
-    std::ranges::transform(comparison.ranking, std::back_inserter(slowdowns), &Rank::slowdown);
-    const std::vector<std::size_t> ranks = ranks_of(slowdowns, comparison.threshold);
-    for (std::size_t index = 0; index < ranks.size(); ++index) comparison.ranking[index].rank = ranks[index];
-    rank_by_speed(comparison);
+    std::ranges::transform(ranking, std::back_inserter(slowdowns), &Rank::slowdown);
+    const std::vector<std::size_t> ranks = ranks_of(slowdowns, threshold);
+    for (std::size_t index = 0; index < ranks.size(); ++index) ranking[index].rank = ranks[index];
+    rank_by_speed(ranking, threshold);
+    return ranking;
 }
 
 }  // namespace fsshare

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <tuple>
+
+#include "abilities.hpp"
+#include "fsshare/os/limits.hpp"
+#include "fsshare/volume/free_space.hpp"
+#include "volume_set.hpp"
+
+namespace fsshare::files {
+
+/// Makes the new file systems of one scenario in one directory.
+class VolumeMaker {
+public:
+    VolumeMaker(const Target& outer, const Host& host, const Scenario& scenario);
+
+    /// With its size; nothing for a workload on the directory's own file system.
+    [[nodiscard]] std::optional<VolumePlan> plan_of(const Workload& workload) const;
+
+    /// Tries each sort of file system once, so that what mkfs or the kernel refuses is known before the run.
+    [[nodiscard]] std::optional<std::string> obstacle_to(const VolumePlan& plan, const Workload& workload,
+                                                         std::string_view measured);
+
+    [[nodiscard]] std::unique_ptr<Fixture> new_fixture(
+        const VolumePlan& plan, const Workload& workload, Seed seed,
+        const std::function<void(const std::string&)>& on_long_step) const;
+
+private:
+    /// What was found out on an empty file system.
+    struct Findings {
+        Abilities abilities;
+        std::optional<std::string> obstacle = {};
+        Fullness fullness = {};
+        Room room = {};
+    };
+
+    [[nodiscard]] std::unique_ptr<VolumeTarget> make(const VolumePlan& plan) const;
+    Findings& findings_for(const VolumePlan& plan);
+
+    const Target& outer_;
+    const Host& host_;
+    Seed seed_;
+    Bytes automatic_size_;
+    std::map<std::tuple<std::string, Bytes, std::string, std::string>, Findings> findings_;
+    /// It exists only while a question is answered.
+    std::unique_ptr<VolumeTarget> specimen_;
+};
+
+}  // namespace fsshare::files
