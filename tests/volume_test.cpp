@@ -234,3 +234,41 @@ TEST_CASE_METHOD(VolumeBench, "the shipped scenarios name winners, and draw a li
     CHECK_THAT(expect(0, {"report", "r", "--format", "html"}).out,
                has("Slowdown against read block") && has(">file_system = btrfs<"));
 }
+
+TEST_CASE_METHOD(VolumeBench, "inodes count towards the size of a new file system") {
+    SKIP_UNLESS(can_mount(), mount_reason)
+    CHECK_THAT(expect(2, run_arguments(set({"file_system=ext4", "mkfs_options=-N 64", "fill=70%"}))).err,
+               has("inodes"));
+    const Json plan =
+        json(run_arguments(set({"file_system=ext4", "files=40000", "file_size=512"}) + Words{"--dry-run"}));
+    CHECK(plan["tables"][0]["cells"][0]["reason"].is_null());
+}
+
+TEST_CASE_METHOD(VolumeBench, "runs on new file systems are named after them, and differ in their workload") {
+    SKIP_UNLESS(can_mount(), mount_reason)
+    for (const std::string type : {"ext4", "xfs"})
+        expect(0, run_arguments({"--set", "file_system=" + type, "--out", type}));
+    const Json comparison = json({"compare", "ext4", "xfs"});
+    CHECK_THAT(comparison["labels"][1], has("-new-xfs"));
+    CHECK(warned(comparison, "other_workload"));
+}
+
+TEST_CASE_METHOD(VolumeBench, "a disk's own readahead is no difference in workload") {
+    Json report = json(run_arguments());
+    write_file(home / "a.json", report.dump());
+    report["mount"]["options"] = "rw,other";
+    if (!report["device"].is_null()) report["device"]["readahead"] = 4096;
+    write_file(home / "b.json", report.dump());
+    const Json comparison = json({"compare", "a.json", "b.json"});
+    CHECK(!comparison["differences"].empty());
+    CHECK(!warned(comparison, "other_workload"));
+}
+
+TEST_CASE_METHOD(VolumeBench, "a table whose baseline shares names no winner for sharing") {
+    SKIP_UNLESS(can_mount(), mount_reason)
+    use_tables(
+        "[[table]]\nname = 't'\nmeasure = 'read'\nbaseline = { read = 'interleaved' }\nvariant = { read = "
+        "'separate' }\n");
+    CHECK_THAT(expect(0, run_arguments(set({"file_system=host,ext4"}))).out,
+               has("For speed") && !has("For sharing"));
+}

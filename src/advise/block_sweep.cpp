@@ -14,14 +14,15 @@ constexpr Bytes smallest_block = 4_KiB;
 
 /// How often the device switches between files. Readahead makes a turn at least that long, whatever the
 /// block.
-double switches_of(const Workload& arm, const Host& host) {
+double switches_of(const ArmReport& report, const Host& host) {
+    const Workload& arm = report.workload;
     const double files = arm.number("files").value_or(1);
     if (arm.known<std::string>("read") == "separate") return files - 1;
     const auto direct = arm.known<std::string>("direct");
-    const Bytes readahead = host.device && direct != "read" && direct != "both"
-                                ? host.device->readahead.value_or(Bytes{0})
-                                : Bytes{0};
-    const double turn = std::max(arm.number("read_block").value_or(1), readahead.real());
+    const double of_device = host.device ? host.device->readahead.value_or(Bytes{0}).real() : 0;
+    const double readahead =
+        direct == "read" || direct == "both" ? 0 : report.volume.number("readahead").value_or(of_device);
+    const double turn = std::max(arm.number("read_block").value_or(1), readahead);
     return files * std::ceil(arm.number("file_size").value_or(0) / turn) - 1;
 }
 
@@ -87,7 +88,7 @@ std::optional<FittedModel> fit_model(std::vector<BlockCost>& blocks, const Host&
         const Workload& workload = cost.cell.variant.workload;
         bytes = workload.number("files").value_or(0) * workload.number("file_size").value_or(0);
         for (const ArmReport* arm : {&cost.cell.baseline, &cost.cell.variant}) {
-            points.emplace(switches_of(arm->workload, host), geometric_mean(arm->values, cost.cell.rounds));
+            points.emplace(switches_of(*arm, host), geometric_mean(arm->values, cost.cell.rounds));
         }
     }
     if (points.size() < 3 || points.begin()->first == points.rbegin()->first) return std::nullopt;
@@ -111,8 +112,8 @@ std::optional<FittedModel> fit_model(std::vector<BlockCost>& blocks, const Host&
         model.largest_error = std::max(model.largest_error, std::abs(time_for(count) / time - 1));
     }
     for (BlockCost& cost : blocks) {
-        cost.modelled = time_for(switches_of(cost.cell.variant.workload, host)) /
-                        time_for(switches_of(cost.cell.baseline.workload, host));
+        cost.modelled =
+            time_for(switches_of(cost.cell.variant, host)) / time_for(switches_of(cost.cell.baseline, host));
     }
     return model;
 }

@@ -147,6 +147,11 @@ void add_remedies(doc::Document& document, const Advice& advice, bool for_writer
 
 doc::Document document_of(const Advice& advice, doc::Medium medium) {
     std::vector<std::string> where = describe_storage(advice.host);
+    if (const Fields volume = advice.blocks.empty() ? Fields() : advice.blocks.front().cell.variant.volume;
+        !volume.empty()) {
+        where = {fmt::format("a new {} in an image there", to_text(volume.at("type"))),
+                 "readahead " + rounded_sum(volume.number("readahead").value_or(0))};
+    }
     where.insert(where.begin(), "Advice for " + advice.host.directory);
     doc::Document document{doc::Heading{join(where, " · ")}};
     add_findings(document, advice.findings, "What to do");

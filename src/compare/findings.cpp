@@ -170,16 +170,9 @@ std::vector<Note> warnings_of(const Comparison& comparison) {
                              "repeat a difference. Before you act on a small one, use `--set executions=5`.",
                              listed(single, "and"))});
     }
-    const Fields& keys = std::ranges::max_element(comparison.reports, {}, [](const Report& report) {
-                             return report.run.scenario.defaults.size();
-                         })->run.scenario.defaults;
     std::vector<std::string> workload;
     for (const Difference& difference : comparison.differences) {
-        const std::string& what = difference.what;
-        if (keys.find(what) != nullptr || what == "measure" || what.starts_with("baseline_") ||
-            what.starts_with("variant_")) {
-            workload.push_back(what);
-        }
+        if (difference.in_workload) workload.push_back(difference.what);
     }
     if (!workload.empty()) {
         warnings.push_back(

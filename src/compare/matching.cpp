@@ -111,9 +111,14 @@ bool differs(const Column& column) {
     return std::any_of(first, column.end(), [&first](const auto& value) { return value && value != *first; });
 }
 
-void add_once(std::vector<Difference>& differences, const std::string& what, const Column& column) {
-    if (!differs(column) || std::ranges::count(differences, what, &Difference::what) > 0) return;
-    Difference& difference = differences.emplace_back(Difference{.what = what, .values = {}});
+void add_once(std::vector<Difference>& differences, const std::string& what, const Column& column,
+              bool in_workload = true) {
+    const auto is_same = [&](const Difference& known) {
+        return known.what == what && known.in_workload == in_workload;
+    };
+    if (!differs(column) || std::ranges::any_of(differences, is_same)) return;
+    Difference& difference =
+        differences.emplace_back(Difference{.what = what, .values = {}, .in_workload = in_workload});
     for (const std::optional<Value>& value : column) difference.values.push_back(value.value_or(Value()));
 }
 
@@ -136,7 +141,7 @@ void add_fullness(std::vector<Difference>& differences, std::span<const Report> 
         if (used) known.push_back(*used);
     }
     if (!known.empty() && std::ranges::max(known) - std::ranges::min(known) > least_gap - 1e-9)
-        add_once(differences, "fullness", column);
+        add_once(differences, "fullness", column, false);
 }
 
 void add_workload_differences(std::vector<Difference>& differences, const ComparedCell& cell, Keys keys,
@@ -197,7 +202,7 @@ std::vector<Difference> differences_between(std::span<const Report> reports,
         for (const Report& report : reports) {
             column.push_back(report.published ? std::nullopt : std::optional(facts_of(report).at(fact.name)));
         }
-        add_once(differences, fact.name, column);
+        add_once(differences, fact.name, column, false);
     }
     for (const ComparedTable& table : tables) {
         Column measures;

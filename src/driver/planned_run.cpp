@@ -50,7 +50,7 @@ ResultHeader PlannedRun::begin_result(const std::optional<std::string>& label) {
     for (Note& note : check_counters(scenario_.counters)) notes.push_back(std::move(note));
     check_room(plan_, *experiment_);
     return {.tool_version = tool_version(),
-            .label = label.value_or(default_label(host())),
+            .label = label.value_or(experiment_->label_on(host())),
             .started = timestamp(),
             .scenario = scenario_,
             .pairings = plan_.pairings,

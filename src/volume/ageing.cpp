@@ -161,6 +161,12 @@ void populate(const File& root, const VolumePlan& plan, Seed seed,
 
 }  // namespace
 
+std::uint64_t inodes_for_other_files(const VolumePlan& plan) {
+    if (!plan.has_other_files()) return 0;
+    const double taken = plan.size.real() * (plan.age > 0 ? fullest : plan.fill);
+    return folder_count + static_cast<std::uint64_t>(taken / std::min(median_size, plan.size / 200).real());
+}
+
 void age_and_fill(ImageVolume& volume, const VolumePlan& plan, Seed seed,
                   const std::function<void(double)>& on_progress) {
     if (!plan.has_other_files()) return;

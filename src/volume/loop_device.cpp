@@ -78,7 +78,12 @@ LoopDevice::LoopDevice(const File& image) {
 
 void LoopDevice::add_and_open() {
     const unsigned long number = add_loop_device();
-    janitor_.emplace([number] { remove_loop_device(number); });
+    try {
+        janitor_.emplace([number] { remove_loop_device(number); });
+    } catch (const SystemError&) {
+        remove_loop_device(number);
+        throw;
+    }
     const std::string path = fmt::format("/dev/loop{}", number);
     if (::access(path.c_str(), F_OK) != 0)
         throw SystemError(ENOENT, "cannot see the new " + path + "; a container needs the host's /dev");

@@ -46,6 +46,8 @@ struct ComparedTable {
 struct Difference {
     std::string what;
     std::vector<Value> values;
+    /// A key of the workload, which may have the name of a fact about the disk.
+    bool in_workload = false;
 };
 
 /// The reports must outlive it. The first is the reference.

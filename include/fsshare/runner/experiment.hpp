@@ -9,6 +9,7 @@
 
 #include "fsshare/base/note.hpp"
 #include "fsshare/base/random.hpp"
+#include "fsshare/host/host.hpp"
 #include "fsshare/result/measurement.hpp"
 #include "fsshare/scenario/scenario.hpp"
 
@@ -82,6 +83,9 @@ public:
                                     const std::vector<const Workload*>& actions) = 0;
 
     [[nodiscard]] virtual std::unique_ptr<Fixture> new_fixture(const Workload& workload, Seed seed) = 0;
+
+    /// What to call the run, unless the user says.
+    [[nodiscard]] virtual std::string label_on(const Host& host) const { return default_label(host); }
 
     /// Set by the runner. An experiment calls it, outside any timing, to say what long step it is busy with.
     std::function<void(const std::string&)> on_long_step = [](const std::string& /*step*/) {};

@@ -7,6 +7,9 @@
 
 namespace fsshare {
 
+/// The most files and folders that it will hold for that, with a margin for chance.
+[[nodiscard]] std::uint64_t inodes_for_other_files(const VolumePlan& plan);
+
 /// Gives a new volume its plan's `age` and `fill`, by allocating and removing files without writing them. It
 /// takes no directory, so that it cannot be turned on a file system of the user's. `on_progress` gets the
 /// share that is done.

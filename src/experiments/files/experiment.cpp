@@ -29,7 +29,16 @@ public:
           volumes_(target_, host, scenario) {}
 
     [[nodiscard]] Work work_of(const Workload& workload, std::string_view measured) const override {
-        return files::work_of(workload, measured);
+        Work work = files::work_of(workload, measured);
+        // Findings rank the file systems across cells, which is fair only if they were measured in turns.
+        work.shares_rounds = volumes_.types().size() > 1 || !volumes_.types().contains("host");
+        return work;
+    }
+
+    [[nodiscard]] std::string label_on(const Host& host) const override {
+        const std::set<std::string>& types = volumes_.types();
+        if (types.size() > 1 || types.contains("host")) return default_label(host);
+        return (host.device ? host.device->name + "-new-" : "new-") + *types.begin();
     }
 
     [[nodiscard]] Cost setup_cost(const Workload& workload) const override {

@@ -45,12 +45,15 @@ Contest contest_in(const Report& report, const Qualifies& qualifies) {
     return contest.names.size() > 1 && !contest.entrants.front().empty() ? contest : Contest{};
 }
 
-/// Cells whose arms differ in some of these keys and in no other.
-Qualifies differing_only_in(std::vector<std::string> keys) {
+/// Cells whose variant adds some of these keys to a baseline without them, and differs in no other.
+Qualifies adding_only(std::vector<std::string> keys) {
     return [keys = std::move(keys)](const TableReport& table, const CellReport& cell) {
-        return std::ranges::all_of(
-            differing_keys(table.keys, cell.baseline.workload, cell.variant.workload),
-            [&keys](const std::string& key) { return std::ranges::count(keys, key) > 0; });
+        const Workload& baseline = cell.baseline.workload;
+        return std::ranges::all_of(differing_keys(table.keys, baseline, cell.variant.workload),
+                                   [&](const std::string& key) {
+                                       return std::ranges::count(keys, key) > 0 &&
+                                              baseline.at(key) == default_value(*find_key(table.keys, key));
+                                   });
     };
 }
 
@@ -111,7 +114,7 @@ void add_speed(std::vector<std::string>& findings, const Report& report) {
 
 void add_slowdown(std::vector<std::string>& findings, const Report& report, const char* subject,
                   std::vector<std::string> keys) {
-    const Contest contest = contest_in(report, differing_only_in(std::move(keys)));
+    const Contest contest = contest_in(report, adding_only(std::move(keys)));
     if (contest.names.empty()) return;
     std::vector<Placing> placings;
     for (const Rank& rank : ranking_of(contest.entrants, report.run.scenario.threshold))

@@ -81,15 +81,20 @@ void add_company(std::vector<std::string>& findings, const Cells& all) {
         return cell->variant.background.number("asked_bytes_per_second").has_value();
     });
     const bool behind = std::ranges::any_of(cells, [](const CellReport* cell) {
-        return std::ranges::count(cell->flags, "background_behind") > 0;
+        return std::ranges::count(cell->flags, "background_behind") +
+                   std::ranges::count(cell->flags, "background_idle") >
+               0;
     });
+    const std::string other_company = company_of(worst.baseline.workload);
+    const std::string before = other_company == company_of(arm.workload)
+                                   ? ""
+                                   : fmt::format(", against {} {}", p99_of(worst.baseline), other_company);
     findings.push_back(
-        fmt::format("{} {}{}, the work gets {}, and 1 call in 100 takes {} or longer, against {}. The "
+        fmt::format("{} {}{}, the work gets {}, and 1 call in 100 takes {} or longer{}. The "
                     "company moves {} MiB/s{}.",
                     cells.size() > 1 ? "At worst," : "When it runs", company_of(arm.workload),
                     arm.volume.empty() ? "" : " on " + file_system_of(arm.workload),
-                    format_rate(arm.bytes_per_second.value_or(0)), p99_of(arm),
-                    p99_of(worst.baseline) + " " + company_of(worst.baseline.workload),
+                    format_rate(arm.bytes_per_second.value_or(0)), p99_of(arm), before,
                     company_rate_text(arm), paced && !behind ? ", and never falls behind" : ""));
 }
 

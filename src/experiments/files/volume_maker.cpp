@@ -21,7 +21,9 @@ Bytes automatic_size_for(const Scenario& scenario) {
                 const std::optional<VolumePlan> plan = volume_plan(*arm);
                 if (!plan || plan->size > Bytes{0}) continue;
                 const double free = space_needed(*arm, 4_KiB).real() * 1.25 + (64_MiB).real();
-                size = std::max(size, free / (1 - plan->fill) + (256_MiB).real());
+                // mke2fs makes an inode for every 16 KiB.
+                const double for_inodes = (20_KiB * open_files_needed(*arm)).real();
+                size = std::max({size, free / (1 - plan->fill) + (256_MiB).real(), for_inodes});
             }
         }
     }
@@ -31,7 +33,13 @@ Bytes automatic_size_for(const Scenario& scenario) {
 }  // namespace
 
 VolumeMaker::VolumeMaker(const Target& outer, const Host& host, const Scenario& scenario)
-    : outer_(outer), host_(host), seed_(scenario.seed), automatic_size_(automatic_size_for(scenario)) {}
+    : outer_(outer), host_(host), seed_(scenario.seed), automatic_size_(automatic_size_for(scenario)) {
+    for (const Table& table : scenario.tables) {
+        for (const Cell& cell : table.cells)
+            types_.insert({cell.baseline.get<std::string>("file_system"),
+                           cell.variant.get<std::string>("file_system")});
+    }
+}
 
 std::optional<VolumePlan> VolumeMaker::plan_of(const Workload& workload) const {
     std::optional<VolumePlan> plan = volume_plan(workload);
@@ -93,10 +101,12 @@ std::optional<std::string> VolumeMaker::obstacle_to(const VolumePlan& plan, cons
             exact_size(plan.size), plan.fill > 0 ? " and a fill of " + format_percent(plan.fill) : "",
             rounded_size(free), rounded_size(needed));
     }
-    if (const std::uint64_t files = open_files_needed(workload);
+    if (const std::uint64_t files = open_files_needed(workload) + inodes_for_other_files(plan);
         findings.room.files.value_or(files) < files) {
-        return fmt::format("{} with a volume_size of {} has only {}; raise volume_size", plan.type,
-                           exact_size(plan.size), counted(findings.room.files.value_or(0), "inode"));
+        return fmt::format(
+            "{} with a volume_size of {} has only {}, and about {} are needed; raise volume_size, or ask "
+            "mkfs for more",
+            plan.type, exact_size(plan.size), counted(findings.room.files.value_or(0), "inode"), files);
     }
     return std::nullopt;
 }

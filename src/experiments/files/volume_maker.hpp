@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "abilities.hpp"
@@ -15,6 +16,9 @@ namespace fsshare::files {
 class VolumeMaker {
 public:
     VolumeMaker(const Target& outer, const Host& host, const Scenario& scenario);
+
+    /// The values of `file_system` in the scenario.
+    [[nodiscard]] const std::set<std::string>& types() const { return types_; }
 
     /// With its size; nothing for a workload on the directory's own file system.
     [[nodiscard]] std::optional<VolumePlan> plan_of(const Workload& workload) const;
@@ -43,6 +47,7 @@ private:
     const Host& host_;
     Seed seed_;
     Bytes automatic_size_;
+    std::set<std::string> types_;
     std::map<std::tuple<std::string, Bytes, std::string, std::string>, Findings> findings_;
     /// It exists only while a question is answered.
     std::unique_ptr<VolumeTarget> specimen_;

@@ -162,11 +162,7 @@ Work work_of(const Workload& workload, std::string_view measured) {
     Work work{.setup = identity_of(write_phase(workload)), .action = {}};
     if (measured == measure::read) work.action = identity_of(read_phase(workload));
     (measured == measure::read ? work.action : work.setup) += identity_of(company_plan(workload));
-    if (const std::optional<VolumePlan> volume = volume_plan(workload)) {
-        work.setup += identity_of(*volume);
-        // Findings rank the file systems across cells, which is fair only if they were measured in turns.
-        work.shares_rounds = true;
-    }
+    if (const std::optional<VolumePlan> volume = volume_plan(workload)) work.setup += identity_of(*volume);
     return work;
 }
 
