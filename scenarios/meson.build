@@ -30,13 +30,14 @@ foreach name : [
   'thesis/files-4',
   'thesis/files-5',
   'thesis/files-6',
+  'thesis/transcode',
 ]
   text = import('fs').read(name + '.toml')
   shipped_entries += 'ShippedScenario{"' + name + '", R"toml(' + text + ')toml"},'
 endforeach
 
 published_entries = []
-foreach number : range(8, 18)
+foreach number : [3, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17]
   name = 'thesis/table-3.@0@'.format(number)
   published_entries += 'PublishedTable{"' + name + '", R"json(' + import('fs').read(name + '.json') + ')json"},'
 endforeach

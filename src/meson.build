@@ -18,6 +18,7 @@ foreach folder : [
   'report',
   'experiments/files',
   'experiments/cpu_cache',
+  'experiments/commands',
   'experiments',
   'inputs',
   'compare',

@@ -95,7 +95,7 @@ TEST_CASE("what differed between the set-ups is listed") {
 }
 
 TEST_CASE("a published table is a side, but is not judged") {
-    std::vector reports{parse_report(published_tables().front().json, "t", rules_of),
+    std::vector reports{parse_report(published_tables()[1].json, "t", rules_of),
                         report_with("mine", {2.28, 9}, {"sync=none,o_sync"})};
     reports[1].tables[0].name = "interleaved-read";
     const Json cell = json_of(reports)["tables"][0]["cells"][18];

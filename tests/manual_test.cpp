@@ -35,7 +35,7 @@ set -eu
 fsshare() {
   local small=(--set rounds=2 --set warmup=0 --set precision=off)
   case "$*" in
-    run\ cpu/*|*--dry-run) ;;
+    run\ cpu/*|together*|*--dry-run) ;;
     run*|advise*) small+=(--set file_size=256KiB) ;;
     *) small=() ;;
   esac

@@ -34,6 +34,7 @@ test_sources = files(
   'image_mounted_test.cpp',
   'image_test.cpp',
   'image_wrapping_test.cpp',
+  'kernel_features_test.cpp',
   'key_order_test.cpp',
   'layout_measures_test.cpp',
   'layout_mounted_test.cpp',
@@ -56,6 +57,7 @@ test_sources = files(
   'support/sandbox.cpp',
   'support/traces.cpp',
   'test_data_test.cpp',
+  'together_test.cpp',
   'tree_test.cpp',
   'volume_test.cpp',
 )

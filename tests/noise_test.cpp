@@ -124,7 +124,7 @@ TEST_CASE("a JSON report reads back whole, and a damaged one is refused") {
 }
 
 TEST_CASE_METHOD(Workbench, "the thesis's tables are marked as published, and have no interval of ours") {
-    REQUIRE(published_tables().size() == 10);
+    REQUIRE(published_tables().size() == 11);
     for (const auto& [name, text] : published_tables()) {
         const Report report = parse_report(text, "t", rules_of);
         CHECK(report.published);

@@ -2,6 +2,7 @@
 
 #include "fsshare/base/encoding.hpp"
 #include "fsshare/base/text.hpp"
+#include "fsshare/experiments/commands/kind.hpp"
 #include "fsshare/scenario/shipped.hpp"
 #include "support/catch.hpp"
 #include "support/sandbox.hpp"
@@ -204,9 +205,11 @@ TEST_CASE("every file under scenarios/ is compiled in, byte for byte, and loads"
 }
 
 TEST_CASE("the reference has a row for every key, with its words and default") {
-    const std::string reference =
-        read_file(source_path("docs/scenarios.md")) + read_file(source_path("docs/processor-caches.md"));
-    for (const auto* keys : {&run_keys(), &files::schema().keys, &cpu_cache::schema().keys}) {
+    const std::string reference = read_file(source_path("docs/scenarios.md")) +
+                                  read_file(source_path("docs/processor-caches.md")) +
+                                  read_file(source_path("docs/real-programs.md"));
+    for (const auto* keys :
+         {&run_keys(), &files::schema().keys, &cpu_cache::schema().keys, &commands::kind().schema.keys}) {
         for (const Key& key : *keys) {
             const std::size_t start = reference.find("\n| `" + std::string(key.name) + "` |");
             INFO(key.name);

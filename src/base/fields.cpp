@@ -19,6 +19,7 @@ std::string to_text(const Value& value) {
         std::string operator()(Bytes size) const { return exact_size(size); }
         std::string operator()(Share share) const { return fmt::format("{:.12g}%", share.part * 100); }
         std::string operator()(const std::string& text) const { return text; }
+        std::string operator()(const Texts& texts) const { return join(texts, " and "); }
     };
     return std::visit(Writer{}, value);
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "fsshare/base/encoding.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
@@ -33,7 +35,15 @@ std::string text_of(Json json, int indent) {
     return json.dump(indent) + '\n';
 }
 
-Value value_of(const Json& json) {
+Value value_of(const Json& object, const std::string& name) {
+    const Json& json = object.at(name);
+    if (json.is_string()) return exact_member(object, name);
+    if (json.is_array() && object.contains(name + exact_suffix)) {
+        const std::string exact = exact_member(object, name);
+        const std::vector<std::string_view> texts = split(exact, '\0');
+        return Texts(texts.begin(), texts.end());
+    }
+    if (json.is_array() && std::ranges::all_of(json, &Json::is_string)) return json.get<Texts>();
     if (json.is_boolean()) return json.get<bool>();
     if (json.is_number_integer()) return json.get<std::int64_t>();
     if (json.is_number()) return json.get<double>();
@@ -69,6 +79,9 @@ Json json_of(const Fields& fields) {
                     put_exact(object, field.name, value);
                 } else if constexpr (std::is_same_v<Type, std::monostate>) {
                     object[field.name] = nullptr;
+                } else if constexpr (std::is_same_v<Type, Texts>) {
+                    put_exact(object, field.name, join(value, std::string_view("\0", 1)));
+                    object[field.name] = value;
                 } else if constexpr (std::is_same_v<Type, Share>) {
                     object[field.name] = value.part;
                 } else {
@@ -84,7 +97,7 @@ Fields fields_of(const Json& object) {
     Fields fields;
     for (const auto& [name, json] : object.get_ref<const Json::object_t&>()) {
         if (name.ends_with(exact_suffix)) continue;
-        fields.set(name, json.is_string() ? exact_member(object, name) : value_of(json));
+        fields.set(name, value_of(object, name));
     }
     return fields;
 }

@@ -70,6 +70,7 @@ Command parse_arguments(int count, const char* const* arguments) {
     app.add_option("--completions", shell, "Print the completions for bash, zsh or fish")->type_name("SHELL");
     Command chosen;
     declare_run(app, chosen);
+    declare_together(app, chosen);
     declare_layout(app, chosen);
     // The command of `watch` is kept from CLI11, which would read options and lists into it.
     const std::span<const char* const> words(arguments, static_cast<std::size_t>(count));

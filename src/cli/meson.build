@@ -13,10 +13,12 @@ cli_sources = files(
   'pages_command.cpp',
   'progress_bar.cpp',
   'report_command.cpp',
+  'run_and_report.cpp',
   'run_command.cpp',
   'scenarios_command.cpp',
   'subcommand.cpp',
   'terminal.cpp',
+  'together_command.cpp',
   'watch_command.cpp',
 )
 

@@ -1,26 +1,18 @@
 #include "fsshare/base/error.hpp"
-#include "fsshare/compare/output.hpp"
-#include "fsshare/driver/run.hpp"
 #include "fsshare/experiments/kinds.hpp"
 #include "fsshare/inputs/scenario_source.hpp"
-#include "fsshare/report/output.hpp"
-#include "output.hpp"
-#include "progress_bar.hpp"
+#include "run_and_report.hpp"
 #include "subcommand.hpp"
 
 namespace fsshare::cli {
 namespace {
 
-struct RunCommand : RunRequest, TableChoice {
+struct RunCommand : RunRequest, TableChoice, RunOutput {
     std::optional<std::string> scenario;
-    bool dry_run = false;
-    ReportDetails details;
-    Format format = Format::text;
+    bool allow_commands = false;
 };
 
 Status execute(const RunCommand& command) {
-    if (command.append && !command.out)
-        throw InputError("--append needs --out, to name the result that it adds to");
     if (!command.scenario && command.variant.empty() && command.baseline.empty()) {
         throw InputError(
             "run needs a scenario, as in `fsshare run interleave-32k`, or a question, as in `fsshare run "
@@ -30,26 +22,16 @@ Status execute(const RunCommand& command) {
                                   ? find_scenario(*command.scenario)
                                   : ScenarioText{.name = "custom", .origin = "the command line", .toml = ""};
     Scenario scenario = load(text, command.overrides, command);
-    check_details(command.details, kind_of(scenario).rules, false, scenario.name);
+    if (kind_of(scenario).commands_in != nullptr && text.is_file && !command.allow_commands &&
+        !command.dry_run) {
+        throw InputError(text.origin +
+                         " runs commands, with all your rights. Read them with --dry-run, and add "
+                         "--allow-commands if you trust them");
+    }
     RunRequest request = static_cast<const RunRequest&>(command);
     request.may_take_stored_tables = is_shipped(text) && command.names.empty() && command.variant.empty();
 
-    ProgressBar bar;
-    Run run(std::move(scenario), std::move(request), bar);
-    if (command.dry_run) {
-        show(run.preview(), command.format);
-        return Status::done;
-    }
-    const std::vector<Report> reports = run.execute();
-    const std::vector<std::string> stored = run.stored_paths();
-    const ReportDetails details =
-        for_output(command.details, stored.size() == reports.size() ? stored : std::vector<std::string>());
-    // Where the results are stored is said even if the report cannot be printed.
-    const Status shown = attempt([&] {
-        if (reports.size() > 1) show(compare(reports), command.format, details);
-        if (reports.size() == 1) show(reports.front(), command.format, details);
-    });
-    return run.conclude() ? shown : Status::failed;
+    return run_and_report(std::move(scenario), std::move(request), command);
 }
 
 }  // namespace
@@ -71,15 +53,9 @@ void declare_run(CLI::App& app, Command& chosen) {
     run.option("--dir", &RunCommand::directories, "DIR",
                "Where the test files go (default: the working directory); repeat it to compare disks")
         ->allow_extra_args(false);
-    run.option("--label", &RunCommand::labels, "NAME",
-               "What to call each disk (default: device and file system)")
-        ->allow_extra_args(false);
-    run.option("--out", &RunCommand::out, "PATH",
-               "The result file, or a folder for several disks (default: a new file in fsshare-results/)");
+    declare_result(run);
     run.flag("--keep", &RunCommand::keep, "Leave the last trial's files in place, and say where");
-    run.flag("--append", &RunCommand::append, "Add one execution to the result that --out names");
-    declare_details(run);
-    run.flag("--dry-run", &RunCommand::dry_run, "Show the cells, the bytes and the space needed, and stop");
+    run.flag("--allow-commands", &RunCommand::allow_commands, "Let a scenario file run the commands in it");
 }
 
 }  // namespace fsshare::cli

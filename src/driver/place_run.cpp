@@ -34,7 +34,7 @@ PlanPreview PlaceRun::preview(const ResultLocation& location) const {
                 {.code = code, .message = fmt::format("A run would be refused: {}", error.what())});
         }
     };
-    if (planned_.kind().uses_storage) {
+    if (totals_.written > Bytes{0}) {
         foresee("not_writable", [&] { blaming_input([&] { planned_.directory().check_writable(); }); });
     }
     foresee("no_room", [&] { check_room(planned_.plan(), planned_.experiment()); });
@@ -113,7 +113,7 @@ bool PlaceRun::conclude() const {
 void PlaceRun::announce() const {
     const Scenario& scenario = planned_.scenario();
     std::string text = counted(totals_.trials, "trial");
-    text += planned_.kind().uses_storage
+    text += totals_.written > Bytes{0}
                 ? fmt::format(" will write {} and read {} in {}", rounded_size(totals_.written),
                               rounded_size(totals_.read), host().directory)
                 : " will run";

@@ -51,6 +51,12 @@ doc::Document document_of(const PlanPreview& preview) {
         cells += table.cells.size();
     }
 
+    if (kind.commands_in != nullptr) {
+        document.emplace_back(doc::Heading{"The commands that it runs"});
+        for (const std::string& command : kind.commands_in(scenario))
+            document.emplace_back(doc::Paragraph{.text = command, .attached = true, .wraps = false});
+    }
+
     const PlanTotals& totals = preview.totals;
     const std::string free =
         preview.free_space ? fmt::format(", of {} free", rounded_size(*preview.free_space)) : "";
@@ -60,7 +66,7 @@ doc::Document document_of(const PlanPreview& preview) {
                               counted(preview.plan.trials.size(), "trial"),
                               counted(static_cast<std::uint64_t>(scenario.rounds), "round"),
                               counted(static_cast<std::uint64_t>(scenario.warmup), "warm-up round"))}}};
-    if (kind.uses_storage) {
+    if (totals.written > Bytes{0}) {
         sums.items.insert(
             sums.items.end(),
             {
@@ -112,6 +118,7 @@ Json json_of(const PlanPreview& preview) {
                  {"space_free", or_null(preview.free_space)}});
     put_host(json, preview.host);
     json["warnings"] = preview.warnings;
+    if (const auto commands_in = kind_of(scenario).commands_in) json["commands"] = commands_in(scenario);
     json["tables"] = Json::array();
     for (const Table& table : scenario.tables) {
         Json cells = Json::array();

@@ -58,6 +58,8 @@ void require_agreement(const Table& stored, const Scenario& asked,
 
 Scenario with_stored_tables(Scenario scenario, const std::string& path,
                             const std::vector<std::string>& overrides) {
+    // No command is ever taken from a result.
+    if (kind_of(scenario).commands_in != nullptr) return scenario;
     struct stat status{};
     if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return scenario;
     try {

@@ -3,6 +3,7 @@
 #include <array>
 #include <stdexcept>
 
+#include "fsshare/experiments/commands/kind.hpp"
 #include "fsshare/experiments/cpu_cache/kind.hpp"
 #include "fsshare/experiments/files/kind.hpp"
 #include "fsshare/report/rules.hpp"
@@ -14,6 +15,7 @@ namespace {
 constexpr std::array kinds{
     files::kind,
     cpu_cache::kind,
+    commands::kind,
 };
 
 const Kind* kind_named(std::string_view name) {

@@ -1,5 +1,6 @@
 sources += files(
   'activity.cpp',
+  'bandwidth_limit.cpp',
   'device.cpp',
   'device_stack.cpp',
   'file_system_type.cpp',

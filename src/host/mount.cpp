@@ -41,6 +41,13 @@ std::string text_or_empty(const char* text) {
     return text != nullptr ? text : "";
 }
 
+Mount mount_of_entry(libmnt_fs* entry) {
+    return Mount{.point = text_or_empty(::mnt_fs_get_target(entry)),
+                 .source = text_or_empty(::mnt_fs_get_source(entry)),
+                 .type = text_or_empty(::mnt_fs_get_fstype(entry)),
+                 .options = text_or_empty(::mnt_fs_get_options(entry))};
+}
+
 struct statfs file_system_status(const File& file) {
     struct statfs status{};
     ::fstatfs(file.descriptor(), &status);
@@ -53,10 +60,19 @@ std::optional<Mount> find_mount(const File& file) {
     const MountTable table = read_mount_table();
     libmnt_fs* entry = entry_for(table, file);
     if (entry == nullptr) return std::nullopt;
-    return Mount{.point = text_or_empty(::mnt_fs_get_target(entry)),
-                 .source = text_or_empty(::mnt_fs_get_source(entry)),
-                 .type = text_or_empty(::mnt_fs_get_fstype(entry)),
-                 .options = text_or_empty(::mnt_fs_get_options(entry))};
+    return mount_of_entry(entry);
+}
+
+std::vector<Mount> mounts_of_type(const std::string& type) {
+    const MountTable table = read_mount_table();
+    const std::unique_ptr<libmnt_iter, void (*)(libmnt_iter*)> position(::mnt_new_iter(MNT_ITER_FORWARD),
+                                                                        ::mnt_free_iter);
+    std::vector<Mount> mounts;
+    for (libmnt_fs* entry = nullptr;
+         table && ::mnt_table_next_fs(table.get(), position.get(), &entry) == 0;) {
+        if (text_or_empty(::mnt_fs_get_fstype(entry)) == type) mounts.push_back(mount_of_entry(entry));
+    }
+    return mounts;
 }
 
 bool is_mounted_once(const File& file) {

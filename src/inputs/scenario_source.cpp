@@ -25,7 +25,8 @@ ScenarioText find_scenario(const std::string& path_or_name) {
     try {
         return {.name = without_extension(path_or_name.substr(path_or_name.rfind('/') + 1)),
                 .origin = path_or_name,
-                .toml = File::open(path_or_name, O_RDONLY).read_all(max_scenario_size)};
+                .toml = File::open(path_or_name, O_RDONLY).read_all(max_scenario_size),
+                .is_file = true};
     } catch (const SystemError& error) {
         if (error.number() != ENOENT && error.number() != EISDIR && error.number() != ENOTDIR) {
             throw InputError(error.what());

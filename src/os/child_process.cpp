@@ -14,6 +14,11 @@
 
 namespace fsshare {
 
+ProcessEnd ProcessEnd::of(int status) {
+    return {.exit_status = WEXITSTATUS(status),
+            .signal = WIFSIGNALED(status) ? std::optional(WTERMSIG(status)) : std::nullopt};
+}
+
 ChildProcess::ChildProcess(Launch launch) {
     static_cast<void>(std::signal(SIGCHLD, SIG_DFL));  // if it were ignored, there would be no status
 
@@ -72,13 +77,17 @@ ProcessEnd ChildProcess::wait() {
     return *end_;
 }
 
+pid_t ChildProcess::release() {
+    end_.emplace();
+    return id_;
+}
+
 void ChildProcess::reap(int options) {
     if (end_) return;
     int status = 0;
     const pid_t ended = ::waitpid(id_, &status, options);
     if (ended == 0 || (ended < 0 && errno == EINTR)) return;
-    end_ = {.exit_status = WEXITSTATUS(status),
-            .signal = WIFSIGNALED(status) ? std::optional(WTERMSIG(status)) : std::nullopt};
+    end_ = ProcessEnd::of(status);
 }
 
 bool is_in_path(const std::string& program) {

@@ -26,10 +26,23 @@ std::uint64_t open_files_needed_for(std::uint64_t count) {
     return static_cast<std::uint64_t>(descriptor);
 }
 
+const rlimit& inherited_open_file_limit() {
+    static const rlimit inherited = [] {
+        rlimit limit{};
+        ::getrlimit(RLIMIT_NOFILE, &limit);
+        return limit;
+    }();
+    return inherited;
+}
+
 }  // namespace
 
+void restore_open_file_limit() {
+    ::setrlimit(RLIMIT_NOFILE, &inherited_open_file_limit());
+}
+
 std::uint64_t raise_open_file_limit(std::uint64_t wanted) {
-    rlimit limit{};
+    rlimit limit = inherited_open_file_limit();
     ::getrlimit(RLIMIT_NOFILE, &limit);
     const rlim_t before = limit.rlim_cur;
     limit.rlim_cur = std::clamp<rlim_t>(wanted, before, limit.rlim_max);

@@ -12,17 +12,21 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/os/limits.hpp"
+#include "fsshare/os/topdown.hpp"
 
 namespace fsshare {
-namespace {
 
-struct Event {
+struct CounterGroup::Event {
     std::string_view name;
     std::uint32_t type;
     std::uint64_t config;
     /// Without the kernel's part, it would always be zero.
     bool happens_in_kernel = false;
 };
+
+namespace {
+
+using Event = CounterGroup::Event;
 
 constexpr Event cache_event(std::string_view name, std::uint64_t cache, bool misses) {
     return {
@@ -75,9 +79,22 @@ std::string explain(int error, bool in_group) {
 
 std::vector<std::string> counter_names() {
     std::vector<std::string> names;
-    names.reserve(events.size());
+    names.reserve(events.size() + 1);
     for (const Event& event : events) names.emplace_back(event.name);
+    names.emplace_back(topdown_counter);
     return names;
+}
+
+std::vector<std::string> counted_events(const std::vector<std::string>& names) {
+    std::vector<std::string> counted;
+    for (const std::string& name : names) {
+        if (normal_word(name) == topdown_counter) {
+            counted.insert(counted.end(), topdown_shares.begin(), topdown_shares.end());
+        } else {
+            counted.push_back(name);
+        }
+    }
+    return counted;
 }
 
 bool counts_nanoseconds(std::string_view name) {
@@ -86,29 +103,55 @@ bool counts_nanoseconds(std::string_view name) {
            (event->config == PERF_COUNT_SW_TASK_CLOCK || event->config == PERF_COUNT_SW_CPU_CLOCK);
 }
 
-CounterGroup::CounterGroup(const std::vector<std::string>& names, bool inherited) {
-    for (const std::string& name : names) members_.push_back(open(name, inherited));
+CounterGroup::CounterGroup(const std::vector<std::string>& names, Counted counted) : counted_(counted) {
+    for (const std::string& name : names) {
+        if (normal_word(name) == topdown_counter) {
+            add_topdown();
+        } else {
+            add(name);
+        }
+    }
 }
 
-CounterGroup::Member CounterGroup::open(const std::string& name, bool inherited) {
+void CounterGroup::add(const std::string& name) {
     const auto* const event = std::ranges::find(events, normal_word(name), &Event::name);
-    if (event == events.end()) return {.file = {}, .obstacle = "this fsshare does not know it"};
+    members_.push_back(event == events.end() ? Member{.file = {}, .obstacle = "this fsshare does not know it"}
+                                             : open(*event, leader_));
+}
+
+void CounterGroup::add_topdown() {
+    const std::optional<TopdownEvents> found = find_topdown_events();
+    if (!found)
+        slots_.obstacle =
+            "the kernel lists no top-down events; Intel's processors have them from Ice Lake on";
+    if (found && found->slots) slots_ = open({"slots", found->type, *found->slots}, topdown_leader_);
+    for (std::size_t index = 0; index < topdown_shares.size(); ++index) {
+        members_.push_back(
+            found && !slots_.obstacle
+                ? open({topdown_shares.at(index), found->type, found->parts.at(index)}, topdown_leader_)
+                : Member{.file = {}, .obstacle = slots_.obstacle});
+    }
+}
+
+CounterGroup::Member CounterGroup::open(const Event& event, int& leader) {
+    const std::string name(event.name);
     perf_event_attr attributes{};
     attributes.size = sizeof attributes;
-    attributes.type = event->type;
-    attributes.config = event->config;
+    attributes.type = event.type;
+    attributes.config = event.config;
     attributes.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
-    if (inherited) attributes.inherit = 1;
-    if (leader_ < 0) {
+    if (counted_ != Counted::this_thread) attributes.inherit = 1;
+    if (leader < 0) {
         attributes.disabled = 1;
         attributes.pinned = 1;
+        if (counted_ == Counted::programs) attributes.enable_on_exec = 1;
     }
     const auto try_open = [&] {
         return static_cast<int>(
-            ::syscall(SYS_perf_event_open, &attributes, 0, -1, leader_, PERF_FLAG_FD_CLOEXEC));
+            ::syscall(SYS_perf_event_open, &attributes, 0, -1, leader, PERF_FLAG_FD_CLOEXEC));
     };
     int descriptor = try_open();
-    if (descriptor < 0 && is_denial(errno) && !event->happens_in_kernel) {
+    if (descriptor < 0 && is_denial(errno) && !event.happens_in_kernel) {
         attributes.exclude_kernel = 1;
         attributes.exclude_hv = 1;
         descriptor = try_open();
@@ -117,18 +160,22 @@ CounterGroup::Member CounterGroup::open(const std::string& name, bool inherited)
     if (const int error = errno; descriptor < 0 && is_out_of_descriptors(error)) {
         throw SystemError(error, "cannot open the counter " + name);
     }
-    if (descriptor < 0) return {.file = {}, .obstacle = explain(errno, leader_ >= 0)};
-    if (leader_ < 0) leader_ = descriptor;
+    if (descriptor < 0) return {.file = {}, .obstacle = explain(errno, leader >= 0)};
+    if (leader < 0) leader = descriptor;
     return {.file = File(descriptor, name), .obstacle = {}};
 }
 
 // The others count whenever their leader does.
 void CounterGroup::start() const {
-    if (leader_ >= 0) ::ioctl(leader_, PERF_EVENT_IOC_ENABLE, 0);
+    for (const int leader : {leader_, topdown_leader_}) {
+        if (leader >= 0) ::ioctl(leader, PERF_EVENT_IOC_ENABLE, 0);
+    }
 }
 
 void CounterGroup::stop() const {
-    if (leader_ >= 0) ::ioctl(leader_, PERF_EVENT_IOC_DISABLE, 0);
+    for (const int leader : {leader_, topdown_leader_}) {
+        if (leader >= 0) ::ioctl(leader, PERF_EVENT_IOC_DISABLE, 0);
+    }
 }
 
 std::vector<std::optional<double>> CounterGroup::counts() const {

@@ -6,9 +6,11 @@
 
 namespace fsshare {
 
-Usage process_usage() {
+namespace {
+
+Usage usage_of(int who) {
     rusage used{};
-    ::getrusage(RUSAGE_SELF, &used);
+    ::getrusage(who, &used);
     const auto seconds = [](const timeval& time) {
         return std::chrono::seconds(time.tv_sec) + std::chrono::microseconds(time.tv_usec);
     };
@@ -19,6 +21,16 @@ Usage process_usage() {
             .involuntary_switches = used.ru_nivcsw,
             .minor_faults = used.ru_minflt,
             .major_faults = used.ru_majflt};
+}
+
+}  // namespace
+
+Usage process_usage() {
+    return usage_of(RUSAGE_SELF);
+}
+
+Usage usage_of_children() {
+    return usage_of(RUSAGE_CHILDREN);
 }
 
 MigrationCount::Counts MigrationCount::by_thread() {

@@ -32,6 +32,8 @@ Fields figures_of(const CellReport& cell, const Report& report) {
     fields.set("deviation", cell.ratio_of_means ? value_or_null(cell.ratio_of_means->deviation) : Value());
     add_arm(fields, "baseline", cell.baseline);
     add_arm(fields, "variant", cell.variant);
+    if (cell.cause) fields.set("cause", *cell.cause);
+    for (const Field& field : cell.remedy) fields.set("remedy_" + field.name, field.value);
     for (const auto& [side, arm] : {std::pair{"baseline", &cell.baseline}, {"variant", &cell.variant}}) {
         // `volume_size` is also a key, whose swept values may have a column of that name.
         for (const Field& field : arm->volume)

@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "fsshare/base/units.hpp"
 #include "fsshare/os/perf_counters.hpp"
+#include "fsshare/os/topdown.hpp"
 #include "fsshare/report/phrases.hpp"
 
 namespace fsshare {
@@ -12,6 +15,7 @@ namespace {
 std::string counter_text(const ArmReport& arm, const std::string& name) {
     const std::optional<double> count = arm.counters.number(name);
     if (!count) return "unavailable";
+    if (std::ranges::count(topdown_shares, name) > 0) return fmt::format("{:.1f}%", *count * 100);
     if (counts_nanoseconds(name)) return format_duration(Seconds(*count / 1e9));
     return *count < 100 ? fmt::format("{:.3g}", *count) : format_count(*count);
 }

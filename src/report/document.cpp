@@ -39,7 +39,7 @@ doc::Document published_document(const Report& report, const std::string& source
     doc::Document document{doc::Heading{scenario.title},
                            doc::Paragraph{.text = "Published figures · " + source, .attached = true}};
     for (std::size_t index = 0; index < report.tables.size(); ++index) {
-        add_published_table(document, *report.rules, report.tables[index],
+        add_published_table(document, report.tables[index],
                             settings_of(report.rules->keys(), scenario, scenario.tables[index], {}), medium);
     }
     add_findings(document, report.findings, "Notes");

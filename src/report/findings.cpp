@@ -237,6 +237,7 @@ std::vector<std::string> findings_of(const Report& report) {
     std::set<std::string> advised{""};
     for (std::size_t index = 0; index < report.tables.size(); ++index) {
         const TableReport& table = report.tables[index];
+        if (report.rules->has_findings_about(table)) continue;
         const TableFindings own(report, table, settings_of(keys, scenario, scenario.tables[index], common));
         if (own.has_difference()) {
             const std::string advice = own.advice();

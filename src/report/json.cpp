@@ -67,22 +67,25 @@ Json json_of(const ArmReport& arm, bool several_executions) {
 Json json_of(const CellReport& cell) {
     const Interval* interval = cell.estimate && cell.estimate->interval ? &*cell.estimate->interval : nullptr;
     const bool several = cell.rounds.size() > 1;
-    return {{"parameters", json_of(cell.parameters)},
-            {"ratio", cell.estimate ? Json(cell.estimate->ratio) : Json()},
-            {"low", interval != nullptr ? Json(interval->low) : Json()},
-            {"high", interval != nullptr ? Json(interval->high) : Json()},
-            {"verdict", name_of(cell.verdict)},
-            {"reason", or_null(cell.reason)},
-            {"control", cell.control},
-            {"flags", cell.flags},
-            {"weighty_flags", cell.weighty_flags},
-            {"rounds", cell.rounds},
-            {"more_rounds", several ? Json() : or_null(cell.samples_to_settle)},
-            {"more_executions", several ? or_null(cell.samples_to_settle) : Json()},
-            {"ratio_of_means", cell.ratio_of_means ? Json(cell.ratio_of_means->ratio) : Json()},
-            {"deviation", cell.ratio_of_means ? or_null(cell.ratio_of_means->deviation) : Json()},
-            {"baseline", json_of(cell.baseline, several)},
-            {"variant", json_of(cell.variant, several)}};
+    Json json{{"parameters", json_of(cell.parameters)},
+              {"ratio", cell.estimate ? Json(cell.estimate->ratio) : Json()},
+              {"low", interval != nullptr ? Json(interval->low) : Json()},
+              {"high", interval != nullptr ? Json(interval->high) : Json()},
+              {"verdict", name_of(cell.verdict)},
+              {"reason", or_null(cell.reason)},
+              {"control", cell.control},
+              {"flags", cell.flags},
+              {"weighty_flags", cell.weighty_flags},
+              {"rounds", cell.rounds},
+              {"more_rounds", several ? Json() : or_null(cell.samples_to_settle)},
+              {"more_executions", several ? or_null(cell.samples_to_settle) : Json()},
+              {"ratio_of_means", cell.ratio_of_means ? Json(cell.ratio_of_means->ratio) : Json()},
+              {"deviation", cell.ratio_of_means ? or_null(cell.ratio_of_means->deviation) : Json()},
+              {"baseline", json_of(cell.baseline, several)},
+              {"variant", json_of(cell.variant, several)}};
+    if (cell.cause) json["cause"] = *cell.cause;
+    if (!cell.remedy.empty()) json["remedy"] = json_of(cell.remedy);
+    return json;
 }
 
 Json json_of(const TableReport& table) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include <cmath>
 #include <iterator>
 #include <set>
 #include "fsshare/base/text.hpp"
@@ -39,6 +40,7 @@ Fields constant_in(Keys keys, std::span<const Table> tables, const Workload& def
         };
         const auto follows = [&](const Workload* arm) { return merely_follows(keys, *arm, field.name); };
         const Key* key = find_key(keys, field.name);
+        if (key != nullptr && key->never_shown) continue;
         const bool always = key != nullptr && key->always_shown;
         const bool usual = key_followed_by(keys, field.name).empty() ? has_it(&defaults)
                                                                      : std::ranges::all_of(arms, follows);
@@ -97,6 +99,10 @@ std::string describe_arms(Keys keys, const Workload& baseline, const Workload& v
                           const Fields& parameters) {
     std::vector<std::string> parts;
     for (const std::string& key : differing_keys(keys, baseline, variant)) {
+        if (const Key* declared = find_key(keys, key); declared != nullptr && declared->never_shown) {
+            parts.push_back("other " + key);
+            continue;
+        }
         const Value* swept = parameters.find(key);
         const auto side = [&](const Workload& arm, bool by_parameter) {
             return by_parameter ? std::string("swept") : to_text(arm.at(key));
@@ -132,7 +138,14 @@ std::string text_at(const Fields& fields, std::string_view name) {
 std::string thesis_figure(const CellReport& cell) {
     if (!cell.ratio_of_means) return "";
     const auto& [ratio, deviation] = *cell.ratio_of_means;
-    return deviation ? fmt::format("{:.2f} ± {:.2f}", ratio, *deviation) : fmt::format("{:.2f}", ratio);
+    // A figure that was published with three decimals keeps them.
+    const auto is_finer = [](double figure) {
+        return std::abs(figure * 100 - std::round(figure * 100)) > 1e-6;
+    };
+    const int decimals =
+        cell.baseline.values.empty() && (is_finer(ratio) || is_finer(deviation.value_or(0))) ? 3 : 2;
+    return fmt::format("{:.{}f}", ratio, decimals) +
+           (deviation ? fmt::format(" ± {:.{}f}", *deviation, decimals) : "");
 }
 
 }  // namespace fsshare

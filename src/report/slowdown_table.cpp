@@ -65,13 +65,20 @@ void add_reasons(doc::Document& document, const TableReport& table) {
 
 }  // namespace
 
-void add_published_table(doc::Document& document, const ReportRules& rules, const TableReport& table,
-                         const Fields& settings, doc::Medium medium) {
+void add_published_table(doc::Document& document, const TableReport& table, const Fields& settings,
+                         doc::Medium medium) {
     add_title(document, table, settings);
     if (medium == doc::Medium::web) add_overview(document, table.keys, shown_cells(table));
     const std::optional<Grid> grid = grid_of(table);
     if (!grid) {
-        rules.add_cells(document, table);
+        doc::Table rows{.columns = parameter_columns(table.cells.front().parameters), .rows = {}};
+        rows.columns.push_back({.title = "ratio of means ± standard deviation", .align = doc::Align::left});
+        for (const CellReport& cell : table.cells) {
+            std::vector<doc::Text>& row = rows.rows.emplace_back(parameter_texts(cell.parameters));
+            row.resize(rows.columns.size() - 1);
+            row.push_back(published_text(cell));
+        }
+        document.emplace_back(std::move(rows));
         return;
     }
     document.emplace_back(

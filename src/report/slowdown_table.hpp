@@ -12,8 +12,8 @@ void add_slowdown_table(doc::Document& document, const ReportRules& rules, const
                         const Fields& settings, const ReportDetails& details, doc::Medium medium);
 
 /// For figures that have a deviation and nothing else.
-void add_published_table(doc::Document& document, const ReportRules& rules, const TableReport& table,
-                         const Fields& settings, doc::Medium medium);
+void add_published_table(doc::Document& document, const TableReport& table, const Fields& settings,
+                         doc::Medium medium);
 
 /// The spread and the latencies if they were asked for, and any counters.
 void add_measurements(doc::Document& document, const ReportRules& rules, const TableReport& table,

@@ -123,6 +123,8 @@ CellReport cell_of(const Json& json, const StoredScenario& settings) {
     }
     cell.verdict = verdict_named(json.at("verdict").get<std::string>());
     cell.reason = optional_member<std::string>(json, "reason");
+    cell.cause = optional_member<std::string>(json, "cause");
+    if (json.contains("remedy")) cell.remedy = fields_of(json.at("remedy"));
     cell.control = json.value("control", false);
     cell.flags = json.value("flags", std::vector<std::string>());
     cell.samples_to_settle =

@@ -87,6 +87,13 @@ std::optional<std::string> name_of_size(const Key& key, const Node& item) {
     return lower_case(trimmed(*text));
 }
 
+Value read_texts(const Key& key, const Node& node) {
+    if (node.shape != Node::Shape::list) return read_single(key, node);
+    Texts texts;
+    for (const Node& item : node.children) texts.push_back(to_text(read_single(key, item)));
+    return texts.empty() ? Value() : texts;
+}
+
 std::vector<Value> read_list(const Key& key, const Node& list) {
     if (list.children.empty()) {
         list.refuse(fmt::format("{}: the list is empty; give at least one value", key.name));
@@ -110,6 +117,7 @@ std::vector<Value> read_list(const Key& key, const Node& list) {
 }  // namespace
 
 Assignment read_assignment(const Key& key, const Node& node) {
+    if (key.type == KeyType::texts) return {.key = &key, .values = {read_texts(key, node)}, .swept = false};
     if (node.shape == Node::Shape::list) return {.key = &key, .values = read_list(key, node), .swept = true};
     if (node.shape == Node::Shape::table) {
         return {.key = &key, .values = read_range(key, node), .swept = true};

@@ -219,6 +219,8 @@ Value parse_value(const Key& key, const Value& written) {
                 return word_of(key, written).value_or("").empty()
                            ? format_cpu_list(parse_cpu_list(to_text(written)))
                            : std::string(key.initial);
+            case KeyType::texts:
+                return std::holds_alternative<Texts>(written) ? written : Texts{to_text(written)};
             case KeyType::text:
                 if (key.words.empty()) break;
                 if (trimmed(to_text(written)).empty()) return std::string(key.initial);

@@ -51,6 +51,10 @@ Node split_overrides(const std::vector<std::string>& arguments, const std::strin
 
 Node override_value(const Key& key, const Node& override) {
     const std::string text = to_text(override.scalar);
+    // A command may start with the shell's own bracket.
+    if (key.type == KeyType::texts &&
+        (!text.starts_with('[') || text.starts_with("[ ") || text.starts_with("[[")))
+        return override;
     // A title may start with anything. Options hold commas, so only brackets make a list of them.
     if (key.type == KeyType::text && (key.words.empty() || !text.starts_with('['))) return override;
     if (text.find_first_of("[{\"") == 0) {

@@ -162,7 +162,7 @@ Layer TableReader::read_layer(const Node& section, bool may_sweep) const {
     Layer layer;
     for (const Node& member : section.children) {
         const Key& key = *find_key(schema_.keys, member.name);
-        if (!may_sweep && member.shape != Node::Shape::scalar) {
+        if (!may_sweep && key.type != KeyType::texts && member.shape != Node::Shape::scalar) {
             member.refuse(fmt::format(
                 "{}: a baseline takes single values; sweep in the variant or the workload", key.name));
         }

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <ctime>
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/random.hpp"
@@ -17,15 +16,9 @@ namespace {
 
 constexpr const char* control_path = "/dev/loop-control";
 
-/// For a janitor. The kernel refuses as long as the device is bound, which lasts until its mount is gone.
-void remove_loop_device(unsigned long number) {
-    constexpr int attempts = 12'000;
-    constexpr timespec pause{.tv_sec = 0, .tv_nsec = 5'000'000};
-    const int control = ::open(control_path, O_RDWR);
-    for (int attempt = 0; attempt < attempts; ++attempt) {
-        if (::ioctl(control, LOOP_CTL_REMOVE, number) >= 0 || errno != EBUSY) return;
-        ::nanosleep(&pause, nullptr);
-    }
+/// The kernel refuses as long as the device is bound, which lasts until its mount is gone.
+int remove_loop_device(unsigned long number) {
+    return ::ioctl(File::open(control_path, O_RDWR).descriptor(), LOOP_CTL_REMOVE, number);
 }
 
 /// Other programs take the lowest free number, so a high one is left to us.
@@ -79,7 +72,7 @@ LoopDevice::LoopDevice(const File& image) {
 void LoopDevice::add_and_open() {
     const unsigned long number = add_loop_device();
     try {
-        janitor_.emplace([number] { remove_loop_device(number); });
+        janitor_.emplace([number] { return remove_loop_device(number); });
     } catch (const SystemError&) {
         remove_loop_device(number);
         throw;

@@ -33,6 +33,8 @@ struct DiskOptions {
     bool direct_io = true;
     /// On a fast modelled disk instead of an image, so that it can be made to fail.
     bool modelled = false;
+    int seek_microseconds = 0;
+    int megabytes_per_second = 2000;
 };
 
 /// A fresh file system in an image file, mounted through a loop device.

@@ -19,8 +19,11 @@ struct Share {
     friend auto operator<=>(const Share&, const Share&) = default;
 };
 
+/// Several texts that are one value, such as the commands of a trial.
+using Texts = std::vector<std::string>;
+
 /// `std::monostate` is "unknown" or "none": null in JSON.
-using Value = std::variant<std::monostate, bool, std::int64_t, double, Bytes, Share, std::string>;
+using Value = std::variant<std::monostate, bool, std::int64_t, double, Bytes, Share, std::string, Texts>;
 
 /// As a table or a message shows it.
 [[nodiscard]] std::string to_text(const Value& value);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "fsshare/host/host.hpp"
 #include "fsshare/os/file.hpp"
@@ -9,6 +10,9 @@
 namespace fsshare {
 
 [[nodiscard]] std::optional<Mount> find_mount(const File& file);
+
+/// All of that type that this process sees.
+[[nodiscard]] std::vector<Mount> mounts_of_type(const std::string& type);
 
 /// Its file system is mounted whole, and nowhere else that this process sees.
 [[nodiscard]] bool is_mounted_once(const File& file);

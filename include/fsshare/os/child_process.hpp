@@ -14,6 +14,9 @@ struct ProcessEnd {
     /// The signal that ended it, if one did.
     std::optional<int> signal;
 
+    /// From the status that `waitpid` gives.
+    [[nodiscard]] static ProcessEnd of(int status);
+
     /// As a shell gives it: 128 plus the number for a signal.
     [[nodiscard]] int shell_status() const { return signal ? 128 + *signal : exit_status; }
 };
@@ -44,6 +47,8 @@ public:
     /// Nothing while it runs.
     [[nodiscard]] std::optional<ProcessEnd> poll();
     ProcessEnd wait();
+    /// Leaves it to the caller to end it and wait for it.
+    [[nodiscard]] pid_t release();
 
 private:
     void reap(int options);

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <functional>
 
-#include "fsshare/os/file.hpp"
+#include "fsshare/os/forked_process.hpp"
 
 namespace fsshare {
 
@@ -12,16 +10,12 @@ namespace fsshare {
 /// process dies, even of SIGKILL.
 class Janitor {
 public:
-    /// `clean_up` runs in a forked copy without our descriptors, so it may only make system calls.
-    explicit Janitor(const std::function<void()>& clean_up);
-    Janitor(const Janitor&) = delete;
-    Janitor& operator=(const Janitor&) = delete;
-    /// Waits until it is done.
-    ~Janitor();
+    /// `remove` makes a system call and returns its result. It is tried again for a minute while it fails
+    /// with EBUSY.
+    explicit Janitor(const std::function<int()>& remove);
 
 private:
-    File lifeline_{-1, {}};
-    pid_t id_ = 0;
+    ForkedProcess process_;
 };
 
 }  // namespace fsshare

@@ -13,6 +13,9 @@ class File;
 /// Raises the soft limit on open files towards `wanted`, never the hard one. Returns the limit in force.
 [[nodiscard]] std::uint64_t raise_open_file_limit(std::uint64_t wanted);
 
+/// For a program that we start: some take long to close every descriptor that the limit allows.
+void restore_open_file_limit();
+
 /// Throws InputError unless a run can open `count` more files, and the few that every run needs.
 /// `users` says what takes them, as in "4 files", and `fewer` what to use fewer of.
 void require_open_files(std::uint64_t count, std::string_view users, std::string_view fewer);

@@ -24,6 +24,9 @@ struct Usage {
 /// One system call, so it may stand next to a timing.
 [[nodiscard]] Usage process_usage();
 
+/// Of the children that were waited for, with theirs.
+[[nodiscard]] Usage usage_of_children();
+
 /// Counts how often this process's threads move to another CPU. The kernel forgets a thread that ends.
 class MigrationCount {
 public:

@@ -92,6 +92,10 @@ struct CellReport {
     std::optional<RatioOfMeans> ratio_of_means = {};
     /// For an inconclusive cell: about how many more rounds it needs, or executions if it has several.
     std::optional<std::size_t> samples_to_settle = {};
+    /// Why the variant is slower, for a kind that has evidence of that.
+    std::optional<std::string> cause = {};
+    /// For a variant with a remedy: what that costs others, and how to apply it.
+    Fields remedy = {};
 
     [[nodiscard]] bool differs() const { return verdict == Verdict::slower || verdict == Verdict::faster; }
 };

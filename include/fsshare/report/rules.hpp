@@ -72,6 +72,8 @@ public:
     [[nodiscard]] virtual std::vector<std::string> leading_findings(const Report& /*report*/) const {
         return {};
     }
+    /// Whether those say all that there is to say about the table.
+    [[nodiscard]] virtual bool has_findings_about(const TableReport& /*table*/) const { return false; }
     /// Other findings that span tables.
     [[nodiscard]] virtual std::vector<std::string> findings_of(const Report& /*report*/) const { return {}; }
     /// The doctor's warnings that can move this kind's figures by much, the weightiest first.

@@ -6,7 +6,8 @@
 
 namespace fsshare {
 
-/// Adds each count, divided by `units`, to a trial's readings; null for one that is unavailable.
+/// Adds each count, divided by `units`, to a trial's readings; null for one that is unavailable. The parts of
+/// `topdown` become shares of their sum.
 void add_counts(Fields& readings, const std::vector<std::string>& names,
                 const std::vector<std::optional<double>>& counts, double units = 1);
 

@@ -21,6 +21,8 @@ struct Kind {
     const ReportRules& rules;
     /// Throws InputError if an execution would measure something else although its cells are the same.
     void (*check_appendable)(const ResultHeader& stored, const ResultHeader& next) = nullptr;
+    /// Set for a kind that runs commands, which only the user may allow. It lists them.
+    std::vector<std::string> (*commands_in)(const Scenario& scenario) = nullptr;
 };
 
 }  // namespace fsshare

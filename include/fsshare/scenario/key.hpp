@@ -10,7 +10,7 @@
 
 namespace fsshare {
 
-enum class KeyType : std::uint8_t { count, size, word, flag, percent, duration, cpus, names, text };
+enum class KeyType : std::uint8_t { count, size, word, flag, percent, duration, cpus, names, text, texts };
 
 /// The one declaration of a scenario key. Parsing, `--set`, validation and the reference follow from it.
 struct Key {
@@ -37,6 +37,8 @@ struct Key {
     bool names_a_line = false;
     /// A report names its value even if that is the default.
     bool always_shown = false;
+    /// Its values are too long for a report's heading, or are told in other words.
+    bool never_shown = false;
 };
 
 using Keys = std::span<const Key>;

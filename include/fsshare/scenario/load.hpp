@@ -14,6 +14,8 @@ struct ScenarioText {
     /// What an error calls it: the path, as the user typed it.
     std::string origin;
     std::string toml;
+    /// It was read from a file, which anybody may have written.
+    bool is_file = false;
 };
 
 constexpr Bytes max_scenario_size = 256_KiB;

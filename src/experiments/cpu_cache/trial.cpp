@@ -56,7 +56,7 @@ void count(Task& task, const TrialPlan& plan, std::size_t timed, Seconds invocat
     const std::size_t invocations = std::clamp<std::size_t>(timed / 2, 1, 200);
     Seconds idle_time{};
     const auto counts_of = [&](bool with_task) {
-        const CounterGroup group(plan.counters, false);
+        const CounterGroup group(plan.counters, Counted::this_thread);
         for (std::size_t done = 0; done < invocations; ++done) {
             invoke(task, plan, [&](const auto& part) {
                 const Stopwatch watch;

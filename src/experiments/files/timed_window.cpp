@@ -10,7 +10,10 @@
 namespace fsshare::files {
 
 TimedWindow::TimedWindow(const Target& target, Direction direction, Company* company)
-    : target_(target), direction_(direction), company_(company), counters_(target.counters, true) {}
+    : target_(target),
+      direction_(direction),
+      company_(company),
+      counters_(target.counters, Counted::with_threads) {}
 
 void TimedWindow::read_traffic(Moment& moment) const {
     moment.device = target_.monitor.activity();

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "fsshare/base/fields.hpp"
+
+namespace fsshare::commands {
+
+/// Flushes the files under each path and takes them out of the page cache, without reading or changing them.
+/// Returns the readings that say how far that worked. Throws SystemError for a path that is missing.
+[[nodiscard]] Fields make_cold(const Texts& paths);
+
+}  // namespace fsshare::commands

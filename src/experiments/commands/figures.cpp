@@ -1,0 +1,105 @@
+#include "figures.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fsshare/base/text.hpp"
+#include "fsshare/report/phrases.hpp"
+#include "fsshare/stats/summary.hpp"
+#include "readings.hpp"
+#include "workload.hpp"
+
+namespace fsshare::commands {
+namespace {
+
+/// A wait is the cause only if it explains this share of the extra time.
+constexpr double share_to_explain = 0.5;
+/// Company that moves less is judged by its CPU time.
+constexpr double least_rate_of_a_mover = (1_MiB).real();
+
+std::string cause_of(const CellReport& cell) {
+    const double extra = median(cell.variant.values) - median(cell.baseline.values);
+    const bool uses_storage = cell.variant.usage.number(reading::read_bytes) > 0.0 ||
+                              cell.variant.usage.number(reading::written_bytes) > 0.0;
+    // Locks inside the kernel look like storage, so that needs I/O too.
+    const double disk = uses_storage ? extra_wait(cell, reading::disk_wait).count() : 0;
+    const double cpu = extra_wait(cell, reading::cpu_wait).count();
+    if (extra <= 0 || std::max(disk, cpu) < extra * share_to_explain) return "unknown";
+    return disk > cpu ? "disk" : "cpu";
+}
+
+/// How many times as long the company takes for the same work.
+Value company_ratio(const Fields& held_back, const Fields& free) {
+    const auto quotient = [](const std::optional<double>& above, const std::optional<double>& below) {
+        return above && below > 0.0 ? Value(*above / below.value_or(1)) : Value();
+    };
+    if (free.number("seconds")) return quotient(held_back.number("seconds"), free.number("seconds"));
+    const char* const pace =
+        free.number("bytes_per_second") > least_rate_of_a_mover ? "bytes_per_second" : "cpus";
+    return quotient(free.number(pace), held_back.number(pace));
+}
+
+std::string line_for(const ArmReport& arm, const Host& host) {
+    Texts words = prefix_for(text_at(arm.workload, "remedy"));
+    if (const std::optional<double> rate = arm.background.number("limit"); rate && host.device) {
+        words = {"systemd-run", "--scope"};
+        for (const std::string_view device : split(host.device->name, '+')) {
+            for (const char* direction : {"Read", "Write"})
+                words.push_back("-p " + shell_word(fmt::format("IO{}BandwidthMax=/dev/{} {:.0f}", direction,
+                                                               device, *rate)));
+        }
+    }
+    const Texts commands = commands_to_restrain(arm.workload);
+    return fmt::format("{} sh -c {}", join(words, " "),
+                       commands.size() == 1 ? shell_word(commands.front()) : "COMMAND");
+}
+
+}  // namespace
+
+void add_figures(ArmReport& arm, const Samples& samples) {
+    for (const char* name :
+         {reading::cpu_wait, reading::disk_wait, reading::read_bytes, reading::written_bytes})
+        arm.usage.set(name, value_or_null(median_of(samples, name)));
+    for (const auto& [name, stored] : {std::pair{"seconds", reading::company_seconds},
+                                       {"bytes_per_second", reading::company_rate},
+                                       {"cpus", reading::company_cpus},
+                                       {"restarts", reading::company_restarts},
+                                       {"limit", reading::bandwidth}}) {
+        if (const std::optional<double> typical = median_of(samples, stored))
+            arm.background.set(name, *typical);
+    }
+}
+
+Seconds extra_wait(const CellReport& cell, const char* reading) {
+    return Seconds(cell.variant.usage.number(reading).value_or(0) -
+                   cell.baseline.usage.number(reading).value_or(0));
+}
+
+const CellReport* without_remedy(const TableReport& table, const CellReport& cell) {
+    Workload wanted = cell.variant.workload;
+    wanted.set("remedy", remedy::none);
+    const auto found = std::ranges::find_if(table.cells, [&wanted](const CellReport& other) {
+        return other.estimate && other.variant.workload == wanted;
+    });
+    return found != table.cells.end() ? &*found : nullptr;
+}
+
+void judge_cells(Report& report) {
+    for (TableReport& table : report.tables) {
+        for (CellReport& cell : table.cells) {
+            // No wait is part of a CPU time.
+            if (cell.verdict == Verdict::slower)
+                cell.cause = table.measure == measure::user_time ? "unknown" : cause_of(cell);
+            if (!cell.estimate || text_at(cell.variant.workload, "remedy") == remedy::none) continue;
+            const CellReport* const plain = without_remedy(table, cell);
+            cell.remedy = {
+                {.name = "line", .value = line_for(cell.variant, report.run.host)},
+                {.name = "company_ratio",
+                 .value = plain != nullptr ? company_ratio(cell.variant.background, plain->variant.background)
+                                           : Value()}};
+        }
+    }
+}
+
+}  // namespace fsshare::commands

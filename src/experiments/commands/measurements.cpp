@@ -1,0 +1,126 @@
+#include "measurements.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "fsshare/os/perf_counters.hpp"
+#include "fsshare/runner/counter_readings.hpp"
+#include "fsshare/runner/usage_readings.hpp"
+#include "readings.hpp"
+#include "workload.hpp"
+
+namespace fsshare::commands {
+namespace {
+
+Seconds span_of(const std::vector<Outcome>& outcomes) {
+    return std::ranges::max(outcomes, {}, &Outcome::end).end -
+           std::ranges::min(outcomes, {}, &Outcome::start).start;
+}
+
+void add_accounts(Fields& readings, std::span<const Outcome> outcomes, const Texts& counters) {
+    Outcome sum;
+    std::vector<std::optional<double>> counts(counted_events(counters).size(), 0.0);
+    for (const Outcome& outcome : outcomes) {
+        for (const auto time : {&Usage::user_time, &Usage::system_time})
+            sum.usage.*time += outcome.usage.*time;
+        for (const auto count : {&Usage::voluntary_switches, &Usage::involuntary_switches,
+                                 &Usage::minor_faults, &Usage::major_faults})
+            sum.usage.*count += outcome.usage.*count;
+        sum.cpu_wait += outcome.cpu_wait;
+        sum.disk_wait += outcome.disk_wait;
+        sum.read += outcome.read;
+        sum.written += outcome.written;
+        for (std::size_t index = 0; index < counts.size(); ++index) {
+            const std::optional<double>& own = outcome.counts.at(index);
+            std::optional<double>& count = counts[index];
+            count = own && count ? std::optional(*own + *count) : std::nullopt;
+        }
+    }
+    add_usage(readings, {.time = std::ranges::min(outcomes, {}, &Outcome::began).began}, sum.usage,
+              std::nullopt);
+    add_counts(readings, counters, counts);
+    readings.set(reading::cpu_wait, sum.cpu_wait.count());
+    readings.set(reading::disk_wait, sum.disk_wait.count());
+    readings.set(reading::read_bytes, sum.read);
+    readings.set(reading::written_bytes, sum.written);
+}
+
+void add_company(Fields& readings, const Start& start) {
+    if (start.company.empty()) {
+        if (start.timed.size() > 1)
+            readings.set(reading::company_seconds, span_of(start.restrained()).count());
+        return;
+    }
+    double rate = 0;
+    double cpus = 0;
+    std::int64_t restarts = 0;
+    for (const Outcome& outcome : start.company) {
+        rate += outcome.moved.real() / outcome.time().count();
+        cpus += outcome.cpu_time() / outcome.time();
+        restarts += outcome.restarts;
+    }
+    readings.set(reading::company_rate, rate);
+    readings.set(reading::company_cpus, cpus);
+    readings.set(reading::company_restarts, restarts);
+}
+
+double overlap_of(const Outcome& own, const Start& start) {
+    double overlap = 0;
+    for (const Outcome& other : start.timed) {
+        if (&other != &own) overlap = std::max(overlap, Seconds(other.end - own.start) / own.time());
+    }
+    for (const Outcome& other : start.company) overlap = std::max(overlap, other.running / other.time());
+    return std::min(overlap, 1.0);
+}
+
+/// Sizes and counts add up, and the disk was quiet only if it always was.
+void add_up(Fields& sum, const Fields& readings) {
+    for (const auto& [name, value] : readings) {
+        if (const auto* size = std::get_if<Bytes>(&value)) {
+            sum.set(name, *size + sum.known<Bytes>(name).value_or(Bytes{0}));
+        } else if (const auto* count = std::get_if<std::int64_t>(&value)) {
+            sum.set(name, *count + sum.known<std::int64_t>(name).value_or(0));
+        } else if (sum.known<bool>(name) != false) {
+            sum.set(name, value);
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<Outcome> Start::restrained() const {
+    return company.empty() ? std::vector(timed.begin() + 1, timed.end()) : company;
+}
+
+std::vector<Measurement> measurements_of(const std::vector<Start>& starts, const Texts& counters,
+                                         bool has_remedy) {
+    std::vector<Measurement> measurements;
+    Measurement total{.measure = measure::total, .readings = {}};
+    std::vector<Outcome> all;
+    for (const Start& start : starts) {
+        Fields shared = start.readings;
+        add_company(shared, start);
+        for (const Outcome& outcome : start.timed) {
+            Measurement own{
+                .measure = measure::of_command(all.size()), .time = outcome.time(), .readings = shared};
+            add_accounts(own.readings, {&outcome, 1}, counters);
+            // A command that a remedy holds back is meant to outlast the first.
+            const bool is_held_back = has_remedy && start.company.empty() && !all.empty();
+            if (start.timed.size() + start.company.size() > 1 && !is_held_back)
+                own.readings.set(reading::overlap, overlap_of(outcome, start));
+            measurements.push_back(std::move(own));
+            all.push_back(outcome);
+        }
+        total.time += span_of(start.timed);
+        add_up(total.readings, shared);
+    }
+    add_accounts(total.readings, all, counters);
+    measurements.push_back(
+        {.measure = measure::user_time,
+         .time = Seconds(total.readings.number(fsshare::reading::user_seconds).value_or(0)),
+         .readings = total.readings});
+    measurements.push_back(std::move(total));
+    return measurements;
+}
+
+}  // namespace fsshare::commands

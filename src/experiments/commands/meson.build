@@ -1,0 +1,15 @@
+sources += files(
+  'batch.cpp',
+  'cold_paths.cpp',
+  'command_runner.cpp',
+  'experiment.cpp',
+  'figures.cpp',
+  'findings.cpp',
+  'kind.cpp',
+  'measurements.cpp',
+  'supervisor.cpp',
+  'together.cpp',
+  'trial_warnings.cpp',
+  'wait_meter.cpp',
+  'workload.cpp',
+)

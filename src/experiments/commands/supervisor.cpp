@@ -1,0 +1,199 @@
+#include "supervisor.hpp"
+
+#include <poll.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <thread>
+#include <type_traits>
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/os/clock.hpp"
+#include "fsshare/os/limits.hpp"
+#include "fsshare/os/perf_counters.hpp"
+#include "fsshare/os/process_tree.hpp"
+#include "wait_meter.hpp"
+
+namespace fsshare::commands {
+namespace {
+
+/// Time to finish a write or remove a temporary file.
+constexpr Seconds grace_to_stop{2};
+
+Moment now() {
+    return std::chrono::steady_clock::now();
+}
+
+void keep_end_of_output(Outcome& outcome, std::string_view more) {
+    const std::size_t room = outcome.output.size();
+    more.remove_prefix(more.size() - std::min(more.size(), room));
+    const std::size_t kept = std::min(outcome.output_size, room - more.size());
+    std::shift_left(outcome.output.begin(), outcome.output.begin() + outcome.output_size,
+                    static_cast<std::ptrdiff_t>(outcome.output_size - kept));
+    std::ranges::copy(more, outcome.output.begin() + kept);
+    outcome.output_size = kept + more.size();
+}
+
+/// Output goes through a pipe, because tar, grep and others skip their work when they see /dev/null.
+std::pair<File, File> output_pipe() {
+    std::array<int, 2> ends{};
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw SystemError(errno, "cannot make a pipe");
+    ::fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    ::fcntl(ends[0], F_SETPIPE_SZ, static_cast<int>((1_MiB).count));
+    return {File(ends[0], "the output"), File(ends[1], "the output")};
+}
+
+File ends_of_children() {
+    static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
+    sigset_t signals;
+    ::sigemptyset(&signals);
+    ::sigaddset(&signals, SIGCHLD);
+    File file(::signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK), {});
+    if (file.descriptor() < 0) throw SystemError(errno, "cannot wait for a command");
+    return file;
+}
+
+class Supervisor {
+public:
+    Supervisor(const Order& order, int socket, Outcome& outcome)
+        : order_(order), socket_(socket), outcome_(outcome) {
+        adopt_orphans();
+        if (order.limit != nullptr) order.limit->join();
+        // NOLINTNEXTLINE(concurrency-mt-unsafe): this process has one thread
+        for (const Field& variable : order.variables)
+            ::setenv(variable.name.c_str(), to_text(variable.value).c_str(), 1);
+        restore_open_file_limit();
+    }
+    Supervisor(const Supervisor&) = delete;
+    Supervisor& operator=(const Supervisor&) = delete;
+    ~Supervisor() { stop_all(); }
+
+    void run() {
+        Moment start;
+        if (::send(socket_, "", 1, MSG_NOSIGNAL) != 1 ||
+            ::recv(socket_, &start, sizeof start, 0) != sizeof start)
+            return;
+        std::this_thread::sleep_until(start);
+        outcome_.began = std::chrono::system_clock::now().time_since_epoch();
+        outcome_.start = now();
+        launch();
+        follow();
+        outcome_.end = now();
+        outcome_.running += outcome_.end - launched_;
+        stop_all();
+        if (order_.is_company) outcome_.end = now();
+        sum_up();
+    }
+
+private:
+    void launch() {
+        Texts words = order_.prefix;
+        words.insert(words.end(), {"/bin/sh", "-c", "--", order_.command});
+        sigset_t none;
+        ::sigemptyset(&none);
+        outcome_.shell.reset();
+        const int output = pipe_.second.descriptor();
+        launched_ = now();
+        shell_ =
+            ChildProcess({.command = std::move(words), .output = output, .errors = output, .blocked = none})
+                .release();
+    }
+
+    /// Until the command is over, has failed or must stop.
+    void follow() {
+        while (true) {
+            const bool must_stop = wait_for_news();
+            const bool any_left = reap_children([this](pid_t process, int status) {
+                if (process == shell_) outcome_.shell = ProcessEnd::of(status);
+            });
+            if (outcome_.shell && outcome_.shell->shell_status() != 0)
+                outcome_.ending = Outcome::Ending::failed;
+            if (outcome_.ending != Outcome::Ending::done || must_stop || (!any_left && !order_.is_company))
+                return;
+            if (order_.is_company && outcome_.shell) restart();
+            if (order_.timeout && now() - outcome_.start > *order_.timeout) {
+                outcome_.ending = Outcome::Ending::timed_out;
+                return;
+            }
+            if (!order_.is_company) waits_.look_if_due(now() - outcome_.start);
+        }
+    }
+
+    void restart() {
+        outcome_.running += now() - launched_;
+        stop_all();
+        ++outcome_.restarts;
+        launch();
+    }
+
+    /// True if the socket has ended.
+    bool wait_for_news() {
+        std::array<pollfd, 3> sources{{{.fd = socket_, .events = POLLIN, .revents = 0},
+                                       {.fd = children_.descriptor(), .events = POLLIN, .revents = 0},
+                                       {.fd = pipe_.first.descriptor(), .events = POLLIN, .revents = 0}}};
+        const auto wait =
+            std::chrono::ceil<std::chrono::milliseconds>(waits_.time_to_next_look(now() - outcome_.start));
+        ::poll(sources.data(), sources.size(), order_.is_company ? -1 : static_cast<int>(wait.count()));
+        if (signalfd_siginfo signal{};
+            sources[1].revents != 0 && ::read(children_.descriptor(), &signal, sizeof signal) < 0)
+            return false;
+        if (sources[2].revents != 0) take_output();
+        return sources[0].revents != 0;
+    }
+
+    bool take_output() {
+        const ssize_t size = ::read(pipe_.first.descriptor(), buffer_.data(), buffer_.size());
+        if (size > 0) keep_end_of_output(outcome_, {buffer_.data(), static_cast<std::size_t>(size)});
+        return size > 0;
+    }
+
+    void stop_all() {
+        end_descendants(grace_to_stop, [this] { take_output(); });
+    }
+
+    void sum_up() {
+        // The pipe holds at most four buffers.
+        for (int left = 4; left > 0 && take_output(); --left) {
+        }
+        outcome_.usage = usage_of_children();
+        outcome_.cpu_wait = waits_.for_a_cpu(outcome_.cpu_time());
+        outcome_.disk_wait = waits_.for_storage();
+        outcome_.read = {io_of_descendants("read_bytes")};
+        outcome_.written = {io_of_descendants("write_bytes")};
+        outcome_.moved = {io_of_descendants("rchar") + io_of_descendants("wchar")};
+        outcome_.write_calls = io_of_descendants("syscw");
+        const std::vector<std::optional<double>> counts = counters_.counts();
+        std::copy_n(counts.begin(), std::min(counts.size(), outcome_.counts.size()), outcome_.counts.begin());
+    }
+
+    const Order& order_;
+    int socket_;
+    Outcome& outcome_;
+    std::pair<File, File> pipe_ = output_pipe();
+    File children_ = ends_of_children();
+    CounterGroup counters_{order_.counters, Counted::programs};
+    std::vector<char> buffer_ = std::vector<char>((256_KiB).count);
+    WaitMeter waits_;
+    pid_t shell_ = 0;
+    Moment launched_;
+};
+
+}  // namespace
+
+void supervise(const Order& order, int socket) {
+    static_assert(std::is_trivially_copyable_v<Outcome>);
+    Outcome outcome;
+    try {
+        Supervisor(order, socket, outcome).run();
+    } catch (const std::exception& error) {
+        outcome = {};
+        outcome.ending = Outcome::Ending::could_not_start;
+        keep_end_of_output(outcome, error.what());
+    }
+    ::send(socket, &outcome, sizeof outcome, MSG_NOSIGNAL);
+}
+
+}  // namespace fsshare::commands

@@ -1,0 +1,124 @@
+#include "trial_warnings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fsshare/base/text.hpp"
+#include "fsshare/base/units.hpp"
+#include "fsshare/host/file_system_type.hpp"
+#include "readings.hpp"
+
+namespace fsshare::commands {
+namespace {
+
+// docs/real-programs.md states these.
+constexpr double least_overlap = 0.8;
+constexpr double cache_tolerance = 0.01;
+constexpr Seconds shortest_command{0.005};
+
+double reading_of(const Measurement& trial, const char* name) {
+    return trial.readings.number(name).value_or(0);
+}
+
+bool partial_overlap(const Measurement& trial, const Host& /*host*/) {
+    return trial.readings.number(reading::overlap).value_or(1) < least_overlap;
+}
+
+std::string explain_partial_overlap(const Measurement& trial, const Host& /*host*/) {
+    return fmt::format(
+        "A command had company for only {:.0f}% of its time, so lasting company would slow it more. {}",
+        reading_of(trial, reading::overlap) * 100,
+        trial.readings.number(reading::company_restarts) ? "Use company that runs for longer."
+                                                         : "--beside keeps a command running throughout.");
+}
+
+bool company_restarted(const Measurement& trial, const Host& /*host*/) {
+    return reading_of(trial, reading::company_restarts) > 0 && reading_of(trial, reading::cold_bytes) > 0;
+}
+
+std::string explain_company_restarted(const Measurement& /*trial*/, const Host& /*host*/) {
+    return "The company ended before the timed commands and was started again, and then found its files in "
+           "the cache. It may have left "
+           "the disk alone from then on; give it more to do.";
+}
+
+bool not_cold(const Measurement& trial, const Host& /*host*/) {
+    return reading_of(trial, reading::resident) > reading_of(trial, reading::cold_bytes) * cache_tolerance;
+}
+
+std::string explain_not_cold(const Measurement& trial, const Host& /*host*/) {
+    return fmt::format(
+        "{} of the cold files stayed in memory. That happens on tmpfs, and while a program has them mapped.",
+        format_percent(reading_of(trial, reading::resident) / reading_of(trial, reading::cold_bytes)));
+}
+
+bool cold_unproven(const Measurement& trial, const Host& host) {
+    const bool may_hide_a_cache =
+        fetcher_on(host) != Fetcher::kernel || (host.device && host.device->cached_loop);
+    return trial.readings.number(reading::cold_bytes) &&
+           (reading_of(trial, reading::unchecked_files) > 0 || may_hide_a_cache);
+}
+
+std::string explain_cold_unproven(const Measurement& trial, const Host& /*host*/) {
+    if (reading_of(trial, reading::unchecked_files) == 0)
+        return "The cold files left the page cache, but this storage may have a cache of its own.";
+    return fmt::format(
+        "{:.0f} of the cold files or folders could not be checked, as that takes their owner or root.",
+        reading_of(trial, reading::unchecked_files));
+}
+
+bool not_quiet(const Measurement& trial, const Host& /*host*/) {
+    return trial.readings.known<bool>(reading::quiet) == false;
+}
+
+std::string explain_not_quiet(const Measurement& /*trial*/, const Host& /*host*/) {
+    return "The disk was still busy when the commands had to start. Stop whatever else uses it.";
+}
+
+/// The commands' flushes are not counted, so each write of theirs is allowed the journal entry of one.
+double foreign_bytes(const Measurement& trial) {
+    const double own_read = reading_of(trial, reading::own_read);
+    const double own_written = reading_of(trial, reading::own_written);
+    const double flushes =
+        std::min(reading_of(trial, reading::own_write_calls), own_written / (4_KiB).real());
+    const double others_read = reading_of(trial, reading::disk_read) - own_read;
+    const double others_written = reading_of(trial, reading::disk_written) - own_written;
+    return (others_read > (1_MiB).real() + own_read * 0.05 ? others_read : 0) +
+           (others_written > (4_MiB).real() + own_written + flushes * (512_KiB).real() ? others_written : 0);
+}
+
+bool foreign_io(const Measurement& trial, const Host& host) {
+    return fetcher_on(host) == Fetcher::kernel && foreign_bytes(trial) > 0;
+}
+
+std::string explain_foreign_io(const Measurement& trial, const Host& /*host*/) {
+    return fmt::format(
+        "The disk moved {} in one trial that no process of the commands asked for. If a server works for "
+        "them, that is its I/O; "
+        "otherwise `pidstat -d 1` shows who to stop.",
+        rounded_sum(foreign_bytes(trial)));
+}
+
+bool too_short(const Measurement& trial, const Host& /*host*/) {
+    return trial.time < shortest_command;
+}
+
+std::string explain_too_short(const Measurement& trial, const Host& /*host*/) {
+    return fmt::format("A command took only {}, much of which is the start of its shell. Give it more to do.",
+                       format_duration(trial.time));
+}
+
+}  // namespace
+
+std::vector<TrialWarning> trial_warnings() {
+    return {{.code = "partial_overlap", .applies = partial_overlap, .explain = explain_partial_overlap},
+            {.code = "company_restarted", .applies = company_restarted, .explain = explain_company_restarted},
+            {.code = "not_cold", .applies = not_cold, .explain = explain_not_cold},
+            {.code = "cold_unproven", .applies = cold_unproven, .explain = explain_cold_unproven},
+            {.code = "not_quiet", .applies = not_quiet, .explain = explain_not_quiet},
+            {.code = "foreign_io", .applies = foreign_io, .explain = explain_foreign_io},
+            {.code = "too_short", .applies = too_short, .explain = explain_too_short}};
+}
+
+}  // namespace fsshare::commands

@@ -1,0 +1,181 @@
+#include "workload.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "fsshare/base/text.hpp"
+
+namespace fsshare::commands {
+namespace {
+
+constexpr std::size_t max_commands = 64;
+constexpr std::array keys_with_commands{"setup", "prepare", "commands", "beside"};
+
+Key unshown_key(std::string_view name, KeyType type, std::string_view help) {
+    return {.name = name, .type = type, .help = help, .never_shown = true};
+}
+
+Key variable_key(std::string_view name, std::string_view help) {
+    return {.name = name, .type = KeyType::text, .help = help, .initial = "none", .words = {"none"}};
+}
+
+std::vector<std::string> all_measures() {
+    std::vector<std::string> measures{measure::total, measure::user_time};
+    for (std::size_t index = 0; index < max_commands; ++index) measures.push_back(measure::of_command(index));
+    return measures;
+}
+
+std::string identity_of(const Workload& workload, std::initializer_list<const char*> keys) {
+    std::string identity;
+    for (const char* key : keys) {
+        const Texts texts = texts_at(workload, key);
+        for (const std::string& text : texts.empty() ? Texts{to_text(workload.at(key))} : texts)
+            identity += fmt::format("{}:{}", text.size(), text);
+        identity += ';';
+    }
+    return identity;
+}
+
+}  // namespace
+
+std::string measure::of_command(std::size_t index) {
+    return fmt::format("command_{}", index + 1);
+}
+
+std::optional<std::size_t> measure::command_in(std::string_view measure) {
+    for (std::size_t index = 0; index < max_commands; ++index) {
+        if (measure == of_command(index)) return index;
+    }
+    return std::nullopt;
+}
+
+const Schema& schema() {
+    static const Schema commands{
+        .kind = "commands",
+        .keys = {unshown_key("commands", KeyType::texts, "The lines for sh that are timed"),
+                 {.name = "start",
+                  .type = KeyType::word,
+                  .help = "Each command alone, or all at one moment",
+                  .initial = "together",
+                  .words = {"together", "alone"}},
+                 unshown_key("beside", KeyType::texts,
+                             "Lines that run as company of commands that start together"),
+                 {.name = "cold",
+                  .type = KeyType::texts,
+                  .help = "Paths whose files leave the page cache before each start"},
+                 unshown_key("prepare", KeyType::text, "A line that runs before each start, untimed"),
+                 unshown_key("setup", KeyType::text,
+                             "A line that runs before the rounds, and may fill the file $SCRATCH"),
+                 unshown_key("needs", KeyType::texts, "Programs that must be in PATH"),
+                 {.name = "remedy",
+                  .type = KeyType::word,
+                  .help = "What holds back the company, or else all commands but the first",
+                  .initial = remedy::none,
+                  .words = {remedy::none, remedy::ionice_idle, remedy::nice, remedy::bandwidth_limit}},
+                 {.name = "bandwidth",
+                  .type = KeyType::size,
+                  .help = "Bytes a second under bandwidth_limit",
+                  .initial = "auto",
+                  .least = 4096,
+                  .most = std::int64_t{1} << 40U,
+                  .words = {"auto"}},
+                 {.name = "timeout",
+                  .type = KeyType::duration,
+                  .help = "A command that takes longer ends the run",
+                  .initial = "10min",
+                  .least = 1,
+                  .words = {"off"},
+                  .never_shown = true},
+                 variable_key("x", "A text that the commands get as $X"),
+                 variable_key("y", "A text that the commands get as $Y"),
+                 unshown_key("called", KeyType::text, "What the findings call an arm")},
+        .measures = all_measures()};
+    return commands;
+}
+
+Texts texts_at(const Fields& workload, std::string_view key) {
+    if (const auto text = workload.known<std::string>(key)) return {*text};
+    return workload.known<Texts>(key).value_or(Texts());
+}
+
+bool starts_together(const Workload& workload) {
+    return workload.known<std::string>("start") == "together";
+}
+
+Texts commands_to_restrain(const Workload& workload) {
+    if (Texts beside = texts_at(workload, "beside"); !beside.empty()) return beside;
+    const Texts commands = texts_at(workload, "commands");
+    return {commands.begin() + (commands.empty() ? 0 : 1), commands.end()};
+}
+
+Texts prefix_for(std::string_view remedy) {
+    if (remedy == remedy::ionice_idle) return {"ionice", "-c3"};
+    return remedy == remedy::nice ? Texts{"nice", "-n19"} : Texts();
+}
+
+Work work_of(const Workload& workload) {
+    Work work{.setup = identity_of(workload, {"setup"}),
+              .action = identity_of(workload, {"commands", "start", "cold", "prepare", "timeout", "x", "y"})};
+    if (starts_together(workload)) work.action += identity_of(workload, {"beside", "remedy"});
+    if (workload.get<std::string>("remedy") == remedy::bandwidth_limit)
+        work.action += identity_of(workload, {"bandwidth"});
+    return work;
+}
+
+std::optional<std::string> fault_in_commands(const Fields& workload) {
+    for (const char* key : keys_with_commands) {
+        const Texts lines = texts_at(workload, key);
+        if (lines.size() > max_commands)
+            return fmt::format("{} has {} lines, and the limit is {}", key, lines.size(), max_commands);
+        for (const std::string& line : lines) {
+            if (trimmed(line).empty()) return fmt::format("{} has an empty line", key);
+            if (line.find('\0') != std::string::npos)
+                return fmt::format("{} has a line with a NUL, which no shell takes", key);
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> contradiction_in(const Workload& workload, std::string_view measured) {
+    if (auto reason = fault_in_commands(workload)) return reason;
+    const std::size_t count = texts_at(workload, "commands").size();
+    if (count == 0) return "there is nothing to time; give the key commands";
+    if (measure::command_in(measured).value_or(0) >= count)
+        return fmt::format("the table measures {}, but has only {}", measured, counted(count, "command"));
+    if (workload.get<std::string>("remedy") != remedy::none &&
+        (!starts_together(workload) || commands_to_restrain(workload).empty()))
+        return "a remedy needs start = \"together\", and company or a second command to hold back";
+    return std::nullopt;
+}
+
+Texts commands_in(const Scenario& scenario) {
+    Texts lines;
+    std::set<std::string> seen;
+    const auto add = [&](const Workload& arm, const char* key) {
+        for (const std::string& line : texts_at(arm, key)) {
+            if (seen.insert(line).second) lines.push_back(line);
+        }
+    };
+    for (const char* key : keys_with_commands) {
+        for (const Table& table : scenario.tables) {
+            for (const Cell& cell : table.cells) {
+                add(cell.baseline, key);
+                add(cell.variant, key);
+            }
+        }
+    }
+    return lines;
+}
+
+std::string short_name(std::string_view command) {
+    constexpr std::size_t longest = 32;
+    std::string name = shortened(trimmed(command), longest);
+    std::ranges::replace(name, '`', '\'');
+    std::ranges::replace(name, '\n', ' ');
+    return name;
+}
+
+}  // namespace fsshare::commands

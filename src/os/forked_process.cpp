@@ -1,0 +1,65 @@
+#include "fsshare/os/forked_process.hpp"
+
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+
+#include "fsshare/base/error.hpp"
+
+namespace fsshare {
+namespace {
+
+[[noreturn]] void do_job(const char* name, int socket, const std::function<void(int)>& job) {
+    // So it survives `pkill -9 fsshare`, and a kill of our group.
+    ::prctl(PR_SET_NAME, name);
+    ::setpgid(0, 0);
+    constexpr int own_socket = STDERR_FILENO + 1;
+    ::dup2(socket, own_socket);
+    ::fcntl(own_socket, F_SETFD, FD_CLOEXEC);
+    ::closefrom(own_socket + 1);
+    // Whoever reads our output must not have to wait for this process too.
+    const int nothing = ::open("/dev/null", O_RDWR | O_CLOEXEC);
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) ::dup2(nothing, stream);
+    try {
+        job(own_socket);
+    } catch (...) {
+        ::_exit(1);
+    }
+    ::_exit(0);
+}
+
+}  // namespace
+
+ForkedProcess::ForkedProcess(const char* name, const std::function<void(int)>& job) {
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0)
+        throw SystemError(errno, std::string("cannot connect to a new ") + name);
+    socket_ = File(ends[0], std::string("the ") + name);
+    const File theirs(ends[1], {});
+    sigset_t all;
+    sigset_t before;
+    ::sigfillset(&all);
+    ::pthread_sigmask(SIG_BLOCK, &all, &before);
+    id_ = ::fork();
+    if (id_ == 0) do_job(name, theirs.descriptor(), job);
+    const int error = errno;
+    ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    if (id_ < 0) throw SystemError(error, std::string("cannot start a new ") + name);
+}
+
+ForkedProcess::~ForkedProcess() {
+    hang_up();
+    while (::waitpid(id_, nullptr, 0) < 0 && errno == EINTR) {
+    }
+}
+
+void ForkedProcess::hang_up() const {
+    ::shutdown(socket_.descriptor(), SHUT_WR);
+}
+
+}  // namespace fsshare
