@@ -194,8 +194,8 @@ TEST_CASE_METHOD(Workbench, "pages shows a buffer against a cache, and huge page
 }
 
 TEST_CASE_METHOD(CacheBench, "a counter is counted or unavailable, and never zero for want of it") {
-    const bool counts = !CounterGroup({"task-clock"}, false).obstacle(0);
-    const bool has_cycles = !CounterGroup({"cycles"}, false).obstacle(0);
+    const bool counts = !CounterGroup({"task-clock"}, Counted::this_thread).obstacle(0);
+    const bool has_cycles = !CounterGroup({"cycles"}, Counted::this_thread).obstacle(0);
     const Words set{"--set", "counters=cycles,task-clock"};
     for (const Json& report :
          {run("", "trash = 'data'", set), json(run_arguments(set + Words{"--set", "engine=io_uring"}))}) {

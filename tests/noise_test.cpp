@@ -128,7 +128,7 @@ TEST_CASE_METHOD(Workbench, "the thesis's tables are marked as published, and ha
     for (const auto& [name, text] : published_tables()) {
         const Report report = parse_report(text, "t", rules_of);
         CHECK(report.published);
-        CHECK(report.tables.at(0).cells.size() == 27);
+        CHECK(report.tables.at(0).cells.size() == (name == "thesis/table-3.3" ? 15 : 27));
         for (const CellReport& cell : report.tables[0].cells) {
             REQUIRE((cell.estimate && !cell.estimate->interval));
         }

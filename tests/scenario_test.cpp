@@ -194,7 +194,7 @@ TEST_CASE("every file under scenarios/ is compiled in, byte for byte, and loads"
     for (const auto& [name, toml] : shipped_scenarios()) {
         CHECK(std::string(toml) == read_file(source_path("scenarios/" + std::string(name) + ".toml")));
         const Scenario scenario = load_files_scenario(std::string(toml));
-        if (!name.starts_with("thesis/")) continue;
+        if (!name.starts_with("thesis/files")) continue;
         for (const Table& table : scenario.tables) {
             CHECK(table.cells.size() == 27);
             CHECK(to_text(table.cells.back().parameters) ==

@@ -47,21 +47,21 @@ std::optional<std::uint64_t> config_of(const std::string& source, const std::str
 std::optional<TopdownEvents> events_of(const std::string& source) {
     const std::optional<std::uint64_t> type = read_number(source + "/type");
     if (!type) return std::nullopt;
-    TopdownEvents events{.type = static_cast<std::uint32_t>(*type), .slots = config_of(source, "slots")};
+    TopdownEvents found{.type = static_cast<std::uint32_t>(*type), .slots = config_of(source, "slots")};
     for (std::size_t index = 0; index < event_names.size(); ++index) {
         const std::optional<std::uint64_t> config = config_of(source, event_names.at(index));
         if (!config) return std::nullopt;
-        events.parts.at(index) = *config;
+        found.parts.at(index) = *config;
     }
-    return events;
+    return found;
 }
 
 }  // namespace
 
 std::optional<TopdownEvents> find_topdown_events(const std::string& sources) {
     // A processor with two sorts of cores lists its large ones as cpu_core.
-    const std::optional<TopdownEvents> events = events_of(sources + "/cpu");
-    return events ? events : events_of(sources + "/cpu_core");
+    const std::optional<TopdownEvents> found = events_of(sources + "/cpu");
+    return found ? found : events_of(sources + "/cpu_core");
 }
 
 }  // namespace fsshare

@@ -65,8 +65,8 @@ std::string slowdown_in(const TableReport& table, const CellReport& cell, double
                            cause_in(cell, index.has_value()));
     return fmt::format("{} took {}× as long as {}, which may be noise{}.", subject, format_ratio(ratio),
                        against,
-                       interval ? fmt::format("; the true figure lies between {}× and {}×",
-                                              format_bound(interval->low), format_bound(interval->high))
+                       interval ? fmt::format("; the 95% range is {}× to {}×", format_bound(interval->low),
+                                              format_bound(interval->high))
                                 : "");
 }
 
