@@ -40,7 +40,29 @@ headers = include_directories('include')
 subdir('scenarios')
 subdir('src')
 
-fsshare = executable('fsshare', cli_sources, dependencies: [core, cli_dependencies], install: true)
+fsshare = executable('fsshare', 'src/cli/main.cpp', dependencies: cli, install: true)
+
+# Only this program links MPI. It uses the C interface, so the C++ one is left out.
+mpi = dependency('mpi', language: 'cpp', required: get_option('mpi'), include_type: 'system')
+mpi_programs = []
+if mpi.found()
+  sources = []
+  subdir('src/cluster')
+  cluster = static_library(
+    'cluster',
+    sources,
+    dependencies: [core, mpi, dependency('threads')],
+    cpp_args: ['-DOMPI_SKIP_MPICXX', '-DMPICH_SKIP_MPICXX'],
+  )
+  mpi_programs += executable(
+    'fsshare-mpi',
+    'src/cli/mpi_main.cpp',
+    link_with: cluster,
+    dependencies: cli,
+    install: true,
+    install_tag: 'mpi',
+  )
+endif
 
 data = get_option('datadir')
 install_subdir('scenarios', install_dir: data / 'fsshare', exclude_files: ['meson.build'])

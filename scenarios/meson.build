@@ -9,6 +9,8 @@ foreach name : [
   'advise/blocks',
   'advise/reading',
   'advise/writing',
+  'cluster/clients',
+  'cluster/shared-file',
   'cpu/overhead',
   'cpu/tlb',
   'cpu/cache-sizes',

@@ -14,6 +14,7 @@ test_sources = files(
   'cache_proof_test.cpp',
   'call_order_test.cpp',
   'catalogue_test.cpp',
+  'client_report_test.cpp',
   'company_test.cpp',
   'compare_test.cpp',
   'coverage_test.cpp',
@@ -62,6 +63,10 @@ test_sources = files(
   'volume_test.cpp',
 )
 
+if mpi.found()
+  test_sources += files('cluster_test.cpp')
+endif
+
 if not fuse.found()
   subdir_done()
 endif
@@ -103,4 +108,4 @@ tests = executable(
   override_options: ['optimization=0', 'unity_size=20'],
 )
 
-test('all', tests, depends: [fsshare, fitful, model_disk], timeout: 1800)
+test('all', tests, depends: [fsshare, mpi_programs, fitful, model_disk], timeout: 1800)

@@ -124,10 +124,16 @@ TEST_CASE_METHOD(Workbench, "every shipped scenario is listed, printed and runs"
         const std::string name(shipped);
         CHECK_THAT(list, has(name));
         CHECK(expect(0, {"scenarios", name}).out == std::string(toml));
-        if (name.starts_with("cpu/")) {
+        if (name.starts_with("cluster/")) {
+            CHECK_THAT(expect(2, {"run", name}).err, has("mpirun -n N fsshare-mpi"));
+            continue;
+        }
+        if (name.starts_with("cpu/") || name == "thesis/transcode") {
             CHECK(json({"run", name, "--dry-run"})["trials"] > 0);
             continue;
         }
+        // Those that make file systems have a test of their own.
+        if (name == "file-systems" || name == "ageing") continue;
         const Json report =
             json({"run", name, "--dir", target, "--set", "files=2", "--set", "file_size=128k", "--set",
                   "rounds=1", "--set", "warmup=0", "--set", "cache=evict", "--set", "precision=off"});

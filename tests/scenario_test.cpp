@@ -42,7 +42,8 @@ TEST_CASE("every key has its default") {
         "none, extent_hint = none, directories = shared, advice = normal, prefetch = none, verify = false, "
         "file_system = host, volume_size = auto, mkfs_options = none, mount_options = none, readahead = "
         "auto, "
-        "fill = 0%, age = 0, background_writers = 0, background_readers = 0, background_rate = unlimited");
+        "fill = 0%, age = 0, background_writers = 0, background_readers = 0, background_rate = unlimited, "
+        "clients = all, start = together, shared_file = none, read_by = other");
     CHECK(parameters_of(reads) == Words{""});
 }
 

@@ -29,6 +29,12 @@ build_needs=(
 # shellcheck disable=SC2034
 test_build_needs=('libcatch2-dev|catch2:library:catch2' libfuse3-dev:library:fuse3 ccache:program:ccache)
 
+# shellcheck disable=SC2034
+mpi_needs=(libopenmpi-dev:library:ompi openmpi-bin:program:mpirun)
+# shellcheck disable=SC2034
+cluster_needs=(moosefs-master:program:mfsmaster moosefs-chunkserver:program:mfschunkserver moosefs-client:program:mfsmount
+  iproute2:program:ip)
+
 # Meson uses ccache where it finds it. With relative paths, clones in different folders share the cache.
 export CCACHE_BASEDIR=$root
 

@@ -7,7 +7,6 @@ cli_sources = files(
   'export_command.cpp',
   'layout_command.cpp',
   'layout_output.cpp',
-  'main.cpp',
   'manual_page.cpp',
   'output.cpp',
   'pages_command.cpp',
@@ -22,4 +21,8 @@ cli_sources = files(
   'watch_command.cpp',
 )
 
-cli_dependencies = dependency('CLI11', include_type: 'system')
+cli11 = dependency('CLI11', include_type: 'system')
+cli = declare_dependency(
+  link_with: static_library('cli', cli_sources, dependencies: [core, cli11]),
+  dependencies: [core, cli11],
+)

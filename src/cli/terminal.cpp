@@ -4,10 +4,12 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <new>
 
 #include "fsshare/base/encoding.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/os/file.hpp"
+#include "fsshare/os/signals.hpp"
 
 namespace fsshare::cli {
 namespace {
@@ -70,6 +72,22 @@ TextStyle output_style() {
         style.width = *width;
     }
     return style;
+}
+
+Status status_of(const Command& command) {
+    try {
+        return command();
+    } catch (const InputError& error) {
+        say(error.what());
+        return Status::wrong_input;
+    } catch (const Stopped&) {
+        return Status::failed;
+    } catch (const std::bad_alloc&) {
+        say("out of memory");
+    } catch (const std::exception& error) {
+        say(error.what());
+    }
+    return Status::failed;
 }
 
 }  // namespace fsshare::cli

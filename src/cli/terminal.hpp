@@ -30,4 +30,7 @@ void say(std::string_view message);
 /// Runs a step whose failure must not hold up the next. A closed pipe needs no message.
 Status attempt(const std::function<void()>& step);
 
+/// Runs a whole command, and says why it failed if it throws.
+[[nodiscard]] Status status_of(const Command& command);
+
 }  // namespace fsshare::cli

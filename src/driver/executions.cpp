@@ -69,7 +69,9 @@ KeptFiles run_executions(const PlannedRun& planned, const ResultHeader& header, 
             .wait_for_turn = [&] { watch.leave_out(options.wait_for_turn); }};
         try {
             // A single execution needs no worker, as this process has measured nothing yet.
-            kept = count == 1 ? execute_here(planned, terms, sink) : execute_in_worker(header, terms, sink);
+            kept = count == 1 || planned.experiment().is_tied_to_this_process()
+                       ? execute_here(planned, terms, sink)
+                       : execute_in_worker(header, terms, sink);
         } catch (const std::exception& error) {
             writer.add(line_of(ExecutionEnd{.cause = error.what(), .execution = terms.execution}));
             throw;

@@ -15,7 +15,7 @@ PlaceRun::PlaceRun(const Scenario& scenario, const std::string& directory, const
                    Listener& listener)
     : request_(request),
       listener_(listener),
-      planned_(scenario, directory),
+      planned_(scenario, directory, request.make_experiment),
       totals_(totals_of(planned_.plan(), scenario, request.append ? 1 : scenario.executions)) {}
 
 PlanPreview PlaceRun::preview(const ResultLocation& location) const {

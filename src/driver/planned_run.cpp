@@ -20,11 +20,13 @@ void apply_scheduling(const Scenario& scenario) {
     if (scenario.realtime) become_realtime();
 }
 
-PlannedRun::PlannedRun(Scenario scenario, const std::string& directory)
+PlannedRun::PlannedRun(Scenario scenario, const std::string& directory, const ExperimentMaker& instead)
     : scenario_(std::move(scenario)),
       kind_(kind_of(scenario_)),
       place_(kind_.uses_storage ? Place(directory) : Place()),
-      experiment_(kind_.make_experiment(scenario_, place_)) {
+      experiment_((instead ? instead : kind_.make_experiment)(scenario_, place_)),
+      host_(place_.host()) {
+    host_.clients = experiment_->client_hosts();
     catch_stop_signals();  // planning may try things on a scratch file
     plan_ = make_plan(scenario_, *experiment_);
 }

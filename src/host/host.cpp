@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 #include <cmath>
+#include <set>
 
+#include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/host/device.hpp"
 #include "fsshare/host/mount.hpp"
@@ -74,6 +76,10 @@ std::string place_of(const Host& host) {
 
 std::vector<std::string> describe_storage(const Host& host) {
     std::vector<std::string> parts;
+    if (!host.clients.empty()) {
+        parts.push_back(counted(host.clients.size(), "client") + " on " +
+                        counted(std::set(host.clients.begin(), host.clients.end()).size(), "host"));
+    }
     if (host.mount) parts.push_back(host.mount->type);
     if (host.directory.empty() && host.machine.processor) parts.push_back(*host.machine.processor);
     if (host.device) parts.push_back(host.device->name);

@@ -68,6 +68,7 @@ Device device_of(const Json& json) {
 void put_host(Json& document, const Host& host) {
     put_exact(document["directory"], "path", host.directory);
     document["machine"] = json_of(host.machine);
+    if (!host.clients.empty()) document["client_hosts"] = host.clients;
     document["mount"] = host.mount ? json_of(*host.mount) : Json();
     document["device"] = host.device ? json_of(*host.device) : Json();
 }
@@ -79,6 +80,7 @@ Host host_of(const Json& document) {
               .device = {}};
     if (const Json& mount = document.at("mount"); !mount.is_null()) host.mount = mount_of(mount);
     if (const Json& device = document.at("device"); !device.is_null()) host.device = device_of(device);
+    host.clients = document.value("client_hosts", std::vector<std::string>());
     return host;
 }
 

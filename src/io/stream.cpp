@@ -21,12 +21,17 @@ Stream::Stream(const Job& job, std::optional<std::uint32_t> only, const std::ato
     }
 }
 
+void Stream::allocate(const Call& call, Bytes from, Bytes to) const {
+    const Bytes start = job_.placement.of(from);
+    file_of(call).allocate(start, job_.placement.of(to - Bytes{1}) + Bytes{1} - start);
+}
+
 void Stream::allocate_steps_of(const Call& call) {
     const Bytes step = job_.method.step;
     const std::size_t first_of_file = allocated_.size() / files_.size() * slot_of(call);
     for (Bytes at = call.offset - call.offset % step; at < call.offset + call.size; at += step) {
         const std::size_t index = first_of_file + at.count / step.count;
-        if (!allocated_[index]) file_of(call).allocate(at, std::min(step, job_.pattern.file_size - at));
+        if (!allocated_[index]) allocate(call, at, std::min(at + step, job_.pattern.file_size));
         allocated_[index] = true;
     }
 }
@@ -36,18 +41,20 @@ void Stream::reach_past(const Call& call) {
     const Bytes target =
         std::min(round_up(call.offset + call.size, job_.method.step), job_.pattern.file_size);
     if (writes()) {
-        file_of(call).allocate(reached, target - reached);
+        allocate(call, reached, target);
     } else {
         for (Bytes at = reached; at < target; at += job_.prefetch_part) {
             stop_if_asked();
-            file_of(call).advise(POSIX_FADV_WILLNEED, at, std::min(job_.prefetch_part, target - at));
+            file_of(call).advise(POSIX_FADV_WILLNEED, job_.placement.of(at),
+                                 std::min(job_.prefetch_part, target - at));
         }
     }
     reached = target;
 }
 
 void Stream::check(const Call& call, const std::byte* buffer) const {
-    if (const auto wrong = job_.data->first_difference({buffer, call.size.count}, call.file, call.offset)) {
+    if (const auto wrong = job_.data->first_difference(
+            {buffer, call.size.count}, job_.placement.first_file + call.file, offset_of(call))) {
         throw std::runtime_error(
             fmt::format("{} has a wrong byte at offset {}: the storage did not return what was written",
                         file_of(call).name(), wrong->count));
@@ -57,7 +64,7 @@ void Stream::check(const Call& call, const std::byte* buffer) const {
 void Stream::fail(const Call& call, Bytes done, int error) const {
     throw SystemError(error != 0 ? error : ENODATA,
                       fmt::format("cannot {} {} at offset {}", writes() ? "write" : "read",
-                                  file_of(call).name(), (call.offset + done).count));
+                                  file_of(call).name(), (offset_of(call) + done).count));
 }
 
 void Stream::report(TransferOutcome& outcome, LatencyHistogram& latencies) const {

@@ -26,6 +26,9 @@ public:
     [[nodiscard]] std::uint32_t slot_of(const Call& call) const { return call.file - first_file_; }
     [[nodiscard]] const File& file_of(const Call& call) const { return files_[slot_of(call)]; }
 
+    /// Where the call starts in its file.
+    [[nodiscard]] Bytes offset_of(const Call& call) const { return job_.placement.of(call.offset); }
+
     /// False after the last call, or once there is no point in going on.
     bool next(Call& call) {
         stop_if_asked();
@@ -43,7 +46,9 @@ public:
     void prepare(const Call& call, std::byte* buffer) {
         if (!reached_.empty() && call.offset + call.size > reached_[slot_of(call)]) reach_past(call);
         if (!allocated_.empty()) allocate_steps_of(call);
-        if (writes()) job_.data->fill({buffer, call.size.count}, call.file, call.offset);
+        if (writes())
+            job_.data->fill({buffer, call.size.count}, job_.placement.first_file + call.file,
+                            offset_of(call));
     }
 
     /// After all of a call's bytes have moved.
@@ -75,6 +80,7 @@ private:
         }
     };
 
+    void allocate(const Call& call, Bytes from, Bytes to) const;
     void reach_past(const Call& call);
     void allocate_steps_of(const Call& call);
     void check(const Call& call, const std::byte* buffer) const;

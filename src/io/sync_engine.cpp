@@ -36,7 +36,7 @@ private:
     void transfer(const Call& call, std::byte* buffer) const {
         const int descriptor = stream_.file_of(call).descriptor();
         for (std::uint64_t done = 0;; stop_if_asked()) {
-            const auto offset = static_cast<off_t>(call.offset.count + done);
+            const auto offset = static_cast<off_t>(stream_.offset_of(call).count + done);
             const std::size_t rest = call.size.count - done;
             const ssize_t moved = stream_.writes() ? ::pwrite(descriptor, buffer + done, rest, offset)
                                                    : ::pread(descriptor, buffer + done, rest, offset);

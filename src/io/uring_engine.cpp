@@ -78,7 +78,7 @@ private:
         *entry = {};
         ::io_uring_prep_rw(operation, entry, file, slot.buffer + slot.done.count,
                            static_cast<unsigned>((slot.call.size - slot.done).count),
-                           (slot.call.offset + slot.done).count);
+                           (stream_.offset_of(slot.call) + slot.done).count);
         entry->flags = fixed_files_ ? IOSQE_FIXED_FILE : 0;
         entry->user_data = index;
         ++pending_;

@@ -6,11 +6,14 @@
 namespace fsshare {
 namespace {
 
+constexpr int asked_without_a_signal = -1;
+
 std::atomic<int> continued{0};
 
 void on_stop(int number) {
-    int none = 0;
-    detail::stop_signal.compare_exchange_strong(none, number);
+    for (int before = detail::stop_signal;
+         before <= 0 && !detail::stop_signal.compare_exchange_weak(before, number);) {
+    }
 }
 
 void on_continue(int /*number*/) {
@@ -35,6 +38,20 @@ void catch_stop_signals() {
     handle(SIGCONT, on_continue, SA_RESTART);
 }
 
+void ask_to_stop() {
+    int none = 0;
+    detail::stop_signal.compare_exchange_strong(none, asked_without_a_signal);
+}
+
+void withdraw_request_to_stop() {
+    int asked = asked_without_a_signal;
+    detail::stop_signal.compare_exchange_strong(asked, 0);
+}
+
+bool signal_asked_to_stop() {
+    return detail::stop_signal > 0;
+}
+
 void die_of(int signal) {
     handle(signal, SIG_DFL);
     static_cast<void>(std::raise(signal));
@@ -42,7 +59,7 @@ void die_of(int signal) {
 }
 
 void die_if_asked() {
-    if (const int number = detail::stop_signal; number != 0) die_of(number);
+    if (const int number = detail::stop_signal; number > 0) die_of(number);
 }
 
 int times_continued() {

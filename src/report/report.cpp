@@ -112,6 +112,8 @@ Report analyse(const Result& result, const ReportRules& rules) {
             const Pairing& pairing = pairings.at(reported.cells.size());
             const PairedSamples samples = index.paired(pairing, table.measure);
             CellReport& done = reported.cells.emplace_back(report_cell(cell, pairing, samples, scenario));
+            done.baseline.clients = client_times(samples.baseline, result.header.host.clients);
+            done.variant.clients = client_times(samples.variant, result.header.host.clients);
             tally.flag(done, samples);
             if (pairing.obstacle) continue;
             rules.add_figures(done.baseline,

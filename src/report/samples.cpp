@@ -81,6 +81,19 @@ std::optional<Interval> stream_ends(const ArmReport& arm) {
                           : std::optional(Interval{.low = median(firsts), .high = median(lasts)});
 }
 
+std::vector<ClientTime> client_times(const Samples& samples, const std::vector<std::string>& hosts) {
+    std::size_t count = samples.empty() ? 0 : hosts.size();
+    for (const Measurement* sample : samples) count = std::min(count, sample->clients.size());
+    std::vector<ClientTime> clients;
+    std::vector<double> seconds(samples.size());
+    for (std::size_t rank = 0; rank < count; ++rank) {
+        std::ranges::transform(samples, seconds.begin(),
+                               [rank](const Measurement* sample) { return sample->clients[rank]; });
+        clients.push_back({.host = hosts[rank], .seconds = median(seconds)});
+    }
+    return clients;
+}
+
 ArmReport summarise_arm(const Workload& workload, const Samples& samples, GroupSizes rounds, Seed seed) {
     ArmReport arm{.workload = workload};
     for (const Measurement* sample : samples) arm.values.push_back(sample->time.count());

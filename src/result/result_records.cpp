@@ -27,7 +27,8 @@ TrialRecord trial_of(const Json& json, ExecutionId execution) {
         trial.measurements.push_back({.measure = measure,
                                       .time = Seconds(stored.at("seconds").get<double>()),
                                       .readings = fields_of(stored.at("readings")),
-                                      .streams = stored.value("streams", std::vector<double>())});
+                                      .streams = stored.value("streams", std::vector<double>()),
+                                      .clients = stored.value("clients", std::vector<double>())});
         if (stored.contains("latency")) {
             trial.measurements.back().latencies = {
                 .buckets = stored.at("latency").at("buckets"),
@@ -58,6 +59,7 @@ std::string line_of(const TrialRecord& trial) {
             stored["latency"] = {{"max_ns", longest.count()}, {"buckets", buckets}};
         }
         if (!measurement.streams.empty()) stored["streams"] = measurement.streams;
+        if (!measurement.clients.empty()) stored["clients"] = measurement.clients;
     }
     return json_line({{"record", "trial"},
                       {"execution", trial.execution},

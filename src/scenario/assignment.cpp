@@ -13,7 +13,7 @@ namespace {
 std::int64_t magnitude(const Key& key, const Node& node) {
     const Value value = read_single(key, node);
     if (std::holds_alternative<std::string>(value)) {
-        node.refuse(fmt::format("{}: a range takes sizes; put words in a list", key.name));
+        node.refuse(fmt::format("{}: a range takes numbers and sizes; put words in a list", key.name));
     }
     const auto* size = std::get_if<Bytes>(&value);
     return size != nullptr ? static_cast<std::int64_t>(size->count) : std::get<std::int64_t>(value);

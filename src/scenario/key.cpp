@@ -208,7 +208,9 @@ std::string_view key_followed_by(Keys keys, std::string_view name) {
 Value parse_value(const Key& key, const Value& written) {
     try {
         switch (key.type) {
-            case KeyType::count: return within_bounds(key, whole_number(written), written);
+            case KeyType::count:
+                if (auto word = word_of(key, written)) return std::move(*word);
+                return within_bounds(key, whole_number(written), written);
             case KeyType::size:
             case KeyType::percent:
             case KeyType::duration: return quantity_or_word(key, written);

@@ -16,7 +16,7 @@ void apply_scheduling(const Scenario& scenario);
 class PlannedRun {
 public:
     /// Throws InputError.
-    PlannedRun(Scenario scenario, const std::string& directory);
+    PlannedRun(Scenario scenario, const std::string& directory, const ExperimentMaker& instead = {});
     PlannedRun(const PlannedRun&) = delete;
     PlannedRun& operator=(const PlannedRun&) = delete;
     ~PlannedRun() = default;
@@ -29,7 +29,7 @@ public:
     [[nodiscard]] const Scenario& scenario() const { return scenario_; }
     [[nodiscard]] const Kind& kind() const { return kind_; }
     [[nodiscard]] const File& directory() const { return place_.directory(); }
-    [[nodiscard]] const Host& host() const { return place_.host(); }
+    [[nodiscard]] const Host& host() const { return host_; }
     [[nodiscard]] Experiment& experiment() const { return *experiment_; }
     [[nodiscard]] const Plan& plan() const { return plan_; }
 
@@ -38,6 +38,7 @@ private:
     const Kind& kind_;
     Place place_;
     std::unique_ptr<Experiment> experiment_;
+    Host host_;
     Plan plan_;
 };
 

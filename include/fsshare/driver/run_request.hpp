@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "fsshare/runner/kind.hpp"
+
 namespace fsshare {
 
 /// Where to run a scenario, and where its results go.
@@ -18,6 +20,8 @@ struct RunRequest {
     bool may_take_stored_tables = false;
     /// As for `--set`; the scenario has them already.
     std::vector<std::string> overrides;
+    /// Takes the place of the kind's own. It is called once for each directory, in their order.
+    ExperimentMaker make_experiment;
 };
 
 }  // namespace fsshare

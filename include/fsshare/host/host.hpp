@@ -55,6 +55,8 @@ struct Host {
     Machine machine;
     std::optional<Mount> mount;
     std::optional<Device> device;
+    /// With several processes: the machine of each, by rank. All else is about the first.
+    std::vector<std::string> clients = {};
 };
 
 [[nodiscard]] Machine describe_machine();

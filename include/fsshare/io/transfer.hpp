@@ -26,6 +26,20 @@ struct Method {
     Bytes step = {};
 };
 
+/// Where a job's bytes lie in files that it shares with others. As it stands, it has the files to itself.
+struct Placement {
+    /// The number of its first file among all, which decides the files' contents.
+    std::uint32_t first_file = 0;
+    Bytes start = {};
+    /// After each such block, so much belongs to others. No call may cross the end of a block.
+    Bytes block = {};
+    Bytes gap = {};
+
+    [[nodiscard]] Bytes of(Bytes offset) const {
+        return {start.count + offset.count + (gap.count == 0 ? 0 : offset.count / block.count * gap.count)};
+    }
+};
+
 struct Job {
     std::span<const File> files;
     Direction direction = Direction::read;
@@ -36,6 +50,7 @@ struct Job {
     const TestData* data = nullptr;
     /// The kernel silently cuts a request to prefetch at about the readahead size, so it is asked in parts.
     Bytes prefetch_part = 128_KiB;
+    Placement placement = {};
 };
 
 struct TransferOutcome {

@@ -27,6 +27,11 @@ inline void stop_if_asked() {
     if (stop_was_asked()) throw Stopped();
 }
 
+/// Asks the work to stop as a signal would, until the request is withdrawn. Any thread may call them.
+void ask_to_stop();
+void withdraw_request_to_stop();
+[[nodiscard]] bool signal_asked_to_stop();
+
 [[noreturn]] void die_of(int signal);
 
 /// Ends the process by the signal that asked it to stop, if one did.

@@ -40,6 +40,13 @@ struct LatencySummary {
     std::vector<std::pair<double, double>> percentiles = {};
 };
 
+/// One client of an arm. Its rank is its place among them.
+struct ClientTime {
+    std::string host;
+    /// The median of a trial.
+    double seconds = 0;
+};
+
 struct ArmReport {
     Workload workload;
     /// Seconds, paired by position with the other arm's.
@@ -66,6 +73,7 @@ struct ArmReport {
     Fields volume = {};
     /// What the company achieved, and was asked for. Empty without any.
     Fields background = {};
+    std::vector<ClientTime> clients = {};
 };
 
 /// The medians of the first thread to end and of the last. Which file wins changes from round to round, so a

@@ -49,6 +49,10 @@ struct ArmSamples {
 [[nodiscard]] std::optional<double> median_of(const Samples& samples, const char* name);
 [[nodiscard]] std::optional<double> sum_of(const Samples& samples, const char* name);
 
+/// `hosts` are those of all ranks. Empty if the trials had no clients.
+[[nodiscard]] std::vector<ClientTime> client_times(const Samples& samples,
+                                                   const std::vector<std::string>& hosts);
+
 /// The figures that every kind of experiment has: times, their spread, usage and counters.
 [[nodiscard]] ArmReport summarise_arm(const Workload& workload, const Samples& samples, GroupSizes rounds,
                                       Seed seed);

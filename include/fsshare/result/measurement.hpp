@@ -17,6 +17,8 @@ struct Measurement {
     StoredLatencies latencies = {};
     /// The seconds of each thread, if there were several.
     std::vector<double> streams = {};
+    /// The seconds of each client, by rank, if there were clients.
+    std::vector<double> clients = {};
 };
 
 /// The names of the readings that every kind of experiment has, as result files store them.

@@ -84,6 +84,10 @@ public:
 
     [[nodiscard]] virtual std::unique_ptr<Fixture> new_fixture(const Workload& workload, Seed seed) = 0;
 
+    /// If so, all executions run in this process.
+    [[nodiscard]] virtual bool is_tied_to_this_process() const { return false; }
+    /// The machine of each process that takes part, if there are others.
+    [[nodiscard]] virtual std::vector<std::string> client_hosts() const { return {}; }
     /// What to call the run, unless the user says.
     [[nodiscard]] virtual std::string label_on(const Host& host) const { return default_label(host); }
 

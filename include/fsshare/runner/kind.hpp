@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "fsshare/result/result.hpp"
@@ -11,13 +12,16 @@ namespace fsshare {
 class Place;
 class ReportRules;
 
+/// The place must outlive the experiment.
+using ExperimentMaker =
+    std::function<std::unique_ptr<Experiment>(const Scenario& scenario, const Place& place)>;
+
 /// One kind of experiment, as the rest of the program sees it.
 struct Kind {
     const Schema& schema;
     /// If not, no directory plays a part in its runs.
     bool uses_storage;
-    /// The place must outlive the experiment.
-    std::unique_ptr<Experiment> (*make_experiment)(const Scenario& scenario, const Place& place);
+    ExperimentMaker make_experiment;
     const ReportRules& rules;
     /// Throws InputError if an execution would measure something else although its cells are the same.
     void (*check_appendable)(const ResultHeader& stored, const ResultHeader& next) = nullptr;

@@ -23,6 +23,10 @@ struct StoredLatencies {
 /// Counts nanoseconds in 32 buckets for each power of two, so a percentile is within 1.6%.
 class LatencyHistogram {
 public:
+    static constexpr unsigned fine_bits = 5;
+    /// Up to 2^44 ns, nearly five hours; the last takes all beyond.
+    static constexpr std::size_t buckets = std::size_t{44 - fine_bits + 1} << fine_bits;
+
     void add(std::chrono::nanoseconds time) {
         ++counts_[bucket_of(static_cast<std::uint64_t>(time.count()))];
         longest_ = std::max(longest_, time);
@@ -37,10 +41,6 @@ public:
     [[nodiscard]] Seconds longest() const { return longest_; }
 
 private:
-    static constexpr unsigned fine_bits = 5;
-    /// Up to 2^44 ns, nearly five hours; the last takes all beyond.
-    static constexpr std::size_t buckets = std::size_t{44 - fine_bits + 1} << fine_bits;
-
     static std::size_t bucket_of(std::uint64_t nanoseconds) {
         const auto shift =
             static_cast<unsigned>(63 - std::countl_zero(nanoseconds | (1U << fine_bits))) - fine_bits;

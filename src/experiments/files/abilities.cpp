@@ -1,4 +1,4 @@
-#include "abilities.hpp"
+#include "fsshare/experiments/files/abilities.hpp"
 
 #include <fmt/format.h>
 

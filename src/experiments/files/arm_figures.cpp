@@ -60,8 +60,12 @@ Fields background_figures(const ArmReport& arm, const Samples& samples) {
     const double seconds = std::accumulate(arm.values.begin(), arm.values.end(), 0.0);
     if (!moved || seconds <= 0) return {};
     const std::optional<double> rate = arm.workload.number("background_rate");
-    const double threads = arm.workload.number("background_writers").value_or(0) +
-                           arm.workload.number("background_readers").value_or(0);
+    const double clients_at_once = arm.workload.known<std::string>("start") == "in_turn"
+                                       ? 1
+                                       : arm.workload.number("clients").value_or(1);
+    const double threads = (arm.workload.number("background_writers").value_or(0) +
+                            arm.workload.number("background_readers").value_or(0)) *
+                           clients_at_once;
     return {{.name = "bytes_per_second", .value = *moved / seconds},
             {.name = "asked_bytes_per_second", .value = rate ? *rate * threads : Value()}};
 }

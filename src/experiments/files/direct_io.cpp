@@ -1,4 +1,4 @@
-#include "direct_io.hpp"
+#include "fsshare/experiments/files/direct_io.hpp"
 
 #include <linux/magic.h>
 

@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include <sys/stat.h>
-#include "abilities.hpp"
-#include "direct_io.hpp"
-#include "file_set.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
-#include "fsshare/os/page_cache.hpp"
+#include "fsshare/experiments/files/abilities.hpp"
+#include "fsshare/experiments/files/direct_io.hpp"
+#include "fsshare/experiments/files/file_set.hpp"
+#include "fsshare/experiments/files/workload_notes.hpp"
 #include "volume_maker.hpp"
 
 namespace fsshare::files {
@@ -19,14 +19,7 @@ namespace {
 class FilesExperiment final : public Experiment {
 public:
     FilesExperiment(const File& directory, const Host& host, const Scenario& scenario)
-        : target_{.directory = directory,
-                  .monitor = DeviceMonitor(host.device),
-                  .type = host.mount ? host.mount->type : "this file system",
-                  .prefetch_part = prefetch_part_of(host.device),
-                  .in_memory = host.mount && host.mount->in_memory,
-                  .may_drop_caches = may_drop_caches(),
-                  .counters = scenario.counters},
-          volumes_(target_, host, scenario) {}
+        : target_(target_in(directory, host, scenario.counters)), volumes_(target_, host, scenario) {}
 
     [[nodiscard]] Work work_of(const Workload& workload, std::string_view measured) const override {
         Work work = files::work_of(workload, measured);
@@ -58,6 +51,9 @@ public:
     [[nodiscard]] std::optional<std::string> obstacle(const Workload& workload,
                                                       std::string_view measured) const override {
         if (auto reason = contradiction_in(workload, measured)) return reason;
+        if (clients_plan(workload).count > 1 || workload.get<std::string>("start") != "together" ||
+            workload.get<std::string>("shared_file") != "none")
+            return "clients, start and shared_file need several processes; use `mpirun -n N fsshare-mpi run`";
         const std::optional<VolumePlan> volume = volumes_.plan_of(workload);
         return volume ? volumes_.obstacle_to(*volume, workload, measured)
                       : abilities_.obstacle_to(workload, measured);
@@ -87,36 +83,7 @@ public:
         };
         target_.buffers_direct_writes =
             std::ranges::any_of(setups, writes_directly) && buffers_direct_writes(target_);
-        const auto tiny = [](const Workload* workload) { return workload->get<Bytes>("file_size") < 4_KiB; };
-        if (std::ranges::any_of(setups, tiny)) {
-            notes.push_back(
-                {.code = "tiny_files",
-                 .message =
-                     "file_size is below 4 KiB. A size without a unit is in bytes; did you mean MiB?"});
-        }
-        const auto ages_in_vain = [](const Workload* workload) {
-            return workload->number("age") > 0.0 && workload->number("fill") == 0.0;
-        };
-        if (std::ranges::any_of(setups, ages_in_vain)) {
-            notes.push_back({.code = "age_without_fill",
-                             .message = "With age and no fill, all other files are removed again, which "
-                                        "leaves the free space as good as new. Add a fill, such as 85%."});
-        }
-        const auto verifies = [](const Workload* workload) { return workload->get<bool>("verify"); };
-        if (std::ranges::any_of(setups, verifies) && std::ranges::none_of(actions, verifies)) {
-            notes.push_back(
-                {.code = "not_verified",
-                 .message = "verify checks what is read, and no table reads with it; nothing is checked."});
-        }
-        const auto drops = [](const Workload* workload) {
-            return read_phase(*workload).cache == Cache::drop;
-        };
-        if (!target_.may_drop_caches && std::ranges::any_of(actions, drops)) {
-            notes.push_back({.code = "drop_denied",
-                             .message =
-                                 "cache = \"drop\" needs root and a writable /proc/sys, so only the test "
-                                 "files are evicted. Their data is cold, but their metadata stays cached."});
-        }
+        std::ranges::move(notes_about(setups, actions, target_), std::back_inserter(notes));
         return notes;
     }
 

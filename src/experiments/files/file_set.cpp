@@ -1,13 +1,13 @@
-#include "file_set.hpp"
+#include "fsshare/experiments/files/file_set.hpp"
 
 #include <fmt/format.h>
 
 #include <utility>
 
 #include "background.hpp"
-#include "direct_io.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/files/direct_io.hpp"
 #include "fsshare/experiments/files/readings.hpp"
 #include "fsshare/experiments/files/timed_window.hpp"
 #include "fsshare/host/mount.hpp"
@@ -64,44 +64,46 @@ Measurement with_outcome(Measurement measurement, const TransferOutcome& outcome
 
 }  // namespace
 
-FileSet::FileSet(const Target& target, const Workload& workload, Seed seed)
+FileSet::FileSet(const Target& target, const Workload& workload, Seed seed, std::unique_ptr<TestFiles> files)
     : data_(seed),
       target_(target),
       phase_(write_phase(workload)),
       company_(company_plan(workload)),
       seed_(seed),
-      scratch_(target.directory, target.naming, phase_.pattern.files, phase_.creation) {}
+      files_(files ? std::move(files) : own_files(target, phase_)) {}
 
 std::vector<Measurement> FileSet::build(bool timed, Seed seed) {
-    Background background(target_, timed ? company_ : CompanyPlan(), seed_ / 1);
+    Background background(target_, timed ? company_ : CompanyPlan(),
+                          seed_ / 1 / files_->placement().first_file);
     // Commits the removal of the last set, so that every set finds the same free space.
     target_.sync();
     wait_for_space(target_, phase_);
     TimedWindow window(target_, Direction::write, background.company());
-    Transfer transfer({.files = scratch_.files(),
+    Transfer transfer({.files = files_->files(),
                        .direction = Direction::write,
                        .pattern = phase_.pattern,
                        .seed = seed,
                        .method = phase_.method,
-                       .data = &data_});
+                       .data = &data_,
+                       .placement = files_->placement()});
     Fields readings{{.name = reading::quiet, .value = timed ? wait_until_quiet() : Value()},
                     {.name = reading::flushes, .value = flushes_of(phase_)}};
 
-    window.start();
+    window.start([this] { files_->before_timing(); });
     transfer.run();
     window.lap();
-    for (const File& file : scratch_.files()) {
+    for (const File& file : files_->files()) {
         stop_if_asked();
         file.sync();
     }
-    window.stop();
+    window.stop([this] { files_->after_timing(); });
     stirred_ = true;
 
     const TransferOutcome outcome = transfer.outcome();
     if (timed && (phase_.creation.open_flags & O_DIRECT) != 0) {
         readings.set(reading::buffered, buffered_by_write(outcome.moved, seed));
         const bool queued = phase_.method.depth > 1 && phase_.pattern.call < phase_.pattern.file_size;
-        if (queued && lacks_extents(scratch_.files().front()))
+        if (queued && lacks_extents(files_->files().front()))
             readings.set(reading::queued_without_extents, true);
     }
     return {with_outcome(window.whole(measure::write, readings), outcome),
@@ -111,27 +113,28 @@ std::vector<Measurement> FileSet::build(bool timed, Seed seed) {
 std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
     const ReadPhase phase = read_phase(workload);
     const Bytes distinct = distinct_bytes(phase.pattern, seed);
-    scratch_.reopen_for_reading(phase.open_flags);
+    files_->reopen_for_reading(phase.open_flags);
     Background background(target_, company_plan(workload), seed);
     const bool has_company = background.company() != nullptr;
     stirred_ = stirred_ || has_company;
     if (stirred_) target_.sync();
     Fields readings = prepare_cache(phase.cache);
     if (phase.advice != POSIX_FADV_NORMAL) {
-        for (const File& file : scratch_.files()) file.advise(phase.advice);
+        for (const File& file : files_->files()) file.advise(phase.advice);
     }
     TimedWindow window(target_, Direction::read, background.company());
-    Transfer transfer({.files = scratch_.files(),
+    Transfer transfer({.files = files_->files(),
                        .pattern = phase.pattern,
                        .seed = seed,
                        .method = phase.method,
                        .data = phase.verify ? &data_ : nullptr,
-                       .prefetch_part = target_.prefetch_part});
+                       .prefetch_part = target_.prefetch_part,
+                       .placement = files_->placement()});
     readings.set(reading::quiet, wait_until_quiet());
 
-    window.start();
+    window.start([this] { files_->before_timing(); });
     transfer.run();
-    window.stop();
+    window.stop([this] { files_->after_timing(); });
 
     stirred_ = has_company;
     readings.set(reading::distinct, distinct);
@@ -143,7 +146,7 @@ std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
 }
 
 Fields FileSet::inspect() const {
-    const FileSetLayout layout = look_at(scratch_.files());
+    const FileSetLayout layout = look_at(files_->files());
     if (layout.unknown != Unknown::no) {
         return {{.name = reading::unavailable, .value = name_of(layout.unknown)}};
     }
@@ -171,7 +174,7 @@ std::string FileSet::keep() {
     }
     if (creation.directory_each) how.emplace_back("from a directory each");
     return fmt::format("{} of {}, written {}, in {}", counted(pattern.files, "file"),
-                       exact_size(pattern.file_size), listed(how, "and"), scratch_.keep());
+                       exact_size(pattern.file_size), listed(how, "and"), files_->keep());
 }
 
 Fields FileSet::prepare_cache(Cache cache) {
@@ -183,30 +186,32 @@ Fields FileSet::prepare_cache(Cache cache) {
     const bool drop = cache == Cache::drop && target_.may_drop_caches;
     if (drop) drop_caches();
     return state(drop ? "drop" : "evict",
-                 sum_over(scratch_.files(), target_.in_memory ? resident_bytes : evict));
+                 sum_over(files_->files(), target_.in_memory ? resident_bytes : evict));
 }
 
 std::optional<Bytes> FileSet::warm_up() {
     const Pattern& written = phase_.pattern;
-    if (const auto resident = sum_over(scratch_.files(), resident_bytes);
-        resident == written.file_size * written.files) {
+    if (const auto resident = sum_over(files_->files(), resident_bytes);
+        resident == written.file_size * written.files && !files_->is_shared()) {
         return resident;
     }
+    const Placement placement = files_->placement();
+    const Bytes block = placement.gap > Bytes{0} ? placement.block : written.file_size;
     const Pattern whole{
-        .files = written.files, .file_size = written.file_size, .block = written.file_size, .call = 1_MiB};
-    Transfer({.files = scratch_.files(), .pattern = whole}).run();
-    scratch_.reopen_for_reading();
-    return sum_over(scratch_.files(), resident_bytes);
+        .files = written.files, .file_size = written.file_size, .block = block, .call = 1_MiB};
+    Transfer({.files = files_->files(), .pattern = whole, .placement = placement}).run();
+    files_->reopen_for_reading(0);
+    return sum_over(files_->files(), resident_bytes);
 }
 
 Bytes FileSet::buffered_by_write(Bytes moved, Seed seed) const {
     if (target_.buffers_direct_writes) return moved;
-    return std::max(sum_over(scratch_.files(), resident_bytes).value_or(Bytes{0}),
-                    buffered_into_holes(scratch_.files(), phase_.pattern, seed));
+    return std::max(sum_over(files_->files(), resident_bytes).value_or(Bytes{0}),
+                    buffered_into_holes(files_->files(), phase_.pattern, seed));
 }
 
 Value FileSet::buffered_by_read(const std::optional<Bytes>& resident_before) const {
-    const std::optional<Bytes> resident = sum_over(scratch_.files(), resident_bytes);
+    const std::optional<Bytes> resident = sum_over(files_->files(), resident_bytes);
     if (!resident || !resident_before) return {};
     return *resident - std::min(*resident, *resident_before);
 }

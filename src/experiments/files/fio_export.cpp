@@ -236,6 +236,9 @@ std::string job_text(const DistinctTrial& trial, const Scenario& scenario) {
                                 "readahead of the scenario.",
                                 file_system_of(*trial.workload)));
     }
+    if (const Workload& workload = *trial.workload;
+        clients_plan(workload).count > 1 || workload.get<std::string>("shared_file") != "none")
+        text += comment("Differs: this is the work of one client, on files of its own.");
     if (scenario.realtime) {
         text += comment("Differs: fio runs at normal priority, unless you start it with chrt --rr 1.");
     }

@@ -13,6 +13,7 @@ constexpr std::int64_t max_io_size = std::int64_t{1} << 30U;
 constexpr std::int64_t max_depth = 32'768;
 constexpr std::int64_t max_volume_size = std::int64_t{1} << 40U;
 constexpr std::int64_t max_readahead = std::int64_t{1} << 30U;
+constexpr std::int64_t max_clients = 16'384;
 constexpr std::int64_t max_age = 100;
 constexpr std::int64_t max_fill_percent = 95;
 constexpr std::int64_t max_background_threads = 1024;
@@ -165,6 +166,19 @@ const Schema& schema() {
                  .least = 1,
                  .most = max_file_size,
                  .words = {"unlimited"}},
+                {.name = "clients",
+                 .type = KeyType::count,
+                 .help = "How many ranks of fsshare-mpi take part",
+                 .initial = "all",
+                 .least = 1,
+                 .most = max_clients,
+                 .words = {"all"}},
+                word_key("start", {"together", "in_turn"}, "All clients at one moment, or one after another"),
+                word_key(
+                    "shared_file", {"none", "segmented", "strided"},
+                    "Files of their own, a stretch of each file for each client, or their blocks in turn"),
+                word_key("read_by", {"other", "writer"},
+                         "Whether a client reads what another wrote, or its own data"),
 
             },
         .measures = {measure::read, measure::write, measure::write_calls},

@@ -5,6 +5,7 @@
 #include "arm_figures.hpp"
 #include "calls_table.hpp"
 #include "cell_tables.hpp"
+#include "client_findings.hpp"
 #include "file_system_findings.hpp"
 #include "fsshare/experiments/files/experiment.hpp"
 #include "fsshare/experiments/files/workload.hpp"
@@ -41,12 +42,15 @@ public:
     }
     [[nodiscard]] std::string how_to_shorten() const override { return "use smaller files"; }
     [[nodiscard]] std::vector<std::string> findings_of(const Report& report) const override {
-        std::vector<std::string> findings = surroundings_findings(report);
+        std::vector<std::string> findings = client_findings(report);
+        std::ranges::move(surroundings_findings(report), std::back_inserter(findings));
         std::ranges::move(residue_findings(report), std::back_inserter(findings));
         return findings;
     }
     [[nodiscard]] std::vector<std::string> leading_findings(const Report& report) const override {
-        return winners_of(report);
+        std::vector<std::string> findings = winners_of(report);
+        std::ranges::move(scaling_findings(report), std::back_inserter(findings));
+        return findings;
     }
 
     /// Leaves out what a warning has said already.
@@ -71,6 +75,7 @@ public:
     [[nodiscard]] std::vector<ExtraColumn> extra_columns() const override {
         std::vector<ExtraColumn> columns = surroundings_columns();
         columns.insert(columns.begin(), {.title = "fragments", .figure = change_in_fragments});
+        columns.push_back({.title = "a client takes", .figure = spread_of_clients});
         return columns;
     }
 

@@ -9,6 +9,7 @@
 #include "fsshare/base/units.hpp"
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/limits.hpp"
+#include "fsshare/os/page_cache.hpp"
 
 namespace fsshare::files {
 namespace {
@@ -75,6 +76,16 @@ void Target::sync() const {
     if (image_home != nullptr) image_home->sync_file_system();
 }
 
+Target target_in(const File& directory, const Host& host, const std::vector<std::string>& counters) {
+    return {.directory = directory,
+            .monitor = DeviceMonitor(host.device),
+            .type = host.mount ? host.mount->type : "this file system",
+            .prefetch_part = prefetch_part_of(host.device),
+            .in_memory = host.mount && host.mount->in_memory,
+            .may_drop_caches = may_drop_caches(),
+            .counters = counters};
+}
+
 Bytes prefetch_part_of(const std::optional<Device>& device) {
     const Bytes readahead = device ? device->readahead.value_or(Bytes{0}) : Bytes{0};
     return readahead > Bytes{0} ? readahead : 64_KiB;
@@ -84,8 +95,9 @@ Bytes space_needed(const Workload& workload, Bytes block) {
     const CompanyPlan company = company_plan(workload);
     // A writer that begins again may not get its old space back at once.
     const std::uint64_t company_files = company.threads() + company.writers.pattern.files;
-    return with_allowance(data_space(write_phase(workload), block) +
-                          round_up(company.writers.pattern.file_size, block) * company_files);
+    return with_allowance((data_space(write_phase(workload), block) +
+                           round_up(company.writers.pattern.file_size, block) * company_files) *
+                          clients_plan(workload).count);
 }
 
 std::uint64_t open_files_needed(const Workload& workload) {
@@ -100,17 +112,19 @@ void check_process_limits(const Target& target, const Workload& workload) {
                        counted(pattern.files + company_plan(workload).threads(), "file") +
                            (counters > 0 ? " and " + counted(counters, "counter") : ""),
                        "files");
-    if (const Bytes limit = file_size_limit(); limit < pattern.file_size) {
-        throw InputError(
-            fmt::format("the limit on file size is {}, but the files have {}; raise it (ulimit -f), or {}",
-                        exact_size(limit), exact_size(pattern.file_size), smaller_size(limit)));
+    const ClientsPlan clients = clients_plan(workload);
+    const std::uint32_t sharers = clients.shared_file == SharedFile::none ? 1 : clients.count;
+    if (const Bytes limit = file_size_limit(); limit < pattern.file_size * sharers) {
+        throw InputError(fmt::format(
+            "the limit on file size is {}, but the files have {}; raise it (ulimit -f), or {}",
+            exact_size(limit), exact_size(pattern.file_size * sharers), smaller_size(limit / sharers)));
     }
 }
 
 void check_room(const Target& target, const Workload& workload) {
     const WritePhase phase = write_phase(workload);
     Pattern all = phase.pattern;
-    all.files += company_plan(workload).threads();
+    all.files = (all.files + company_plan(workload).threads()) * clients_plan(workload).count;
     const Room room = room_in(target.directory);
     if (const Bytes free = free_space(target), needed = space_needed(workload, room.block); free < needed) {
         throw InputError(shortage(target, files_in(all), all.files == 1, needed) + "; " +

@@ -22,9 +22,10 @@ void TimedWindow::read_traffic(Moment& moment) const {
 }
 
 // The usage is read nearest to the timing, so that it does not count the reading of the others.
-void TimedWindow::start() {
+void TimedWindow::start(const std::function<void()>& last) {
     migrations_.emplace();
     read_traffic(start_);
+    last();
     start_.usage = process_usage();
     if (company_ != nullptr) company_->start();
     counters_.start();
@@ -39,11 +40,12 @@ void TimedWindow::lap() {
     lap_.device = target_.monitor.activity();
 }
 
-void TimedWindow::stop() {
+void TimedWindow::stop(const std::function<void()>& first) {
     end_.time = watch_.elapsed();
     counters_.stop();
     if (company_ != nullptr) end_.company = company_->tally();
     end_.usage = process_usage();
+    first();
     // Before the process's count, so that a read in between cannot make ours look smaller than it is.
     if (company_ != nullptr) company_from_storage_ = company_->from_storage();
     read_traffic(end_);

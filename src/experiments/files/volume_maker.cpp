@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "direct_io.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/files/direct_io.hpp"
 #include "fsshare/volume/ageing.hpp"
 
 namespace fsshare::files {

@@ -5,7 +5,7 @@
 #include <set>
 #include <tuple>
 
-#include "abilities.hpp"
+#include "fsshare/experiments/files/abilities.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/volume/free_space.hpp"
 #include "volume_set.hpp"

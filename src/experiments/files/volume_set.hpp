@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "file_set.hpp"
+#include "fsshare/experiments/files/file_set.hpp"
 #include "fsshare/volume/image_volume.hpp"
 
 namespace fsshare::files {

@@ -144,6 +144,17 @@ CompanyPlan company_plan(const Workload& workload) {
             .rate = workload.known<Bytes>("background_rate")};
 }
 
+ClientsPlan clients_plan(const Workload& workload) {
+    const auto count = static_cast<std::uint32_t>(workload.known<std::int64_t>("clients").value_or(1));
+    if (count == 1) return {};
+    ClientsPlan plan{.count = count,
+                     .in_turn = is(workload, "start", "in_turn"),
+                     .read_by_writer = is(workload, "read_by", "writer")};
+    if (is(workload, "shared_file", "segmented")) plan.shared_file = SharedFile::segmented;
+    if (is(workload, "shared_file", "strided")) plan.shared_file = SharedFile::strided;
+    return plan;
+}
+
 std::optional<VolumePlan> volume_plan(const Workload& workload) {
     if (is(workload, "file_system", "host")) return std::nullopt;
     const auto options = [&workload](const char* key) {
@@ -161,7 +172,13 @@ std::optional<VolumePlan> volume_plan(const Workload& workload) {
 Work work_of(const Workload& workload, std::string_view measured) {
     Work work{.setup = identity_of(write_phase(workload)), .action = {}};
     if (measured == measure::read) work.action = identity_of(read_phase(workload));
-    (measured == measure::read ? work.action : work.setup) += identity_of(company_plan(workload));
+    const auto [count, in_turn, shared_file, read_by_writer] = clients_plan(workload);
+    work.setup +=
+        fmt::format(" by {} {} {}", count, static_cast<int>(shared_file),
+                    shared_file == SharedFile::strided ? workload.get<Bytes>("write_block").count : 0);
+    if (measured == measure::read && !read_by_writer) work.action += " of another";
+    (measured == measure::read ? work.action : work.setup) +=
+        identity_of(company_plan(workload)) + (in_turn ? " in turn" : "");
     if (const std::optional<VolumePlan> volume = volume_plan(workload)) work.setup += identity_of(*volume);
     return work;
 }
@@ -184,6 +201,11 @@ std::optional<std::string> contradiction_in(const Workload& workload, std::strin
     if (read.open_flags != 0 &&
         (prefetches || read.advice != POSIX_FADV_NORMAL || read.cache == Cache::warm)) {
         return "O_DIRECT reads bypass the page cache, which prefetch, advice and a warm cache work through";
+    }
+    if (clients_plan(workload).shared_file == SharedFile::strided) {
+        if (workload.at("read_block") != workload.at("write_block"))
+            return "a strided file is read in the blocks that it was written in, so leave read_block out";
+        if (prefetches) return "a prefetch window in a strided file would fetch the other clients' blocks";
     }
     if (prefetches && read.pattern.access != Access::sequential) {
         return "a prefetch window needs sequential reads";

@@ -32,6 +32,10 @@ struct Target {
     void sync() const;
 };
 
+/// Its `naming` and `buffers_direct_writes` are still to be found out.
+[[nodiscard]] Target target_in(const File& directory, const Host& host,
+                               const std::vector<std::string>& counters);
+
 [[nodiscard]] Bytes prefetch_part_of(const std::optional<Device>& device);
 
 /// For its files and its company's, in blocks of that size, with an allowance for extent trees and the like.

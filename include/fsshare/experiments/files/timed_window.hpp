@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -20,10 +21,11 @@ public:
     /// A `company` works from `start` to `stop`.
     TimedWindow(const Target& target, Direction direction, Company* company = nullptr);
 
-    void start();
+    /// `last` and `first` run as close to the timing as can be, but outside it.
+    void start(const std::function<void()>& last = [] {});
     /// Notes the time so far, and only what is quick to read, as the clock runs on.
     void lap();
-    void stop();
+    void stop(const std::function<void()>& first = [] {});
 
     // After `stop`, each gives its stretch of time with `readings` and the window's own.
     [[nodiscard]] Measurement whole(const char* measure, Fields readings) const;

@@ -52,9 +52,21 @@ struct CompanyPlan {
     [[nodiscard]] std::uint32_t threads() const { return writers.pattern.files + readers.pattern.files; }
 };
 
+enum class SharedFile : std::uint8_t { none, segmented, strided };
+
+/// How several processes share the work. A single one has it all as it stands here.
+struct ClientsPlan {
+    std::uint32_t count = 1;
+    bool in_turn = false;
+    SharedFile shared_file = SharedFile::none;
+    bool read_by_writer = true;
+};
+
 [[nodiscard]] WritePhase write_phase(const Workload& workload);
 [[nodiscard]] ReadPhase read_phase(const Workload& workload);
 [[nodiscard]] CompanyPlan company_plan(const Workload& workload);
+/// `all` counts as one; fsshare-mpi puts its number of ranks there first.
+[[nodiscard]] ClientsPlan clients_plan(const Workload& workload);
 /// Nothing for the file system that the directory is on. Its size is 0 if the workload leaves that open.
 [[nodiscard]] std::optional<VolumePlan> volume_plan(const Workload& workload);
 

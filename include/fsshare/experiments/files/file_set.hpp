@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fsshare/experiments/files/target.hpp"
+#include "fsshare/experiments/files/test_files.hpp"
 #include "fsshare/experiments/files/workload.hpp"
 #include "fsshare/io/test_data.hpp"
 #include "fsshare/runner/experiment.hpp"
@@ -10,7 +11,8 @@ namespace fsshare::files {
 /// One set of test files: written once, then read any number of times.
 class FileSet final : public Fixture {
 public:
-    FileSet(const Target& target, const Workload& workload, Seed seed);
+    /// Without `files` it makes its own.
+    FileSet(const Target& target, const Workload& workload, Seed seed, std::unique_ptr<TestFiles> files = {});
 
     std::vector<Measurement> build(bool timed, Seed seed) override;
     std::vector<Measurement> act(const Workload& workload, Seed seed) override;
@@ -34,7 +36,7 @@ private:
     /// For a timed build.
     CompanyPlan company_;
     Seed seed_;
-    ScratchFiles scratch_;
+    std::unique_ptr<TestFiles> files_;
     /// Files were removed or written since the device was last seen quiet.
     bool stirred_ = true;
 };

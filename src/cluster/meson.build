@@ -1,0 +1,10 @@
+sources += files(
+  'client.cpp',
+  'client_files.cpp',
+  'clients_experiment.cpp',
+  'merge.cpp',
+  'pacer.cpp',
+  'run_folder.cpp',
+  'session.cpp',
+  'world.cpp',
+)
