@@ -151,9 +151,8 @@ TEST_CASE_METHOD(ClusterBench, "clients verify each other's data on a real share
     SKIP_UNLESS(can_mount(), mount_reason)
     prefix = {source_path("tools/with-cluster"), "3"};
     directory = "$MOUNTS/$R";
-    const Json report = report_of(3, {"s.toml", "--set", "verify=true", "--set", "shared_file=none,segmented",
-                                      "--set", "rounds=1", "--set", "files=1"});
-    CHECK(report["mount"]["type"] == "fuse.mfs");
+    const Json report = report_of(3, {"s.toml", "--set", "verify=true", "--set", "rounds=1"});
+    CHECK_THAT(report["mount"]["source"], has("mfs"));
     CHECK(warned(report, "cold_unproven"));
     CHECK(warned(report, "verify"));
     for (const Json& table : report["tables"]) {

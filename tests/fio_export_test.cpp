@@ -38,7 +38,8 @@ TEST_CASE_METHOD(Workbench, "the jobs of every shipped scenario run, and move al
         const std::string name(shipped.name);
         if (name.starts_with("cpu/") || name == "thesis/transcode") continue;
         const Json jobs = json({"export-fio", name, "--out", file_name_part(name), "--set", "files=2",
-                                "--set", "file_size=1m"})["jobs"];
+                                "--set", "file_size=1m", "--set",
+                                name.starts_with("cluster/") ? "block_size=32k" : "seed=1"})["jobs"];
         // Starting fio is slow, so only the last job runs, and the others are parsed.
         Words parse{"fio", "--parse-only"};
         for (const Json& job : jobs) parse.push_back(home / job["path"]);

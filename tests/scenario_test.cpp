@@ -140,7 +140,7 @@ TEST_CASE("a wrong workload line gets its place, cause and a suggestion") {
         {"io_size = '2GiB'", "the limit is 1 GiB"},
         {"read = 'backwards'", "choose separate, interleaved or parallel"},
         {"preallocate = 'some'", "or choose none or all"},
-        {"prefetch = { from = 'none', to = 4, step = 1 }", "a range takes sizes"},
+        {"prefetch = { from = 'none', to = 4, step = 1 }", "a range takes numbers and sizes"},
         {"verify = 'maybe'", "true or false"},
         {"read = { from = 1, to = 2, step = 1 }", "only numbers and sizes"},
         {"files = { from = 1, to = 4 }", "either step or times"},
@@ -206,11 +206,11 @@ TEST_CASE("every file under scenarios/ is compiled in, byte for byte, and loads"
 }
 
 TEST_CASE("the reference has a row for every key, with its words and default") {
-    const std::string reference = read_file(source_path("docs/scenarios.md")) +
-                                  read_file(source_path("docs/processor-caches.md")) +
-                                  read_file(source_path("docs/real-programs.md"));
-    for (const auto* keys :
-         {&run_keys(), &files::schema().keys, &cpu_cache::schema().keys, &commands::kind().schema.keys}) {
+    for (const auto& [keys, page] : {std::pair{&run_keys(), "scenarios"},
+                                     {&files::schema().keys, "scenarios"},
+                                     {&cpu_cache::schema().keys, "processor-caches"},
+                                     {&commands::kind().schema.keys, "real-programs"}}) {
+        const std::string reference = read_file(source_path("docs/" + std::string(page) + ".md"));
         for (const Key& key : *keys) {
             const std::size_t start = reference.find("\n| `" + std::string(key.name) + "` |");
             INFO(key.name);

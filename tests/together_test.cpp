@@ -227,3 +227,41 @@ TEST_CASE_METHOD(CommandBench, "the transcode experiment runs, or names ffmpeg",
     prefix = {"env", "PATH=/nowhere"};
     CHECK_THAT(expect(2, run).err, has("ffmpeg is not in PATH"));
 }
+
+TEST_CASE_METHOD(CommandBench,
+                 "company that is stopped gets to clean up, and company in the background gets to work") {
+    expect(0, together({"sleep 0.3", "--beside",
+                        "trap 'sh -c \"sleep 0.05; rm lock\"; exit' TERM; touch lock; sleep 999 & wait"},
+                       1));
+    CHECK(!std::filesystem::exists(home / "lock"));
+    expect(0, together({"test ! -e began || until test -e worked; do sleep 0.05; done", "--beside",
+                        "touch began; (sleep 0.1; touch worked) &", "--set", "timeout=20s"},
+                       2));
+    CHECK(std::filesystem::exists(home / "worked"));
+}
+
+TEST_CASE_METHOD(CommandBench, "the price of a remedy leaves out the company's head start", "[alone][slow]") {
+    const Json cells = json(together({"awk 'BEGIN { for (i = 0; i < 4e6; i++) x += i }'", "--beside",
+                                      "while :; do :; done", "--set", "cpu=0", "--set", "remedy=none,nice"},
+                                     3))["tables"][0]["cells"];
+    CHECK(cells[1]["variant"]["background"]["cpus"].get<double>() * 5 <
+          cells[0]["variant"]["background"]["cpus"].get<double>());
+}
+
+TEST_CASE_METHOD(CommandBench, "what commands write counts against the limit on writing") {
+    const Json report = json(
+        together({"dd if=/dev/zero of=f bs=1M count=2 conv=fsync", "true", "--set", "write_limit=4MiB"}, 10));
+    CHECK(first_of(report, 0)["rounds"] == Json{3});
+}
+
+TEST_CASE_METHOD(CommandBench, "a command has no terminal to wait at, and does not outlive its supervisor") {
+    const std::string line = program + " together 'read word < /dev/tty' true --set timeout=20s";
+    CHECK_THAT(Process({"script", "-qec", line, "/dev/null"}, home.path()).wait().out,
+               has("/dev/tty") && has("ended with status"));
+    CHECK_THAT(expect(1, together({"echo $$ >> pids; kill -9 $PPID; exec sleep 999", "true"})).err,
+               has("was killed"));
+    wait_for([this] {
+        return survivors() == 0 ||
+               read_file("/proc/" + std::string(trimmed(read_file(home / "pids"))) + "/cmdline").empty();
+    });
+}

@@ -78,7 +78,7 @@ void ClientFiles::create_shared_files(const File& folder, const Workload& worklo
         create_file(folder, index, phase.creation);
 }
 
-Placement ClientFiles::placement() const {
+FileSlice ClientFiles::slice() const {
     if (!is_shared()) return {.first_file = static_cast<std::uint32_t>(owner_) * phase_.pattern.files};
     if (clients_.shared_file == files::SharedFile::segmented)
         return {.start = phase_.pattern.file_size * owner_};

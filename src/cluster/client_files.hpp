@@ -27,7 +27,7 @@ public:
     static void create_shared_files(const File& folder, const Workload& workload);
 
     [[nodiscard]] std::span<const File> files() const override { return files_; }
-    [[nodiscard]] Placement placement() const override;
+    [[nodiscard]] FileSlice slice() const override;
     [[nodiscard]] bool is_shared() const override { return clients_.shared_file != files::SharedFile::none; }
     void reopen_for_reading(int flags) override;
     std::string keep() override;

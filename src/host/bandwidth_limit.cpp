@@ -44,6 +44,7 @@ IoController find_io_controller(const std::vector<Mount>& unified, const std::ve
 
 BandwidthLimit::BandwidthLimit(const Device& device, Bytes rate) {
     const IoController controller = find_io_controller(mounts_of_type("cgroup2"), mounts_of_type("cgroup"));
+    if (controller.unified) version_ = 2;
     folder_ = fmt::format("{}/fsshare-{}-{:08x}", controller.root, ::getpid(), draw_number());
     janitor_.emplace([this] { return ::rmdir(folder_.c_str()); });
     if (::mkdir(folder_.c_str(), 0755) != 0) {

@@ -22,8 +22,8 @@ Stream::Stream(const Job& job, std::optional<std::uint32_t> only, const std::ato
 }
 
 void Stream::allocate(const Call& call, Bytes from, Bytes to) const {
-    const Bytes start = job_.placement.of(from);
-    file_of(call).allocate(start, job_.placement.of(to - Bytes{1}) + Bytes{1} - start);
+    const Bytes start = job_.slice.of(from);
+    file_of(call).allocate(start, job_.slice.of(to - Bytes{1}) + Bytes{1} - start);
 }
 
 void Stream::allocate_steps_of(const Call& call) {
@@ -45,7 +45,7 @@ void Stream::reach_past(const Call& call) {
     } else {
         for (Bytes at = reached; at < target; at += job_.prefetch_part) {
             stop_if_asked();
-            file_of(call).advise(POSIX_FADV_WILLNEED, job_.placement.of(at),
+            file_of(call).advise(POSIX_FADV_WILLNEED, job_.slice.of(at),
                                  std::min(job_.prefetch_part, target - at));
         }
     }
@@ -53,8 +53,8 @@ void Stream::reach_past(const Call& call) {
 }
 
 void Stream::check(const Call& call, const std::byte* buffer) const {
-    if (const auto wrong = job_.data->first_difference(
-            {buffer, call.size.count}, job_.placement.first_file + call.file, offset_of(call))) {
+    if (const auto wrong = job_.data->first_difference({buffer, call.size.count},
+                                                       job_.slice.first_file + call.file, offset_of(call))) {
         throw std::runtime_error(
             fmt::format("{} has a wrong byte at offset {}: the storage did not return what was written",
                         file_of(call).name(), wrong->count));

@@ -27,7 +27,7 @@ public:
     [[nodiscard]] const File& file_of(const Call& call) const { return files_[slot_of(call)]; }
 
     /// Where the call starts in its file.
-    [[nodiscard]] Bytes offset_of(const Call& call) const { return job_.placement.of(call.offset); }
+    [[nodiscard]] Bytes offset_of(const Call& call) const { return job_.slice.of(call.offset); }
 
     /// False after the last call, or once there is no point in going on.
     bool next(Call& call) {
@@ -47,8 +47,7 @@ public:
         if (!reached_.empty() && call.offset + call.size > reached_[slot_of(call)]) reach_past(call);
         if (!allocated_.empty()) allocate_steps_of(call);
         if (writes())
-            job_.data->fill({buffer, call.size.count}, job_.placement.first_file + call.file,
-                            offset_of(call));
+            job_.data->fill({buffer, call.size.count}, job_.slice.first_file + call.file, offset_of(call));
     }
 
     /// After all of a call's bytes have moved.

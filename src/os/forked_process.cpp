@@ -54,8 +54,13 @@ ForkedProcess::ForkedProcess(const char* name, const std::function<void(int)>& j
 
 ForkedProcess::~ForkedProcess() {
     hang_up();
-    while (::waitpid(id_, nullptr, 0) < 0 && errno == EINTR) {
+    siginfo_t end{};
+    while (::waitid(P_PID, static_cast<id_t>(id_), &end, WEXITED | WNOWAIT) < 0 && errno == EINTR) {
     }
+    // If it was killed, nobody else will end what it had started. Until it is reaped, its number still names
+    // its group.
+    if (end.si_code == CLD_KILLED || end.si_code == CLD_DUMPED) ::kill(-id_, SIGTERM);
+    ::waitpid(id_, nullptr, WNOHANG);
 }
 
 void ForkedProcess::hang_up() const {

@@ -135,7 +135,7 @@ std::vector<Note> weighty_warnings(const Report& report) {
     const bool only_controls = !compares_anything(report);
     for (const TableReport& table : report.tables) {
         for (const CellReport& cell : table.cells) {
-            if (!cell.control || only_controls)
+            if (!is_control(table) || only_controls)
                 codes.insert(cell.weighty_flags.begin(), cell.weighty_flags.end());
         }
     }

@@ -87,11 +87,11 @@ Seconds RoundRunner::step(std::optional<TrialId> trial, std::int64_t round,
         for (Measurement& measurement : measurements) {
             if (times_continued() != continued) measurement.readings.set(reading::paused, true);
         }
-        if (!measurements.empty()) {
-            written_beside_[*trial] =
-                measurements.front().readings.known<Bytes>(reading::background_written).value_or(Bytes{0});
-            written_ += written_beside_[*trial];
+        for (const Measurement& measurement : measurements) {
+            if (const auto bytes = measurement.readings.known<Bytes>(reading::unplanned_written))
+                written_beside_[*trial] = *bytes;
         }
+        written_ += written_beside_[*trial];
         const TrialRecord record{.trial = *trial, .round = round, .measurements = std::move(measurements)};
         precision_.record(record);
         observer_.after_trial(record);

@@ -30,7 +30,7 @@ public:
     [[nodiscard]] const Forecast& forecast() const { return forecast_; }
     [[nodiscard]] const PrecisionTracker& precision() const { return precision_; }
     [[nodiscard]] Bytes written() const { return written_; }
-    /// What background writers wrote when the trial last ran.
+    /// What was written beyond the plan when the trial last ran.
     [[nodiscard]] Bytes written_beside(TrialId trial) const { return written_beside_[trial]; }
     [[nodiscard]] std::uint64_t trials_done() const { return trials_; }
     [[nodiscard]] std::unique_ptr<Fixture> take_fixture() { return std::move(fixture_); }

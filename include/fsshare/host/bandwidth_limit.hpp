@@ -36,7 +36,10 @@ public:
     /// Moves the calling process into it.
     void join() const;
 
+    [[nodiscard]] int version() const { return version_; }
+
 private:
+    int version_ = 1;
     std::string folder_;
     std::optional<Janitor> janitor_;
 };

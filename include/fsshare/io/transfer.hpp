@@ -27,7 +27,7 @@ struct Method {
 };
 
 /// Where a job's bytes lie in files that it shares with others. As it stands, it has the files to itself.
-struct Placement {
+struct FileSlice {
     /// The number of its first file among all, which decides the files' contents.
     std::uint32_t first_file = 0;
     Bytes start = {};
@@ -50,7 +50,7 @@ struct Job {
     const TestData* data = nullptr;
     /// The kernel silently cuts a request to prefetch at about the readahead size, so it is asked in parts.
     Bytes prefetch_part = 128_KiB;
-    Placement placement = {};
+    FileSlice slice = {};
 };
 
 struct TransferOutcome {

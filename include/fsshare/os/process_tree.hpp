@@ -35,4 +35,13 @@ void end_descendants(Seconds grace, const std::function<void()>& meanwhile);
 /// One of the counts in /proc/self/io, such as `read_bytes`, for the descendants that were waited for.
 [[nodiscard]] std::uint64_t io_of_descendants(const char* name);
 
+/// What all descendants have done so far, those that still run included.
+struct TreeProgress {
+    Seconds cpu_time{};
+    /// By their calls, whether or not those reached storage.
+    Bytes moved;
+};
+
+[[nodiscard]] TreeProgress progress_of_descendants();
+
 }  // namespace fsshare

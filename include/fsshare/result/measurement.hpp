@@ -40,8 +40,8 @@ constexpr const char* major_faults = "major_faults";
 inline constexpr std::array usage{user_seconds, system_seconds, voluntary_switches, involuntary_switches,
                                   migrations,   minor_faults,   major_faults};
 
-/// What background threads wrote during the trial. It counts against the limit on writing.
-constexpr const char* background_written = "background_written";
+/// What a trial wrote that no plan could foresee. It counts against the limit on writing.
+constexpr const char* unplanned_written = "unplanned_written";
 
 /// Before the name of a performance counter.
 constexpr const char* counter_prefix = "counter:";

@@ -16,8 +16,6 @@
 namespace fsshare::commands {
 namespace {
 
-/// So that the company is at work when the timing starts.
-constexpr std::chrono::milliseconds head_start{50};
 /// For each supervisor to hear of the moment before it has come.
 constexpr std::chrono::microseconds notice_for_each{500};
 

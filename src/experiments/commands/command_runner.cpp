@@ -41,6 +41,7 @@ std::vector<Measurement> CommandRunner::act(const Workload& workload, Seed seed)
         const BandwidthLimit limit(place_.host().device.value_or(Device{}), rate);
         starts.push_back(start_together(workload, {}, &limit));
         starts.back().readings.set(reading::bandwidth, rate);
+        starts.back().readings.set(reading::cgroup_version, std::int64_t{limit.version()});
     } else {
         starts.push_back(start_together(workload, prefix_for(remedy), nullptr));
     }
@@ -48,7 +49,7 @@ std::vector<Measurement> CommandRunner::act(const Workload& workload, Seed seed)
 }
 
 Order CommandRunner::order_for(const std::string& command, const Workload& workload) const {
-    Order order{.command = command, .counters = counters_};
+    Order order{.command = command, .grace = Seconds(workload.get<double>("grace")), .counters = counters_};
     if (const auto seconds = workload.number("timeout")) order.timeout = Seconds(*seconds);
     for (const auto& [key, variable] : {std::pair{"x", "X"}, {"y", "Y"}}) {
         if (workload.get<std::string>(key) != "none") order.variables.set(variable, workload.at(key));

@@ -50,6 +50,10 @@ std::string line_for(const ArmReport& arm, const Host& host) {
                                                                device, *rate)));
         }
     }
+    for (const auto& [key, variable] : {std::pair{"y", "Y="}, {"x", "X="}}) {
+        if (const std::string value = text_at(arm.workload, key); value != "none")
+            words.insert(words.begin(), variable + shell_word(value));
+    }
     const Texts commands = commands_to_restrain(arm.workload);
     return fmt::format("{} sh -c {}", join(words, " "),
                        commands.size() == 1 ? shell_word(commands.front()) : "COMMAND");
@@ -65,7 +69,9 @@ void add_figures(ArmReport& arm, const Samples& samples) {
                                        {"bytes_per_second", reading::company_rate},
                                        {"cpus", reading::company_cpus},
                                        {"restarts", reading::company_restarts},
-                                       {"limit", reading::bandwidth}}) {
+                                       {"written_bytes", reading::company_written},
+                                       {"limit", reading::bandwidth},
+                                       {"cgroup_version", reading::cgroup_version}}) {
         if (const std::optional<double> typical = median_of(samples, stored))
             arm.background.set(name, *typical);
     }

@@ -83,9 +83,13 @@ std::string why_it_cannot_act(const CellReport& cell, const CellReport& plain, c
     const std::string scheduler = host.device ? host.device->scheduler.value_or("") : "";
     if (remedy == remedy::nice) return plain.cause == "disk" ? " nice shares out the CPU, not the disk." : "";
     if (plain.cause == "cpu") return " It shares out the disk, not the CPU.";
+    const bool company_writes = cell.variant.background.number("written_bytes") > (1_MiB).real();
     if (remedy == remedy::bandwidth_limit)
-        return " Under cgroup version 1, a limit leaves buffered writes alone.";
-    if (scheduler == "bfq" || scheduler == "mq-deadline") return " ionice never acts on buffered writes.";
+        return company_writes && cell.variant.background.number("cgroup_version") == 1.0
+                   ? " Under cgroup version 1, a limit leaves buffered writes alone."
+                   : "";
+    if (scheduler == "bfq" || scheduler == "mq-deadline")
+        return company_writes ? " ionice never acts on buffered writes." : "";
     return " ionice acts only under the schedulers bfq and mq-deadline, and " +
            (scheduler.empty() ? "this storage has no scheduler."
                               : fmt::format("{} has {}.", host.device.value_or(Device{}).name,

@@ -46,6 +46,9 @@ void add_accounts(Fields& readings, std::span<const Outcome> outcomes, const Tex
 }
 
 void add_company(Fields& readings, const Start& start) {
+    Bytes written;
+    for (const Outcome& outcome : start.restrained()) written += outcome.written;
+    if (start.timed.size() + start.company.size() > 1) readings.set(reading::company_written, written);
     if (start.company.empty()) {
         if (start.timed.size() > 1)
             readings.set(reading::company_seconds, span_of(start.restrained()).count());
@@ -55,8 +58,8 @@ void add_company(Fields& readings, const Start& start) {
     double cpus = 0;
     std::int64_t restarts = 0;
     for (const Outcome& outcome : start.company) {
-        rate += outcome.moved.real() / outcome.time().count();
-        cpus += outcome.cpu_time() / outcome.time();
+        rate += outcome.progress.moved.real() / outcome.time_of_progress.count();
+        cpus += outcome.progress.cpu_time / outcome.time_of_progress;
         restarts += outcome.restarts;
     }
     readings.set(reading::company_rate, rate);
@@ -97,6 +100,7 @@ std::vector<Measurement> measurements_of(const std::vector<Start>& starts, const
     std::vector<Measurement> measurements;
     Measurement total{.measure = measure::total, .readings = {}};
     std::vector<Outcome> all;
+    Bytes written;
     for (const Start& start : starts) {
         Fields shared = start.readings;
         add_company(shared, start);
@@ -112,9 +116,13 @@ std::vector<Measurement> measurements_of(const std::vector<Start>& starts, const
             all.push_back(outcome);
         }
         total.time += span_of(start.timed);
+        for (const auto* outcomes : {&start.timed, &start.company}) {
+            for (const Outcome& outcome : *outcomes) written += outcome.written;
+        }
         add_up(total.readings, shared);
     }
     add_accounts(total.readings, all, counters);
+    total.readings.set(fsshare::reading::unplanned_written, written);
     measurements.push_back(
         {.measure = measure::user_time,
          .time = Seconds(total.readings.number(fsshare::reading::user_seconds).value_or(0)),

@@ -31,7 +31,9 @@ constexpr const char* company_seconds = "company_seconds";
 constexpr const char* company_rate = "company_bytes_per_second";
 constexpr const char* company_cpus = "company_cpus";
 constexpr const char* company_restarts = "company_restarts";
-/// The limit that was in force.
+constexpr const char* company_written = "company_written_bytes";
+/// The limit that was in force, and the version of its cgroup.
 constexpr const char* bandwidth = "bandwidth";
+constexpr const char* cgroup_version = "cgroup_version";
 
 }  // namespace fsshare::commands::reading

@@ -1,6 +1,7 @@
 #include "supervisor.hpp"
 
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -11,6 +12,7 @@
 #include <type_traits>
 
 #include "fsshare/base/error.hpp"
+#include "fsshare/base/text.hpp"
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/os/perf_counters.hpp"
@@ -20,8 +22,8 @@
 namespace fsshare::commands {
 namespace {
 
-/// Time to finish a write or remove a temporary file.
-constexpr Seconds grace_to_stop{2};
+/// A shell that ends sooner has only started its work in the background.
+constexpr Seconds time_of_a_launcher{0.02};
 
 Moment now() {
     return std::chrono::steady_clock::now();
@@ -61,6 +63,10 @@ public:
     Supervisor(const Order& order, int socket, Outcome& outcome)
         : order_(order), socket_(socket), outcome_(outcome) {
         adopt_orphans();
+        // A prompt for a password then fails at once. A new session would do that too, but `nice` does not
+        // act across sessions.
+        if (const File terminal(::open("/dev/tty", O_RDWR | O_CLOEXEC), {}); terminal.descriptor() >= 0)
+            ::ioctl(terminal.descriptor(), TIOCNOTTY);
         if (order.limit != nullptr) order.limit->join();
         // NOLINTNEXTLINE(concurrency-mt-unsafe): this process has one thread
         for (const Field& variable : order.variables)
@@ -83,8 +89,8 @@ public:
         follow();
         outcome_.end = now();
         outcome_.running += outcome_.end - launched_;
+        if (order_.is_company) measure_progress();
         stop_all();
-        if (order_.is_company) outcome_.end = now();
         sum_up();
     }
 
@@ -107,19 +113,32 @@ private:
         while (true) {
             const bool must_stop = wait_for_news();
             const bool any_left = reap_children([this](pid_t process, int status) {
-                if (process == shell_) outcome_.shell = ProcessEnd::of(status);
+                if (process != shell_) return;
+                outcome_.shell = ProcessEnd::of(status);
+                waits_for_background_ =
+                    now() - launched_ < time_of_a_launcher || trimmed(order_.command).ends_with('&');
             });
             if (outcome_.shell && outcome_.shell->shell_status() != 0)
                 outcome_.ending = Outcome::Ending::failed;
             if (outcome_.ending != Outcome::Ending::done || must_stop || (!any_left && !order_.is_company))
                 return;
-            if (order_.is_company && outcome_.shell) restart();
+            if (order_.is_company && !after_head_start_ && now() >= outcome_.start + head_start)
+                after_head_start_ = {progress_of_descendants(), now()};
+            if (order_.is_company && outcome_.shell && !(any_left && waits_for_background_)) restart();
             if (order_.timeout && now() - outcome_.start > *order_.timeout) {
                 outcome_.ending = Outcome::Ending::timed_out;
                 return;
             }
             if (!order_.is_company) waits_.look_if_due(now() - outcome_.start);
         }
+    }
+
+    void measure_progress() {
+        const auto [before, since] = after_head_start_.value_or(std::pair(TreeProgress(), outcome_.start));
+        const TreeProgress all = progress_of_descendants();
+        outcome_.progress = {.cpu_time = std::max(all.cpu_time - before.cpu_time, Seconds{}),
+                             .moved = all.moved - std::min(all.moved, before.moved)};
+        outcome_.time_of_progress = now() - since;
     }
 
     void restart() {
@@ -134,9 +153,13 @@ private:
         std::array<pollfd, 3> sources{{{.fd = socket_, .events = POLLIN, .revents = 0},
                                        {.fd = children_.descriptor(), .events = POLLIN, .revents = 0},
                                        {.fd = pipe_.first.descriptor(), .events = POLLIN, .revents = 0}}};
-        const auto wait =
-            std::chrono::ceil<std::chrono::milliseconds>(waits_.time_to_next_look(now() - outcome_.start));
-        ::poll(sources.data(), sources.size(), order_.is_company ? -1 : static_cast<int>(wait.count()));
+        const Seconds wait = order_.is_company
+                                 ? std::max(Seconds{}, Seconds(outcome_.start + head_start - now()))
+                                 : waits_.time_to_next_look(now() - outcome_.start);
+        ::poll(sources.data(), sources.size(),
+               after_head_start_
+                   ? -1
+                   : static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(wait).count()));
         if (signalfd_siginfo signal{};
             sources[1].revents != 0 && ::read(children_.descriptor(), &signal, sizeof signal) < 0)
             return false;
@@ -151,7 +174,7 @@ private:
     }
 
     void stop_all() {
-        end_descendants(grace_to_stop, [this] { take_output(); });
+        end_descendants(order_.grace, [this] { take_output(); });
     }
 
     void sum_up() {
@@ -163,7 +186,7 @@ private:
         outcome_.disk_wait = waits_.for_storage();
         outcome_.read = {io_of_descendants("read_bytes")};
         outcome_.written = {io_of_descendants("write_bytes")};
-        outcome_.moved = {io_of_descendants("rchar") + io_of_descendants("wchar")};
+
         outcome_.write_calls = io_of_descendants("syscw");
         const std::vector<std::optional<double>> counts = counters_.counts();
         std::copy_n(counts.begin(), std::min(counts.size(), outcome_.counts.size()), outcome_.counts.begin());
@@ -179,6 +202,8 @@ private:
     WaitMeter waits_;
     pid_t shell_ = 0;
     Moment launched_;
+    bool waits_for_background_ = false;
+    std::optional<std::pair<TreeProgress, Moment>> after_head_start_;
 };
 
 }  // namespace

@@ -8,11 +8,15 @@
 #include "fsshare/base/fields.hpp"
 #include "fsshare/host/bandwidth_limit.hpp"
 #include "fsshare/os/child_process.hpp"
+#include "fsshare/os/process_tree.hpp"
 #include "fsshare/os/usage.hpp"
 
 namespace fsshare::commands {
 
 using Moment = std::chrono::steady_clock::time_point;
+
+/// Company starts so much earlier, so that it is at work when the timing starts.
+constexpr std::chrono::milliseconds head_start{50};
 
 /// One line for sh, and how to run it.
 struct Order {
@@ -20,6 +24,8 @@ struct Order {
     /// It is started again whenever it ends, and runs until it is told to stop.
     bool is_company = false;
     std::optional<Seconds> timeout = {};
+    /// From SIGTERM to SIGKILL.
+    Seconds grace{};
     /// What goes before `sh`.
     Texts prefix = {};
     const BandwidthLimit* limit = nullptr;
@@ -47,8 +53,10 @@ struct Outcome {
     Seconds disk_wait{};
     Bytes read;
     Bytes written;
-    /// By its calls, whether or not they reached storage.
-    Bytes moved;
+    /// Of company: what it did from the end of its head start until it was told to stop, and how long that
+    /// was.
+    TreeProgress progress;
+    Seconds time_of_progress{};
     std::uint64_t write_calls = 0;
     std::array<std::optional<double>, 32> counts{};
     /// The end of its output, or why it could not start.

@@ -67,8 +67,10 @@ Scenario scenario_of(const TogetherRequest& request, const std::vector<std::stri
 
 std::string directory_to_watch(const TogetherRequest& request) {
     std::filesystem::path path = request.cold.empty() ? "" : request.cold.front();
+    std::error_code ignored;
+    if (!path.empty()) path = std::filesystem::weakly_canonical(path, ignored);
     // --prepare may still have to make it.
-    for (std::error_code ignored; path.has_relative_path() && !std::filesystem::is_directory(path, ignored);)
+    while (path.has_relative_path() && !std::filesystem::is_directory(path, ignored))
         path = path.parent_path();
     return path.empty() ? "." : path.string();
 }

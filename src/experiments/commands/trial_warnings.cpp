@@ -33,11 +33,22 @@ std::string explain_partial_overlap(const Measurement& trial, const Host& /*host
                                                          : "--beside keeps a command running throughout.");
 }
 
-bool company_restarted(const Measurement& trial, const Host& /*host*/) {
-    return reading_of(trial, reading::company_restarts) > 0 && reading_of(trial, reading::cold_bytes) > 0;
+bool is_mostly_starting(const Measurement& trial) {
+    const double restarts = reading_of(trial, reading::company_restarts);
+    return restarts >= 10 && trial.time < shortest_command * restarts;
 }
 
-std::string explain_company_restarted(const Measurement& /*trial*/, const Host& /*host*/) {
+bool company_restarted(const Measurement& trial, const Host& /*host*/) {
+    return is_mostly_starting(trial) ||
+           (reading_of(trial, reading::company_restarts) > 0 && reading_of(trial, reading::cold_bytes) > 0);
+}
+
+std::string explain_company_restarted(const Measurement& trial, const Host& /*host*/) {
+    if (is_mostly_starting(trial))
+        return fmt::format(
+            "The company ends at once, and was started {:.0f} times in one trial, so it does little but "
+            "start shells.",
+            reading_of(trial, reading::company_restarts));
     return "The company ended before the timed commands and was started again, and then found its files in "
            "the cache. It may have left "
            "the disk alone from then on; give it more to do.";

@@ -89,9 +89,14 @@ const Schema& schema() {
                   .least = 1,
                   .words = {"off"},
                   .never_shown = true},
+                 {.name = "grace",
+                  .type = KeyType::duration,
+                  .help = "Time for a command to clean up when it is stopped",
+                  .initial = "3s",
+                  .never_shown = true},
                  variable_key("x", "A text that the commands get as $X"),
                  variable_key("y", "A text that the commands get as $Y"),
-                 unshown_key("called", KeyType::text, "What the findings call an arm")},
+                 {.name = "called", .type = KeyType::text, .help = "What the findings call an arm"}},
         .measures = all_measures()};
     return commands;
 }
@@ -118,7 +123,8 @@ Texts prefix_for(std::string_view remedy) {
 
 Work work_of(const Workload& workload) {
     Work work{.setup = identity_of(workload, {"setup"}),
-              .action = identity_of(workload, {"commands", "start", "cold", "prepare", "timeout", "x", "y"})};
+              .action = identity_of(workload,
+                                    {"commands", "start", "cold", "prepare", "timeout", "grace", "x", "y"})};
     if (starts_together(workload)) work.action += identity_of(workload, {"beside", "remedy"});
     if (workload.get<std::string>("remedy") == remedy::bandwidth_limit)
         work.action += identity_of(workload, {"bandwidth"});

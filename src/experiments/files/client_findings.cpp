@@ -129,8 +129,7 @@ std::vector<std::string> client_findings(const Report& report) {
     std::vector<std::string> doubts;
     if (reads)
         doubts.emplace_back(
-            "A server's cache cannot be seen from a client, so the reads are not proven to have reached a "
-            "disk.");
+            "A server's cache cannot be seen from a client, so it may have served the reads.");
     if (hosts.size() > 1 && std::set(hosts.begin(), hosts.end()).size() == 1)
         doubts.emplace_back("All clients ran on one host, and shared its processors and its network.");
     if (!doubts.empty()) findings.push_back(join(doubts, " "));

@@ -73,8 +73,7 @@ FileSet::FileSet(const Target& target, const Workload& workload, Seed seed, std:
       files_(files ? std::move(files) : own_files(target, phase_)) {}
 
 std::vector<Measurement> FileSet::build(bool timed, Seed seed) {
-    Background background(target_, timed ? company_ : CompanyPlan(),
-                          seed_ / 1 / files_->placement().first_file);
+    Background background(target_, timed ? company_ : CompanyPlan(), seed_ / 1 / files_->slice().first_file);
     // Commits the removal of the last set, so that every set finds the same free space.
     target_.sync();
     wait_for_space(target_, phase_);
@@ -85,7 +84,7 @@ std::vector<Measurement> FileSet::build(bool timed, Seed seed) {
                        .seed = seed,
                        .method = phase_.method,
                        .data = &data_,
-                       .placement = files_->placement()});
+                       .slice = files_->slice()});
     Fields readings{{.name = reading::quiet, .value = timed ? wait_until_quiet() : Value()},
                     {.name = reading::flushes, .value = flushes_of(phase_)}};
 
@@ -129,7 +128,7 @@ std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
                        .method = phase.method,
                        .data = phase.verify ? &data_ : nullptr,
                        .prefetch_part = target_.prefetch_part,
-                       .placement = files_->placement()});
+                       .slice = files_->slice()});
     readings.set(reading::quiet, wait_until_quiet());
 
     window.start([this] { files_->before_timing(); });
@@ -195,11 +194,11 @@ std::optional<Bytes> FileSet::warm_up() {
         resident == written.file_size * written.files && !files_->is_shared()) {
         return resident;
     }
-    const Placement placement = files_->placement();
-    const Bytes block = placement.gap > Bytes{0} ? placement.block : written.file_size;
+    const FileSlice slice = files_->slice();
+    const Bytes block = slice.gap > Bytes{0} ? slice.block : written.file_size;
     const Pattern whole{
         .files = written.files, .file_size = written.file_size, .block = block, .call = 1_MiB};
-    Transfer({.files = files_->files(), .pattern = whole, .placement = placement}).run();
+    Transfer({.files = files_->files(), .pattern = whole, .slice = slice}).run();
     files_->reopen_for_reading(0);
     return sum_over(files_->files(), resident_bytes);
 }

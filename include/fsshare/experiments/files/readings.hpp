@@ -45,7 +45,7 @@ constexpr const char* background_due = "background_due";
 /// storage.
 constexpr const char* background_read = "background_read";
 constexpr const char* background_flushes = "background_flushes";
-using fsshare::reading::background_written;
+constexpr const char* background_written = fsshare::reading::unplanned_written;
 /// On a new file system, over that time too: what its device asked of the image.
 constexpr const char* image_read = "image_read";
 constexpr const char* image_written = "image_written";

@@ -19,7 +19,7 @@ public:
 
     /// At first they are empty, and open for writing.
     [[nodiscard]] virtual std::span<const File> files() const = 0;
-    [[nodiscard]] virtual Placement placement() const { return {}; }
+    [[nodiscard]] virtual FileSlice slice() const { return {}; }
     /// Other processes have their bytes in the same files.
     [[nodiscard]] virtual bool is_shared() const { return false; }
     /// A new descriptor knows nothing of earlier reads, so each trial starts with the same readahead.
