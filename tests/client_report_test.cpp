@@ -70,6 +70,6 @@ TEST_CASE_METHOD(Workbench, "a result for 10,000 clients stays within the limits
     write_file(home / "r", lines + line_of(ExecutionEnd{}));
     write_file(home / "report.json", expect(0, {"report", "r", "--format", "json"}).out);
     const std::string text = expect(0, {"report", "report.json"}).out;
-    CHECK_THAT(text, has("10000 clients on 1250 hosts") && has("stops growing at 4096"));
+    CHECK_THAT(text, has("10000 ranks on 1250 hosts") && has("stops growing at 4096"));
     CHECK(std::ranges::count(text, '\n') <= 40);
 }

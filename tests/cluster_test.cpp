@@ -219,11 +219,12 @@ TEST_CASE_METHOD(ClusterBench, "a live run keeps others out and its files, and a
     must_run({"sh", "-c", "kill -9 $(cat \"$0\"/pid*)", home.path()});
     run.wait();
     REQUIRE(names_in(target) == Words{".fsshare-clients"});
+    wrapper = "";
+    directory = target;
+    CHECK(warned(json(run_arguments({"--variant", "read=interleaved"})), "clients_folder"));
     write_file(target + "/.fsshare-clients/notes.txt", "mine");
     CHECK_THAT(expect_of(2, 2, {"s.toml"}).err, has("files that are not fsshare's"));
     REQUIRE(std::filesystem::remove(target + "/.fsshare-clients/notes.txt"));
-    wrapper = "";
-    directory = target;
     CHECK(warned(report_of(2, {"s.toml"}), "cleared"));
     CHECK(names_in(target).empty());
 }
@@ -237,4 +238,13 @@ TEST_CASE_METHOD(ClusterBench, "the shipped scenarios for clients run, one of th
     CHECK(report_of(3, Words{"cluster/shared-file"} +
                            small)["tables"][1]["cells"][1]["variant"]["workload"]["io_size"] == 47008);
     CHECK(report_of(3, Words{"cluster/clients", "--dry-run"})["tables"][0]["cells"].size() == 3);
+}
+
+TEST_CASE_METHOD(ClusterBench, "a signal to the launcher leaves the finished trials and no files", "[slow]") {
+    Process run(mpirun(3, {"s.toml", "--out", "r", "--set", "rounds=100000"}), home.path());
+    wait_for_first_trial("r");
+    run.signal(SIGTERM);
+    run.wait();
+    CHECK_THAT(read_file(home / "r"), has(R"("cause":"stopped by a signal")"));
+    CHECK(names_in(target).empty());
 }

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <functional>
+#include <thread>
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/version.hpp"
@@ -62,8 +63,8 @@ void on_every_rank(World& world, const std::function<void()>& step) {
     std::optional<std::string> own;
     try {
         step();
-    } catch (const std::runtime_error& error) {
-        if (world.is_broken()) throw;
+    } catch (const std::exception& error) {
+        if (world.is_broken() || signal_asked_to_stop()) throw;
         own = error.what();
     }
     if (const auto failure = world.first_failure(own))
@@ -128,6 +129,8 @@ Status run_on_this_rank(std::span<const char* const> arguments) {
             return Status::done;
         }
     });
+    // A launcher kills all ranks as soon as one has died, and rank 0 has the result and the folder to see to.
+    if (signal_asked_to_stop() && world.rank() != 0) std::this_thread::sleep_for(std::chrono::seconds(3));
     die_if_asked();
     if (world.is_broken() || (world.rank() != 0 && status != Status::done))
         World::abort(static_cast<int>(Status::failed));
@@ -139,8 +142,11 @@ Status run_on_this_rank(std::span<const char* const> arguments) {
 int main(int count, char** arguments) {
     occupy_standard_streams();
     ignore_file_size_signal();
-    // mpirun gives a rank a terminal even when its own output goes to a file.
-    ::setenv("NO_COLOR", "1", 1);  // NOLINT(concurrency-mt-unsafe): there is no other thread yet
+    // mpirun gives a rank a terminal of no size, even when its own output goes to a file.
+    // NOLINTBEGIN(concurrency-mt-unsafe): there is no other thread yet
+    ::setenv("NO_COLOR", "1", 1);
+    ::setenv("TERM", "dumb", 1);
+    // NOLINTEND(concurrency-mt-unsafe)
     const std::span<const char* const> words(arguments, static_cast<std::size_t>(count));
     return static_cast<int>(
         status_of([&] { return run_on_this_rank(words.subspan(words.empty() ? 0 : 1)); }));

@@ -23,7 +23,7 @@ constexpr const char* marker_name = "owner";
 constexpr std::string_view marker_title = "Test files of fsshare-mpi; safe to delete when no run is going.";
 constexpr std::string_view knock_prefix = "knock-";
 constexpr Seconds between_answers{1};
-constexpr Seconds patience_for_an_answer{6};
+constexpr Seconds patience_for_an_answer{30};
 
 /// Processes with the same text can see each other.
 std::string own_process_space() {
@@ -114,11 +114,15 @@ void require_dead(const File& folder) {
     const std::vector<std::string_view> lines = split(text, '\n');
     const std::string where = lines.size() > 2 ? " on " + std::string(split(lines[1], ' ').front()) : "";
     if (::flock(marker.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) refuse(where);
-    const bool is_visible = lines.size() > 2 && lines[1] == own_process_space();
-    if (is_visible ? real_path(fmt::format("/proc/{}/exe", lines[2])) == real_path("/proc/self/exe") &&
-                         lines[2] != std::to_string(::getpid())
-                   : answers_a_knock(folder))
-        refuse(where);
+    if (lines.size() > 2 && lines[1] == own_process_space()) {
+        const std::string process = "/proc/" + std::string(lines[2]);
+        // A process that has ended has no command line, even before it is reaped.
+        if (read_attribute(process + "/cmdline").value_or("").empty() ||
+            lines[2] == std::to_string(::getpid()))
+            return;
+        if (read_attribute(process + "/comm") == read_attribute("/proc/self/comm")) refuse(where);
+    }
+    if (answers_a_knock(folder)) refuse(where);
 }
 
 }  // namespace

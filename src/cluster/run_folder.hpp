@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "fsshare/os/file.hpp"
+#include "fsshare/storage/owned_folder.hpp"
 
 namespace fsshare::cluster {
 
@@ -11,7 +12,7 @@ namespace fsshare::cluster {
 /// hosts, and also where the file system's locks are local to each. Rank 0 owns it.
 class RunFolder {
 public:
-    static constexpr const char* name = ".fsshare-clients";
+    static constexpr const char* name = folder_of_clients;
 
     /// Clears the folder of a dead run first. Throws InputError if a live one has it.
     explicit RunFolder(const File& parent);

@@ -77,7 +77,7 @@ std::string place_of(const Host& host) {
 std::vector<std::string> describe_storage(const Host& host) {
     std::vector<std::string> parts;
     if (!host.clients.empty()) {
-        parts.push_back(counted(host.clients.size(), "client") + " on " +
+        parts.push_back(counted(host.clients.size(), "rank") + " on " +
                         counted(std::set(host.clients.begin(), host.clients.end()).size(), "host"));
     }
     if (host.mount) parts.push_back(host.mount->type);

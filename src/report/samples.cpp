@@ -89,7 +89,8 @@ std::vector<ClientTime> client_times(const Samples& samples, const std::vector<s
     for (std::size_t rank = 0; rank < count; ++rank) {
         std::ranges::transform(samples, seconds.begin(),
                                [rank](const Measurement* sample) { return sample->clients[rank]; });
-        clients.push_back({.host = hosts[rank], .seconds = median(seconds)});
+        clients.push_back(
+            {.host = hosts[rank], .seconds = median(seconds), .least_seconds = std::ranges::min(seconds)});
     }
     return clients;
 }

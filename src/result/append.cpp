@@ -59,6 +59,8 @@ Fields target_of(const ResultHeader& header) {
     facts.set("the directory", header.host.directory);
     facts.set("caching by a loop device", header.host.device && header.host.device->cached_loop);
     facts.set("the machine", header.host.machine.name);
+    facts.set("the number of ranks",
+              static_cast<std::int64_t>(std::max<std::size_t>(header.host.clients.size(), 1)));
     facts.set("the kind", header.scenario.kind);
     facts.set("the number of tables", static_cast<std::int64_t>(header.scenario.tables.size()));
     return facts;

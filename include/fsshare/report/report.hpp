@@ -43,8 +43,9 @@ struct LatencySummary {
 /// One client of an arm. Its rank is its place among them.
 struct ClientTime {
     std::string host;
-    /// The median of a trial.
+    /// The median of its trials, and the quickest.
     double seconds = 0;
+    double least_seconds = 0;
 };
 
 struct ArmReport {

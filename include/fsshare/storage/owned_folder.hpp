@@ -8,6 +8,9 @@
 
 namespace fsshare {
 
+/// Where fsshare-mpi keeps the test files of a run.
+constexpr const char* folder_of_clients = ".fsshare-clients";
+
 /// `file-0`, `file-1`, …
 [[nodiscard]] std::string test_file_name(std::size_t index);
 

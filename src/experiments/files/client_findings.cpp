@@ -19,6 +19,7 @@ namespace {
 // docs/many-clients.md states these.
 constexpr double growth_that_counts = 1.1;
 constexpr double straggling = 1.5;
+constexpr double lag_in_every_round = 1.25;
 constexpr double shortest_race = 0.01;
 
 double rate_of(const CellReport* cell) {
@@ -71,6 +72,7 @@ Straggler straggler_in(const ArmReport& arm, const TableReport& table) {
     if (others.size() < 2 || *slowest < shortest_race) return {};
     const auto rank = static_cast<std::size_t>(slowest - others.begin());
     others.erase(slowest);
+    if (arm.clients[rank].least_seconds < median(others) * lag_in_every_round) return {};
     return {.arm = &arm,
             .table = &table,
             .rank = rank,
@@ -125,6 +127,7 @@ std::vector<std::string> client_findings(const Report& report) {
                         worst.rank, worst.arm->clients[worst.rank].host, format_ratio(worst.lag),
                         worst.arm->clients.size(), worst.table->measure == measure::read ? "read" : "write",
                         text_at(workload, "start") == "in_turn" ? "one after another" : "at once"));
+        if (worst.arm->values.size() < 3) findings.back() += " In so few rounds, that may be chance.";
     }
     std::vector<std::string> doubts;
     if (reads)

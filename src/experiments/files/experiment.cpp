@@ -77,6 +77,12 @@ public:
                              .message = fmt::format("Removed the test files that {} had left behind.",
                                                     counted(cleared, "killed run"))});
         }
+        if (!target_.directory.entries(folder_of_clients).empty()) {
+            notes.push_back({.code = "clients_folder",
+                             .message = fmt::format("{} is there, so fsshare-mpi is running on another host, "
+                                                    "or was killed. Its next run clears a dead one's files.",
+                                                    target_.directory.path_of(folder_of_clients))});
+        }
         target_.naming = choose_naming(target_.directory);
         const auto writes_directly = [](const Workload* workload) {
             return (write_phase(*workload).creation.open_flags & O_DIRECT) != 0;
