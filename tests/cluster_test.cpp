@@ -24,7 +24,7 @@ public:
 
     /// Each rank's shell expands `directory`, `wrapper` and `own_arguments`, in which $R is its rank.
     [[nodiscard]] Words mpirun(int ranks, const Words& arguments) const {
-        const std::string line = "R=$OMPI_COMM_WORLD_RANK; exec " + wrapper + " \"$0\" run \"$@\" --dir " +
+        const std::string line = "R=$OMPI_COMM_WORLD_RANK; exec " + wrapper + R"( "$0" run "$@" --dir )" +
                                  directory + " " + own_arguments;
         return prefix + Words{"mpirun",
                               "--allow-run-as-root",
@@ -38,8 +38,8 @@ public:
                arguments;
     }
 
-    Outcome expect_of(int ranks, int status,
-                      const Words& arguments) const {  // NOLINT(modernize-use-nodiscard)
+    // NOLINTNEXTLINE(modernize-use-nodiscard)
+    Outcome expect_of(int ranks, int status, const Words& arguments) const {
         Outcome outcome = Process(mpirun(ranks, arguments), home.path()).wait();
         INFO(outcome.err);
         REQUIRE(outcome.status == status);

@@ -75,8 +75,8 @@ TEST_CASE_METHOD(Workbench, "top-down shares reach the report of every kind, or 
         sources};
     write_file(home / "cpu.toml",
                "kind = 'cpu_cache'\n[[table]]\nname = 't'\nmeasure = 'time'\nbaseline = {}\nvariant = {}\n");
-    const Words run = GENERATE_COPY(run_arguments(), Words{"run", "cpu.toml"},
-                                    Words{"together", "true", "true", "--set", "precision=off"}) +
+    const Words run = GENERATE(Words{"run", "s.toml"}, Words{"run", "cpu.toml"},
+                               Words{"together", "true", "true", "--set", "precision=off"}) +
                       Words{"--set", "counters=topdown", "--set", "rounds=1", "--set", "warmup=0"};
     const Json without = json(run);
     CHECK(warned(without, "counter_unavailable"));
@@ -93,11 +93,12 @@ TEST_CASE_METHOD(Workbench, "top-down shares reach the report of every kind, or 
                                   {"events/topdown-be-bound", "event=9"}});
     const Json counters = json(run)["tables"][0]["cells"][0]["variant"]["counters"];
     // A processor task may be shorter than the counters' own cost, which is subtracted.
-    if (run[1] != "cpu.toml")
+    if (run[1] != "cpu.toml") {
         CHECK(counters == Json{{"retiring", 1.0},
                                {"bad_speculation", 0.0},
                                {"frontend_bound", 0.0},
                                {"backend_bound", 0.0}});
+    }
     CHECK(counters.size() == 4);
 }
 

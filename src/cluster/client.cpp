@@ -133,9 +133,10 @@ Answer Client::work_on_files(const Request& request) {
 
     // A write gives `write` and `write_calls`.
     const std::size_t sorts = request.step == Request::Step::build ? 2 : 1;
-    for (std::size_t sort = 0; sort < sorts; ++sort)
+    for (std::size_t sort = 0; sort < sorts; ++sort) {
         answer.measurements.push_back(
             merged(world_, own.empty() ? nullptr : &own.at(sort), clients.count, outer_.counters));
+    }
     if (world_.rank() == 0) set_times(answer.measurements, mode, pacer.time());
     return answer;
 }
@@ -146,10 +147,11 @@ std::vector<Measurement> Client::work_alone(const Request& request) {
     const Seed choices = Seed(request.choices) / rank;
     std::vector<Measurement> measurements;
     if (request.step == Request::Step::build) {
+        if (!inner_) throw std::logic_error("the run has not begun");
         auto files = std::make_unique<ClientFiles>(wait_for_folder(run_folder_, request.text),
                                                    request.workload, rank, pacer_);
         files_ = files.get();
-        set_ = std::make_unique<files::FileSet>(inner_.value(), request.workload, Seed(request.contents),
+        set_ = std::make_unique<files::FileSet>(*inner_, request.workload, Seed(request.contents),
                                                 std::move(files));
         measurements = set_->build(request.timed, choices);
     } else {

@@ -124,10 +124,11 @@ public:
         if (auto reason = files::contradiction_in(workload, measured)) return reason;
         if (files::volume_plan(workload))
             return "a new file system is private to one process, so clients cannot share it";
-        if (const std::size_t count = files::clients_plan(workload).count; count > leader_.world.size())
+        if (const std::size_t count = files::clients_plan(workload).count; count > leader_.world.size()) {
             return fmt::format(
                 "{} clients need as many ranks, and there {}", count,
                 leader_.world.size() == 1 ? "is only one" : fmt::format("are only {}", leader_.world.size()));
+        }
         const std::optional<Failure> failure =
             leader_.ask({.step = Step::find_obstacle, .text = std::string(measured), .workload = workload})
                 .failure;
@@ -143,7 +144,7 @@ public:
     std::vector<Note> begin(const std::vector<const Workload*>& setups,
                             const std::vector<const Workload*>& actions) override {
         std::vector<Note> notes = files::notes_about(setups, actions, target());
-        folder_.emplace(target().directory);
+        folder_ = std::make_unique<RunFolder>(target().directory);
         if (clear_abandoned_folders(target().directory) > 0 || folder_->cleared_a_dead_run()) {
             target().sync();
             notes.push_back(
@@ -154,7 +155,7 @@ public:
     }
 
     [[nodiscard]] std::unique_ptr<Fixture> new_fixture(const Workload& workload, Seed seed) override {
-        return std::make_unique<ClusterSet>(leader_, folder_.value().directory(), workload, seed);
+        return std::make_unique<ClusterSet>(leader_, folder_->directory(), workload, seed);
     }
 
     [[nodiscard]] bool is_tied_to_this_process() const override { return true; }
@@ -169,7 +170,7 @@ private:
     }
 
     Leader leader_;
-    std::optional<RunFolder> folder_;
+    std::unique_ptr<RunFolder> folder_;
 };
 
 }  // namespace

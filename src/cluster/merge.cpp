@@ -35,9 +35,10 @@ std::vector<Merged> readings_to_merge(const std::vector<std::string>& counters) 
           of_files::background_written, of_files::background_flushes})
         list.push_back({name, Rule::sum});
     for (const char* name : reading::usage) list.push_back({name, Rule::sum});
-    for (const std::string& name : counted_events(counters))
+    for (const std::string& name : counted_events(counters)) {
         list.push_back({reading::counter_prefix + name,
                         std::ranges::count(topdown_shares, name) > 0 ? Rule::mean : Rule::sum});
+    }
     return list;
 }
 
@@ -87,9 +88,10 @@ Measurement merged(World& world, const Measurement* own, std::size_t clients,
     for (std::size_t index = 0; index < list.size(); ++index) {
         const auto& [name, rule] = list[index];
         const Value* value = own->readings.find(name);
-        if (value != nullptr || sums[index] > 0)
+        if (value != nullptr || sums[index] > 0) {
             all.readings.set(name,
                              value_from(sums[index], rule, value != nullptr ? *value : Value(), clients));
+        }
     }
     all.latencies.longest = std::chrono::nanoseconds(std::llround(longest));
     for (std::uint32_t bucket = 0; bucket < LatencyHistogram::buckets; ++bucket) {

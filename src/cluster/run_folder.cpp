@@ -148,10 +148,11 @@ RunFolder::RunFolder(const File& parent) : parent_(parent) {
                 if (empty_out(old, true)) ::unlinkat(old.descriptor(), marker_name, 0);
             },
             "another user's run may be using it");
-        if (!remove_directory(parent, name) || !make())
+        if (!remove_directory(parent, name) || !make()) {
             throw InputError(parent.path_of(name) +
                              " could not be cleared: another run has just taken it, or it holds files that "
                              "are not fsshare's");
+        }
         cleared_ = true;
     }
     try {

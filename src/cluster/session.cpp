@@ -33,9 +33,10 @@ void fit_to(std::int64_t ranks, Table& table) {
 }  // namespace
 
 Scenario for_ranks(Scenario scenario, std::size_t ranks) {
-    if (scenario.kind != files::schema().kind)
+    if (scenario.kind != files::schema().kind) {
         throw InputError("fsshare-mpi runs only scenarios of the kind files; use fsshare for " +
                          scenario.name);
+    }
     const std::int64_t most = find_key(files::schema().keys, clients_key)->most;
     if (std::cmp_greater(ranks, most))
         throw InputError("there are more ranks than the limit of " + std::to_string(most));

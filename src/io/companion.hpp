@@ -36,9 +36,10 @@ public:
     bool wait_until(Seconds time) {
         std::unique_lock lock(mutex_);
         changed_.wait(lock, [this] { return start_ || stopped_; });
-        if (start_)
+        if (start_) {
             changed_.wait_until(lock, *start_ + std::chrono::ceil<Clock::duration>(time),
                                 [this] { return stopped_.load(); });
+        }
         return !stopped_;
     }
 
@@ -132,9 +133,10 @@ private:
                                       ? ::pwrite(file_.descriptor(), rest, call.size.count - done, offset)
                                       : ::pread(file_.descriptor(), rest, call.size.count - done, offset);
             if (moved < 0 && errno == EINTR) continue;
-            if (moved <= 0)
+            if (moved <= 0) {
                 throw SystemError(moved < 0 ? errno : EIO, data_ != nullptr ? "a background writer failed"
                                                                             : "a background reader failed");
+            }
             done += static_cast<std::uint64_t>(moved);
         }
     }

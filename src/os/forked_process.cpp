@@ -24,6 +24,7 @@ namespace {
     ::closefrom(own_socket + 1);
     // Whoever reads our output must not have to wait for this process too.
     const int nothing = ::open("/dev/null", O_RDWR | O_CLOEXEC);
+    if (nothing < 0) ::_exit(1);
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) ::dup2(nothing, stream);
     try {
         job(own_socket);

@@ -121,9 +121,10 @@ void CounterGroup::add(const std::string& name) {
 
 void CounterGroup::add_topdown() {
     const std::optional<TopdownEvents> found = find_topdown_events();
-    if (!found)
+    if (!found) {
         slots_.obstacle =
             "the kernel lists no top-down events; Intel's processors have them from Ice Lake on";
+    }
     if (found && found->slots) slots_ = open({"slots", found->type, *found->slots}, topdown_leader_);
     for (std::size_t index = 0; index < topdown_shares.size(); ++index) {
         members_.push_back(

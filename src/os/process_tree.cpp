@@ -105,9 +105,10 @@ TreeProgress progress_of_descendants() {
         const std::string status = read_attribute(folder + "stat").value_or("");
         const std::vector<std::string_view> words =
             split(std::string_view(status).substr(status.rfind(')') + 1), ' ');
-        for (std::size_t index = 14; index <= 15 && index < words.size(); ++index)
+        for (std::size_t index = 14; index <= 15 && index < words.size(); ++index) {
             progress.cpu_time += Seconds(std::strtod(std::string(words[index]).c_str(), nullptr) /
                                          static_cast<double>(::sysconf(_SC_CLK_TCK)));
+        }
     }
     return progress;
 }

@@ -50,11 +50,12 @@ Json json_of(const ArmReport& arm, bool several_executions) {
     if (!arm.counters.empty()) json["counters"] = json_of(arm.counters);
     if (!arm.volume.empty()) json["volume"] = json_of(arm.volume);
     if (!arm.background.empty()) json["background"] = json_of(arm.background);
-    for (std::size_t rank = 0; rank < arm.clients.size(); ++rank)
+    for (std::size_t rank = 0; rank < arm.clients.size(); ++rank) {
         json["clients"].push_back({{"rank", rank},
                                    {"host", arm.clients[rank].host},
                                    {"seconds", arm.clients[rank].seconds},
                                    {"least_seconds", arm.clients[rank].least_seconds}});
+    }
     json["latency"] = arm.latency ? json_of(*arm.latency) : Json();
     json["depth"] = or_null(arm.depth);
     json["file_switches"] = {{"submitted", count_or_null(arm.submitted_switches)},

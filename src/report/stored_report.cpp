@@ -62,10 +62,11 @@ ArmReport arm_of(const Json& json, const StoredScenario& settings) {
     arm.submitted_switches = number(member(json, "file_switches"), "submitted");
     arm.completed_switches = number(member(json, "file_switches"), "completed");
     arm.streams = json.value("streams", std::vector<std::vector<double>>());
-    for (const Json& client : member(json, "clients"))
+    for (const Json& client : member(json, "clients")) {
         arm.clients.push_back({.host = client.at("host"),
                                .seconds = client.at("seconds"),
                                .least_seconds = client.at("least_seconds")});
+    }
     if (const Json& latency = member(json, "latency"); !latency.is_null()) arm.latency = latency_of(latency);
     for (const auto& [name, fields] : {std::pair{"usage", &arm.usage},
                                        {"counters", &arm.counters},

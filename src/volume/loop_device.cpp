@@ -64,9 +64,10 @@ LoopDevice::LoopDevice(const File& image) {
     }
     loop_info64 status{};
     if (::ioctl(device_.descriptor(), LOOP_GET_STATUS64, &status) != 0 ||
-        (status.lo_flags & LO_FLAGS_DIRECT_IO) == 0)
+        (status.lo_flags & LO_FLAGS_DIRECT_IO) == 0) {
         throw SystemError(EOPNOTSUPP,
                           "cannot use O_DIRECT for " + image.name() + ", so its reads would not be cold");
+    }
 }
 
 void LoopDevice::add_and_open() {

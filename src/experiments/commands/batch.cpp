@@ -23,7 +23,7 @@ std::string last_lines_of(const Outcome& outcome) {
     constexpr std::size_t most_lines = 8;
     const std::vector<std::string_view> lines =
         split(trimmed({outcome.output.data(), outcome.output_size}), '\n');
-    std::vector<std::string> last(
+    const std::vector<std::string> last(
         lines.end() - static_cast<std::ptrdiff_t>(std::min(lines.size(), most_lines)), lines.end());
     return join(last, " | ");
 }
@@ -85,10 +85,11 @@ void Batch::hear_from(const std::vector<std::size_t>& awaited) {
     constexpr int longest_wait_ms = 250;
     for (std::set<std::size_t> silent(awaited.begin(), awaited.end()); !silent.empty();) {
         std::vector<pollfd> sockets;
-        for (const ForkedProcess& supervisor : supervisors_)
+        for (const ForkedProcess& supervisor : supervisors_) {
             sockets.push_back({.fd = has_ended_[sockets.size()] ? -1 : supervisor.socket().descriptor(),
                                .events = POLLIN,
                                .revents = 0});
+        }
         ::poll(sockets.data(), sockets.size(), longest_wait_ms);
         stop_if_asked();
         for (std::size_t index = 0; index < sockets.size(); ++index) {
@@ -102,9 +103,10 @@ void Batch::hear_from(const std::vector<std::size_t>& awaited) {
 void Batch::receive(std::size_t index) {
     Outcome message;
     const ssize_t size = ::recv(supervisors_[index].socket().descriptor(), &message, sizeof message, 0);
-    if (size <= 0)
+    if (size <= 0) {
         throw std::runtime_error("the process that watched the command " + in_quotes(orders_[index].command) +
                                  " was killed");
+    }
     if (size != sizeof message) return;
     has_ended_[index] = true;
     outcomes_[index] = message;

@@ -54,9 +54,10 @@ Order CommandRunner::order_for(const std::string& command, const Workload& workl
     for (const auto& [key, variable] : {std::pair{"x", "X"}, {"y", "Y"}}) {
         if (workload.get<std::string>(key) != "none") order.variables.set(variable, workload.at(key));
     }
-    if (scratch_)
+    if (scratch_) {
         order.variables.set(
             "SCRATCH", fmt::format("/proc/{}/fd/{}", ::getpid(), scratch_->files().front().descriptor()));
+    }
     return order;
 }
 

@@ -61,10 +61,11 @@ public:
 private:
     [[nodiscard]] std::optional<std::string> try_a_limit() const {
         const Host& host = place_.host();
-        if (!host.device)
+        if (!host.device) {
             return fmt::format(
                 "a bandwidth limit needs a block device, and {} is on none; name the disk with --dir",
                 host.directory);
+        }
         try {
             const BandwidthLimit limit(*host.device, 1_MiB);
             return std::nullopt;

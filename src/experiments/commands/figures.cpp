@@ -45,9 +45,10 @@ std::string line_for(const ArmReport& arm, const Host& host) {
     if (const std::optional<double> rate = arm.background.number("limit"); rate && host.device) {
         words = {"systemd-run", "--scope"};
         for (const std::string_view device : split(host.device->name, '+')) {
-            for (const char* direction : {"Read", "Write"})
+            for (const char* direction : {"Read", "Write"}) {
                 words.push_back("-p " + shell_word(fmt::format("IO{}BandwidthMax=/dev/{} {:.0f}", direction,
                                                                device, *rate)));
+            }
         }
     }
     for (const auto& [key, variable] : {std::pair{"y", "Y="}, {"x", "X="}}) {

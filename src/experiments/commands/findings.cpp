@@ -60,9 +60,10 @@ std::string slowdown_in(const TableReport& table, const CellReport& cell, double
         fmt::format("{} instead of {}", time_of(cell.variant, cell), time_of(cell.baseline, cell));
     if (cell.verdict == Verdict::same)
         return fmt::format("{} takes as long as {}, within {}.", subject, against, format_percent(threshold));
-    if (cell.differs())
+    if (cell.differs()) {
         return fmt::format("{} takes {}× as long as {}: {}.{}", subject, format_ratio(ratio), against, times,
                            cause_in(cell, index.has_value()));
+    }
     return fmt::format("{} took {}× as long as {}, which may be noise{}.", subject, format_ratio(ratio),
                        against,
                        interval ? fmt::format("; the 95% range is {}× to {}×", format_bound(interval->low),
@@ -84,10 +85,11 @@ std::string why_it_cannot_act(const CellReport& cell, const CellReport& plain, c
     if (remedy == remedy::nice) return plain.cause == "disk" ? " nice shares out the CPU, not the disk." : "";
     if (plain.cause == "cpu") return " It shares out the disk, not the CPU.";
     const bool company_writes = cell.variant.background.number("written_bytes") > (1_MiB).real();
-    if (remedy == remedy::bandwidth_limit)
+    if (remedy == remedy::bandwidth_limit) {
         return company_writes && cell.variant.background.number("cgroup_version") == 1.0
                    ? " Under cgroup version 1, a limit leaves buffered writes alone."
                    : "";
+    }
     if (scheduler == "bfq" || scheduler == "mq-deadline")
         return company_writes ? " ionice never acts on buffered writes." : "";
     return " ionice acts only under the schedulers bfq and mq-deadline, and " +
@@ -104,9 +106,10 @@ bool helps(const CellReport& cell, const CellReport& plain, double threshold) {
 
 std::string remedy_in(const CellReport& cell, const CellReport& plain, const Report& report) {
     const std::string ratio = format_ratio(estimate_of(cell).ratio);
-    if (!helps(cell, plain, report.run.scenario.threshold))
+    if (!helps(cell, plain, report.run.scenario.threshold)) {
         return fmt::format("{} brings no sure gain ({}×).{}", action_of(cell.variant), ratio,
                            why_it_cannot_act(cell, plain, report.run.host));
+    }
     const std::optional<double> price = cell.remedy.number("company_ratio");
     return fmt::format("{} brings that to {}×, and {}. To apply it: `{}`", action_of(cell.variant), ratio,
                        price

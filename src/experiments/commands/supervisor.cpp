@@ -186,7 +186,6 @@ private:
         outcome_.disk_wait = waits_.for_storage();
         outcome_.read = {io_of_descendants("read_bytes")};
         outcome_.written = {io_of_descendants("write_bytes")};
-
         outcome_.write_calls = io_of_descendants("syscw");
         const std::vector<std::optional<double>> counts = counters_.counts();
         std::copy_n(counts.begin(), std::min(counts.size(), outcome_.counts.size()), outcome_.counts.begin());

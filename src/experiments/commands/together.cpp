@@ -39,9 +39,10 @@ Scenario scenario_of(const TogetherRequest& request, const std::vector<std::stri
     if (const std::optional<std::string> reason = fault_in_commands(given)) throw InputError(*reason);
     for (const std::string& set : overrides) {
         const std::string name = normal_word(set.substr(0, set.find('=')));
-        if (given.find(name) != nullptr || name == "kind")
+        if (given.find(name) != nullptr || name == "kind") {
             throw InputError(fmt::format(
                 "--set {}: together has arguments of its own for that; see `fsshare together --help`", set));
+        }
     }
 
     std::string toml =

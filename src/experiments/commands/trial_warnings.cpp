@@ -44,11 +44,12 @@ bool company_restarted(const Measurement& trial, const Host& /*host*/) {
 }
 
 std::string explain_company_restarted(const Measurement& trial, const Host& /*host*/) {
-    if (is_mostly_starting(trial))
+    if (is_mostly_starting(trial)) {
         return fmt::format(
             "The company ends at once, and was started {:.0f} times in one trial, so it does little but "
             "start shells.",
             reading_of(trial, reading::company_restarts));
+    }
     return "The company ended before the timed commands and was started again, and then found its files in "
            "the cache. It may have left "
            "the disk alone from then on; give it more to do.";

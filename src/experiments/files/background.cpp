@@ -23,9 +23,10 @@ Background::Background(const Target& target, const CompanyPlan& plan, Seed seed)
         pattern.files = 1;
         return CompanyJob{.files = scratch.files(), .pattern = pattern};
     };
-    if (plan.threads() > 0)
+    if (plan.threads() > 0) {
         company_.emplace(job_of(written_, plan.writers.pattern), job_of(read_, plan.readers.pattern),
                          plan.rate, seed / 1);
+    }
 }
 
 }  // namespace fsshare::files

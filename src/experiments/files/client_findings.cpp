@@ -97,10 +97,11 @@ std::vector<std::string> scaling_findings(const Report& report) {
         }
         for (auto& [others, cells] : curves) {
             std::ranges::sort(cells, {}, [](const CellReport* cell) { return cell->variant.clients.size(); });
-            if (cells.size() > 1 && !is_control(table))
+            if (cells.size() > 1 && !is_control(table)) {
                 findings.push_back(scaling_in(
                     cells, fmt::format("The total speed of {}{}",
                                        table.measure == measure::read ? "reading" : "writing", others)));
+            }
         }
     }
     return findings;
@@ -113,13 +114,14 @@ std::vector<std::string> client_findings(const Report& report) {
     bool reads = false;
     for (const TableReport& table : report.tables) {
         reads = reads || table.measure == measure::read;
-        for (const CellReport& cell : table.cells)
+        for (const CellReport& cell : table.cells) {
             worst = std::ranges::max(
                 {worst, straggler_in(cell.baseline, table), straggler_in(cell.variant, table)}, {},
                 &Straggler::lag);
+        }
     }
     std::vector<std::string> findings;
-    if (worst.lag >= straggling) {
+    if (worst.arm != nullptr && worst.lag >= straggling) {
         const Workload& workload = worst.arm->workload;
         findings.push_back(
             fmt::format("Rank {} on {} is a straggler: it takes {}× as long as the typical other client when "
@@ -130,9 +132,10 @@ std::vector<std::string> client_findings(const Report& report) {
         if (worst.arm->values.size() < 3) findings.back() += " In so few rounds, that may be chance.";
     }
     std::vector<std::string> doubts;
-    if (reads)
+    if (reads) {
         doubts.emplace_back(
             "A server's cache cannot be seen from a client, so it may have served the reads.");
+    }
     if (hosts.size() > 1 && std::set(hosts.begin(), hosts.end()).size() == 1)
         doubts.emplace_back("All clients ran on one host, and shared its processors and its network.");
     if (!doubts.empty()) findings.push_back(join(doubts, " "));

@@ -104,10 +104,11 @@ void add_speed(std::vector<std::string>& findings, const Report& report) {
     std::ranges::sort(ranking, std::greater(), &Rank::bytes_per_second);
     std::vector<Placing> placings;
     placings.reserve(ranking.size());
-    for (const Rank& rank : ranking)
+    for (const Rank& rank : ranking) {
         placings.push_back({.name = contest.names[rank.entrant],
                             .leads = rank.speed_rank.value_or(1) == 1,
                             .figure = format_rate(rank.bytes_per_second.value_or(0))});
+    }
     findings.push_back(verdict_on("speed", placings, "the work below runs at") +
                        price_of_lead(contest, ranking.front().entrant));
 }
@@ -117,11 +118,12 @@ void add_slowdown(std::vector<std::string>& findings, const Report& report, cons
     const Contest contest = contest_in(report, adding_only(std::move(keys)));
     if (contest.names.empty()) return;
     std::vector<Placing> placings;
-    for (const Rank& rank : ranking_of(contest.entrants, report.run.scenario.threshold))
+    for (const Rank& rank : ranking_of(contest.entrants, report.run.scenario.threshold)) {
         placings.push_back(
             {.name = contest.names[rank.entrant],
              .leads = rank.rank == 1,
              .figure = format_ratio(rank.slowdown.ratio) + (placings.empty() ? "× as long" : "×")});
+    }
     findings.push_back(verdict_on(subject, placings, fmt::format("{} makes the work take", subject)));
 }
 

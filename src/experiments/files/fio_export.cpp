@@ -188,9 +188,10 @@ std::string company_text(const CompanyPlan& company, const Pattern& measured, co
         text += section.text();
     };
     const auto& [writers, readers, rate] = company;
-    if (writers.pattern.files > 0)
+    if (writers.pattern.files > 0) {
         add(Section("write", stem + "w", writers.pattern, {}, writers.creation.open_flags),
             "background-writers");
+    }
     if (readers.pattern.files > 0) {
         Section section("background", stem + "r", readers.pattern, {}, readers.open_flags);
         section.set("create_on_open", 0);

@@ -59,9 +59,10 @@ Traffic own_traffic(const Measurement& trial, const Host& host, const Traffic& d
 std::optional<double> own_flushes(const Fields& readings) {
     if (readings.number(reading::image_written) > 0.0)
         return readings.number(reading::image_flushes).value_or(0) + 1;
-    if (readings.number(reading::background_written) > 0.0)
+    if (readings.number(reading::background_written) > 0.0) {
         return readings.number(reading::flushes).value_or(0) +
                readings.number(reading::background_flushes).value_or(0);
+    }
     return readings.number(reading::flushes);
 }
 

@@ -45,10 +45,11 @@ std::string company_rate_text(const ArmReport& arm) {
 
 Cells measured_cells(const Report& report) {
     Cells cells;
-    for (const TableReport& table : report.tables)
+    for (const TableReport& table : report.tables) {
         std::ranges::copy(
             select(cells_of(table), [](const CellReport& cell) { return cell.estimate && !cell.control; }),
             std::back_inserter(cells));
+    }
     return cells;
 }
 

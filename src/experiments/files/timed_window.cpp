@@ -25,7 +25,7 @@ void TimedWindow::read_traffic(Moment& moment) const {
 void TimedWindow::start(const std::function<void()>& last) {
     migrations_.emplace();
     read_traffic(start_);
-    last();
+    if (last) last();
     start_.usage = process_usage();
     if (company_ != nullptr) company_->start();
     counters_.start();
@@ -45,7 +45,7 @@ void TimedWindow::stop(const std::function<void()>& first) {
     counters_.stop();
     if (company_ != nullptr) end_.company = company_->tally();
     end_.usage = process_usage();
-    first();
+    if (first) first();
     // Before the process's count, so that a read in between cannot make ours look smaller than it is.
     if (company_ != nullptr) company_from_storage_ = company_->from_storage();
     read_traffic(end_);

@@ -35,9 +35,10 @@ Bytes automatic_size_for(const Scenario& scenario) {
 VolumeMaker::VolumeMaker(const Target& outer, const Host& host, const Scenario& scenario)
     : outer_(outer), host_(host), seed_(scenario.seed), automatic_size_(automatic_size_for(scenario)) {
     for (const Table& table : scenario.tables) {
-        for (const Cell& cell : table.cells)
+        for (const Cell& cell : table.cells) {
             types_.insert({cell.baseline.get<std::string>("file_system"),
                            cell.variant.get<std::string>("file_system")});
+        }
     }
 }
 

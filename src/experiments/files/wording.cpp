@@ -37,6 +37,25 @@ std::string adverb_of(const std::string& sharing) {
     return sharing == "parallel" ? "in parallel" : sharing;
 }
 
+Wording wording_of_clients(const TableReport& table, const CellReport& cell, const Fields& shared) {
+    const auto manner = [](const ArmReport& arm) {
+        return text_at(arm.workload, "start") == "in_turn" ? "one after another" : "at once";
+    };
+    const std::string layout = text_at(shared, "shared_file");
+    const std::string count = text_at(shared, "clients");
+    const std::string what =
+        layout.empty() || layout == "none"
+            ? ""
+            : fmt::format(" {} {}", shared.number("files") == 1.0 ? "one shared file," : "shared files,",
+                          layout + ",");
+    return Wording{.variant = fmt::format(
+                       "{}{} with {} clients {}{}", table.measure == measure::read ? "Reading" : "Writing",
+                       what, count.empty() ? "all" : count, manner(cell.variant),
+                       table.measure == measure::write_calls ? ", up to the last call," : ""),
+                   .baseline = manner(cell.baseline),
+                   .said = {"clients", "shared_file"}};
+}
+
 /// For arms that do the same in other surroundings.
 std::optional<Wording> wording_of_surroundings(const TableReport& table, const CellReport& cell,
                                                const Fields& shared, const std::vector<std::string>& names) {
@@ -51,24 +70,7 @@ std::optional<Wording> wording_of_surroundings(const TableReport& table, const C
         fmt::format("{} {}{}{}", phase == "read" ? "Reading" : "Writing", files_of(shared),
                     sharing.empty() || sharing == "separate" ? "" : " " + manner_of(sharing),
                     table.measure == measure::write_calls ? ", up to the last call," : "");
-    if (differ_only_in({"start"})) {
-        const auto manner = [](const ArmReport& arm) {
-            return text_at(arm.workload, "start") == "in_turn" ? "one after another" : "at once";
-        };
-        const std::string layout = text_at(shared, "shared_file");
-        const std::string count = text_at(shared, "clients");
-        const std::string what =
-            layout.empty() || layout == "none"
-                ? ""
-                : fmt::format(" {} {}", shared.number("files") == 1.0 ? "one shared file," : "shared files,",
-                              layout + ",");
-        return Wording{
-            .variant = fmt::format("{}{} with {} clients {}{}", phase == "read" ? "Reading" : "Writing", what,
-                                   count.empty() ? "all" : count, manner(cell.variant),
-                                   table.measure == measure::write_calls ? ", up to the last call," : ""),
-            .baseline = manner(cell.baseline),
-            .said = {"clients", "shared_file"}};
-    }
+    if (differ_only_in({"start"})) return wording_of_clients(table, cell, shared);
     if (differ_only_in({"background_writers", "background_readers", "background_rate"})) {
         return Wording{.variant = work + " " + company_of(cell.variant.workload),
                        .baseline = company_of(cell.baseline.workload),

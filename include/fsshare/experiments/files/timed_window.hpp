@@ -22,10 +22,10 @@ public:
     TimedWindow(const Target& target, Direction direction, Company* company = nullptr);
 
     /// `last` and `first` run as close to the timing as can be, but outside it.
-    void start(const std::function<void()>& last = [] {});
+    void start(const std::function<void()>& last = {});
     /// Notes the time so far, and only what is quick to read, as the clock runs on.
     void lap();
-    void stop(const std::function<void()>& first = [] {});
+    void stop(const std::function<void()>& first = {});
 
     // After `stop`, each gives its stretch of time with `readings` and the window's own.
     [[nodiscard]] Measurement whole(const char* measure, Fields readings) const;
