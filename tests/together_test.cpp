@@ -3,6 +3,7 @@
 #include <csignal>
 #include <filesystem>
 
+#include "fsshare/stats/summary.hpp"
 #include "support/disk.hpp"
 #include "support/workbench.hpp"
 
@@ -122,6 +123,17 @@ TEST_CASE_METHOD(CommandBench,
     CHECK_THAT(read_file(home / "second"), has("19 ") && has("idle"));
     CHECK(cells[3]["verdict"] == "unsupported");
     CHECK_THAT(cells[3]["reason"], has("bandwidth limit"));
+}
+
+TEST_CASE_METHOD(CommandBench, "the price of a remedy is the company's time with it over that without") {
+    const Json tables = json(together({"true", "sleep 0.05", "--set", "remedy=none,nice"}, 3))["tables"];
+    const auto time_of_company = [&tables](std::size_t cell) {
+        return geometric_mean(tables[1]["cells"][cell]["variant"]["values"].get<std::vector<double>>());
+    };
+    const Json& remedy = tables[0]["cells"][1]["remedy"];
+    CHECK(remedy["company_ratio"].get<double>() == Approx(time_of_company(1) / time_of_company(0)));
+    CHECK(remedy["company_low"] < remedy["company_ratio"]);
+    CHECK(remedy["company_high"] > remedy["company_ratio"]);
 }
 
 TEST_CASE_METHOD(CommandBench, "company is restarted and stopped, and short company is flagged") {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -74,6 +75,8 @@ struct ArmReport {
     Fields volume = {};
     /// What the company achieved, and was asked for. Empty without any.
     Fields background = {};
+    /// The values of each round behind some of those. A stored report does not have them.
+    std::map<std::string, std::vector<double>> background_values = {};
     std::vector<ClientTime> clients = {};
 };
 

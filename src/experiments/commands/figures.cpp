@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/report/phrases.hpp"
@@ -29,15 +30,39 @@ std::string cause_of(const CellReport& cell) {
     return disk > cpu ? "disk" : "cpu";
 }
 
-/// How many times as long the company takes for the same work.
-Value company_ratio(const Fields& held_back, const Fields& free) {
-    const auto quotient = [](const std::optional<double>& above, const std::optional<double>& below) {
-        return above && below > 0.0 ? Value(*above / below.value_or(1)) : Value();
+/// How many times as large one of the company's figures is in one cell's variant as in another's.
+std::optional<RatioEstimate> quotient_in(const CellReport& above, const CellReport& below, const char* name) {
+    const auto typical = [name](const CellReport& cell) {
+        const auto values = cell.variant.background_values.find(name);
+        return values != cell.variant.background_values.end() ? typical_value(values->second, cell.rounds)
+                                                              : std::nullopt;
     };
-    if (free.number("seconds")) return quotient(held_back.number("seconds"), free.number("seconds"));
-    const char* const pace =
-        free.number("bytes_per_second") > least_rate_of_a_mover ? "bytes_per_second" : "cpus";
-    return quotient(free.number(pace), held_back.number(pace));
+    const std::optional<RatioEstimate> upper = typical(above);
+    const std::optional<RatioEstimate> lower = typical(below);
+    if (upper && lower) return quotient_of(*upper, *lower);
+    // Company that stood still in some round has a median, but no geometric mean.
+    const double medians =
+        above.variant.background.number(name).value_or(0) / below.variant.background.number(name).value_or(0);
+    return std::isnormal(medians) ? std::optional(RatioEstimate{.ratio = medians, .interval = {}})
+                                  : std::nullopt;
+}
+
+/// How many times as long the company takes for the same work.
+std::optional<RatioEstimate> price_of(const CellReport& held_back, const CellReport& free) {
+    const Fields& company = free.variant.background;
+    if (company.number("seconds")) return quotient_in(held_back, free, "seconds");
+    return quotient_in(
+        free, held_back,
+        company.number("bytes_per_second") > least_rate_of_a_mover ? "bytes_per_second" : "cpus");
+}
+
+void add_price(Fields& remedy, const std::optional<RatioEstimate>& price) {
+    for (const char* name : {"company_ratio", "company_low", "company_high"}) remedy.set(name, Value());
+    if (!price) return;
+    remedy.set("company_ratio", price->ratio);
+    if (!price->interval) return;
+    remedy.set("company_low", price->interval->low);
+    remedy.set("company_high", price->interval->high);
 }
 
 std::string line_for(const ArmReport& arm, const Host& host) {
@@ -73,8 +98,10 @@ void add_figures(ArmReport& arm, const Samples& samples) {
                                        {"written_bytes", reading::company_written},
                                        {"limit", reading::bandwidth},
                                        {"cgroup_version", reading::cgroup_version}}) {
-        if (const std::optional<double> typical = median_of(samples, stored))
-            arm.background.set(name, *typical);
+        const std::optional<double> typical = median_of(samples, stored);
+        if (!typical) continue;
+        arm.background.set(name, *typical);
+        arm.background_values[name] = readings_of(samples, stored);
     }
 }
 
@@ -100,11 +127,8 @@ void judge_cells(Report& report) {
                 cell.cause = table.measure == measure::user_time ? "unknown" : cause_of(cell);
             if (!cell.estimate || text_at(cell.variant.workload, "remedy") == remedy::none) continue;
             const CellReport* const plain = without_remedy(table, cell);
-            cell.remedy = {
-                {.name = "line", .value = line_for(cell.variant, report.run.host)},
-                {.name = "company_ratio",
-                 .value = plain != nullptr ? company_ratio(cell.variant.background, plain->variant.background)
-                                           : Value()}};
+            cell.remedy = {{.name = "line", .value = line_for(cell.variant, report.run.host)}};
+            add_price(cell.remedy, plain != nullptr ? price_of(cell, *plain) : std::nullopt);
         }
     }
 }

@@ -43,6 +43,15 @@ doc::Table accounts_of(const TableReport& table) {
     return rows;
 }
 
+std::string price_text(const CellReport& cell) {
+    const std::optional<double> ratio = cell.remedy.number("company_ratio");
+    const std::optional<double> low = cell.remedy.number("company_low");
+    const std::optional<double> high = cell.remedy.number("company_high");
+    if (!ratio) return "";
+    return format_ratio(*ratio) + "×" +
+           (low && high ? " (" + format_bound(*low) + "–" + format_bound(*high) + ")" : "");
+}
+
 class CommandsRules final : public ReportRules {
 public:
     [[nodiscard]] Keys keys() const override { return schema().keys; }
@@ -94,10 +103,7 @@ public:
 
     [[nodiscard]] std::vector<ExtraColumn> extra_columns() const override {
         return {{.title = "cause", .figure = [](const CellReport& cell) { return cell.cause.value_or(""); }},
-                {.title = "company's time", .figure = [](const CellReport& cell) {
-                     const std::optional<double> ratio = cell.remedy.number("company_ratio");
-                     return ratio ? format_ratio(*ratio) + "×" : "";
-                 }}};
+                {.title = "company's time", .figure = price_text}};
     }
 };
 
