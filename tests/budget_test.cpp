@@ -34,7 +34,8 @@ TEST_CASE("a limit that suffices cuts nothing, and the forecast is right from th
                            a_second);
     for (const std::size_t table : {0U, 1U, 2U}) CHECK(run.rounds(table) == 10);
     CHECK(run.experiment.clock == Seconds(90));
-    CHECK_FALSE(run.forecasts.front().left);
+    for (const Progress& progress : run.forecasts)
+        CHECK(progress.left.has_value() == (progress.trials_done > 0));
     for (const Progress& progress : std::span(run.forecasts).subspan(5)) {
         REQUIRE((progress.elapsed + progress.left.value_or(Seconds{})).count() == Approx(90));
     }

@@ -204,6 +204,11 @@ TEST_CASE_METHOD(ClusterBench, "when one client fails or dies all end, with the 
     CHECK(names_in(target).empty());
 }
 
+TEST_CASE_METHOD(ClusterBench, "one directory that is given twice is not taken for another run's", "[slow]") {
+    CHECK_THAT(expect_of(2, 2, {"s.toml", "--dir", target}).err, has("two --dir name the same directory"));
+    CHECK(names_in(target).empty());
+}
+
 TEST_CASE_METHOD(ClusterBench, "a live run keeps others out and its files, and a killed one is cleared",
                  "[slow]") {
     SKIP_UNLESS(can_mount(), mount_reason)

@@ -264,6 +264,17 @@ TEST_CASE_METHOD(VolumeBench, "a disk's own readahead is no difference in worklo
     CHECK(!warned(comparison, "other_workload"));
 }
 
+TEST_CASE_METHOD(VolumeBench, "the head of a report gives the disk's readahead only if that played a part") {
+    SKIP_UNLESS(can_mount(), mount_reason)
+    const std::string types = GENERATE("ext4", "host,ext4");
+    Json report = json(run_arguments(set({"file_system=" + types, "rounds=1"})));
+    SKIP_UNLESS(!report["device"].is_null(), "the test directory is on no block device")
+    report["device"]["readahead"] = (12_KiB).count;
+    write_file(home / "r.json", report.dump());
+    const std::string text = expect(0, {"report", "r.json", "--details"}).out;
+    CHECK((text.find("readahead 12 KiB") != std::string::npos) == (types != "ext4"));
+}
+
 TEST_CASE_METHOD(VolumeBench, "a table whose baseline shares names no winner for sharing") {
     SKIP_UNLESS(can_mount(), mount_reason)
     use_tables(

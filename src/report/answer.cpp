@@ -15,6 +15,15 @@
 namespace fsshare {
 namespace {
 
+/// Those have a readahead of their own.
+bool uses_only_new_file_systems(const Report& report) {
+    return std::ranges::all_of(report.tables, [](const TableReport& table) {
+        return std::ranges::all_of(table.cells, [](const CellReport& cell) {
+            return !cell.estimate || (!cell.baseline.volume.empty() && !cell.variant.volume.empty());
+        });
+    });
+}
+
 doc::Document head_of(const Report& report, bool in_full, doc::Medium medium) {
     const ResultHeader& run = report.run;
     std::vector<std::string> where = describe_storage(run.host);
@@ -25,7 +34,7 @@ doc::Document head_of(const Report& report, bool in_full, doc::Medium medium) {
     }
     std::vector<std::string> more{to_text(settings)};
     if (run.host.device && run.host.device->readahead) {
-        if (in_full) more.insert(more.begin(), where.back());
+        if (in_full && !uses_only_new_file_systems(report)) more.insert(more.begin(), where.back());
         where.pop_back();
     }
     where.insert(where.begin(), run.scenario.name + " on " + place_of(run.host));

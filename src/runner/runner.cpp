@@ -201,7 +201,8 @@ private:
         if (scenario_.precision) {
             progress.left = limit;
             progress.at_most = true;
-        } else if (rounds_.forecast().knows_a_pace()) {
+        } else if (rounds_.trials_done() > 0) {
+            // A setup alone gives no pace: that of commands takes no time at all.
             progress.left = std::min(limit, left_of_round + after_round_());
         }
         observer_.before_step(progress);
