@@ -92,10 +92,15 @@ std::string why_it_cannot_act(const CellReport& cell, const CellReport& plain, c
     }
     if (scheduler == "bfq" || scheduler == "mq-deadline")
         return company_writes ? " ionice never acts on buffered writes." : "";
+    // LVM, LUKS and RAID pass priorities on, and their own scheduler means nothing.
+    const std::string name = host.device ? host.device->name : "";
+    if (name.starts_with("dm-") || name.starts_with("md"))
+        return fmt::format(" ionice acts only if the disks below {} have the scheduler bfq or mq-deadline.",
+                           name);
     return " ionice acts only under the schedulers bfq and mq-deadline, and " +
-           (scheduler.empty() ? "this storage has no scheduler."
-                              : fmt::format("{} has {}.", host.device.value_or(Device{}).name,
-                                            scheduler == "none" ? "the scheduler none" : scheduler));
+           (scheduler.empty()
+                ? "this storage has no scheduler."
+                : fmt::format("{} has {}.", name, scheduler == "none" ? "the scheduler none" : scheduler));
 }
 
 bool helps(const CellReport& cell, const CellReport& plain, double threshold) {
