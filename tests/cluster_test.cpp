@@ -5,6 +5,7 @@
 #include <regex>
 #include <set>
 
+#include "fsshare/os/mapping.hpp"
 #include "support/disk.hpp"
 #include "support/workbench.hpp"
 
@@ -117,6 +118,20 @@ TEST_CASE_METHOD(ClusterBench, "clients in one file write their own places, and 
     CHECK(offsets(1, "pwrite64") == second);
     CHECK(offsets(0, "pread64") == second);
     CHECK(offsets(1, "pread64") == first);
+}
+
+TEST_CASE_METHOD(ClusterBench, "a client notices that another's writes were lost", "[slow]") {
+    const std::string block = GENERATE(std::string("1000"), std::to_string(page_size().count));
+    // Each write of rank 1 returns as if a byte had been written.
+    wrapper = "$(test $R = 0 || echo strace -o /dev/null -e inject=pwrite64:retval=1)";
+    const std::string message =
+        expect_of(2, 1,
+                  {"s.toml", "--set", "files=1", "--set", "file_size=" + std::to_string(2 * std::stoi(block)),
+                   "--set", "block_size=" + block, "--set", "shared_file=strided", "--set", "verify=true"})
+            .err;
+    CHECK_THAT(message, has("rank 0 on ") && has("has a wrong byte"));
+    CHECK((message.find("parts of the same pages") != std::string::npos) == (block == "1000"));
+    CHECK(names_in(target).empty());
 }
 
 TEST_CASE_METHOD(ClusterBench, "the other keys work for clients", "[slow]") {

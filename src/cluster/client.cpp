@@ -7,7 +7,9 @@
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/json.hpp"
+#include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/direct_io.hpp"
+#include "fsshare/os/mapping.hpp"
 #include "fsshare/os/signals.hpp"
 #include "merge.hpp"
 #include "run_folder.hpp"
@@ -124,7 +126,16 @@ Answer Client::work_on_files(const Request& request) {
     pacer_ = &pacer;
     std::vector<Measurement> own;
     const std::optional<std::string> failure = pacer.run([&] {
-        if (world_.rank() < clients.count) own = work_alone(request);
+        try {
+            if (world_.rank() < clients.count) own = work_alone(request);
+        } catch (const WrongData& error) {
+            if (!files_->splits_pages()) throw;
+            throw WrongData(
+                fmt::format("{}. The clients write parts of the same pages, and NFS for one then loses "
+                            "bytes; make file_size, "
+                            "block_size and io_size multiples of {} to rule that out",
+                            error.what(), exact_size(page_size())));
+        }
     });
     pacer_ = nullptr;
     if (set_) files_->close();

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "fsshare/base/error.hpp"
+#include "fsshare/os/mapping.hpp"
 #include "fsshare/os/signals.hpp"
 
 namespace fsshare::cluster {
@@ -84,6 +85,12 @@ FileSlice ClientFiles::slice() const {
         return {.start = phase_.pattern.file_size * owner_};
     return {
         .start = stride_block_ * owner_, .block = stride_block_, .gap = stride_block_ * (clients_.count - 1)};
+}
+
+bool ClientFiles::splits_pages() const {
+    const Bytes stretch =
+        clients_.shared_file == files::SharedFile::strided ? stride_block_ : phase_.pattern.file_size;
+    return is_shared() && clients_.count > 1 && stretch.count % page_size().count != 0;
 }
 
 std::string ClientFiles::name_of(std::uint32_t index) const {

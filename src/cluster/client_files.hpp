@@ -34,6 +34,9 @@ public:
     void before_timing() override { pacer_->before_timing(); }
     void after_timing() override;
 
+    /// Whether one client's bytes end and another's begin within a page.
+    [[nodiscard]] bool splits_pages() const;
+
     /// For the next opening.
     void turn_to_data_of(std::size_t rank) { owner_ = rank; }
     void close() { files_.clear(); }

@@ -55,16 +55,18 @@ void Stream::reach_past(const Call& call) {
 void Stream::check(const Call& call, const std::byte* buffer) const {
     if (const auto wrong = job_.data->first_difference({buffer, call.size.count},
                                                        job_.slice.first_file + call.file, offset_of(call))) {
-        throw std::runtime_error(
+        throw WrongData(
             fmt::format("{} has a wrong byte at offset {}: the storage did not return what was written",
                         file_of(call).name(), wrong->count));
     }
 }
 
 void Stream::fail(const Call& call, Bytes done, int error) const {
-    throw SystemError(error != 0 ? error : ENODATA,
-                      fmt::format("cannot {} {} at offset {}", writes() ? "write" : "read",
-                                  file_of(call).name(), (offset_of(call) + done).count));
+    const std::string what = fmt::format("cannot {} {} at offset {}", writes() ? "write" : "read",
+                                         file_of(call).name(), (offset_of(call) + done).count);
+    if (error == 0 && !writes())
+        throw std::runtime_error(what + ": the file ends there, although more was written");
+    throw SystemError(error != 0 ? error : ENODATA, what);
 }
 
 void Stream::report(TransferOutcome& outcome, LatencyHistogram& latencies) const {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,12 @@ struct FileSlice {
     [[nodiscard]] Bytes of(Bytes offset) const {
         return {start.count + offset.count + (gap.count == 0 ? 0 : offset.count / block.count * gap.count)};
     }
+};
+
+/// A read that is checked has found other bytes than were written.
+class WrongData : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
 };
 
 struct Job {
