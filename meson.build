@@ -43,7 +43,15 @@ subdir('src')
 fsshare = executable('fsshare', 'src/cli/main.cpp', dependencies: cli, install: true)
 
 # Only this program links MPI. It uses the C interface, so the C++ one is left out.
-mpi = dependency('mpi', language: 'cpp', required: get_option('mpi'), include_type: 'system')
+mpi = dependency('', required: false)
+if get_option('mpi').allowed()
+  mpi = dependency('mpi', language: 'cpp', required: false, include_type: 'system')
+  # An older Meson knows only Open MPI.
+  if not mpi.found()
+    mpi = dependency('mpich', required: false, include_type: 'system')
+  endif
+  get_option('mpi').require(mpi.found(), error_message: 'install Open MPI or MPICH, with its headers')
+endif
 mpi_programs = []
 if mpi.found()
   sources = []

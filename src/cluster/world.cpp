@@ -86,7 +86,26 @@ struct World::State {
         alarm.emplace();
         alarm_text = std::move(text);
         alarm_text.reserve(longest_alarm);  // so that moving it leaves its bytes where they are
-        for (std::size_t other = 1; rank == 0 && other < hosts.size(); ++other) send_alarm(other);
+        if (rank != 0) return;
+        for (std::size_t other = 1; other < hosts.size(); ++other) send_alarm(other);
+        ++alarms_sent.at(to_all);
+    }
+
+    /// Collective. An alarm may come after the step that it was to stop, and MPI must not end with one
+    /// unread.
+    void receive_late_alarms() {
+        decltype(alarms_sent) sent{};
+        complete(Pace::relaxed, [&](MPI_Request* request) {
+            MPI_Iallreduce(alarms_sent.data(), sent.data(), as_int(sent.size()), MPI_INT, MPI_SUM,
+                           MPI_COMM_WORLD, request);
+        });
+        std::array<char, longest_alarm> text{};
+        for (; alarms_received < sent.at(rank == 0 ? to_rank_0 : to_all); ++alarms_received) {
+            complete(Pace::relaxed, [&text](MPI_Request* request) {
+                MPI_Irecv(text.data(), longest_alarm, MPI_CHAR, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD,
+                          request);
+            });
+        }
     }
 
     /// A working rank makes no calls of MPI, so this thread looks for it.
@@ -102,6 +121,7 @@ struct World::State {
             std::array<char, longest_alarm + 1> text{};
             MPI_Recv(text.data(), longest_alarm, MPI_CHAR, MPI_ANY_SOURCE, alarm_tag(), MPI_COMM_WORLD,
                      MPI_STATUS_IGNORE);
+            ++alarms_received;
             hear_alarm(text.data());
         }
     }
@@ -124,6 +144,8 @@ struct World::State {
     }
 
     static constexpr int longest_alarm = 1000;
+    static constexpr std::size_t to_rank_0 = 0;
+    static constexpr std::size_t to_all = 1;
 
     std::size_t rank = 0;
     std::vector<std::string> hosts;
@@ -135,6 +157,8 @@ struct World::State {
     std::string alarm_text;
     /// MPI may still be sending them.
     std::vector<std::string> old_alarm_texts;
+    std::array<int, 2> alarms_sent{};
+    int alarms_received = 0;
     std::jthread listener;
 };
 
@@ -162,7 +186,12 @@ World::World() : state_(std::make_unique<State>()) {
 
 World::~World() {
     state_->listener = {};
-    if (!state_->is_broken) MPI_Finalize();
+    try {
+        state_->receive_late_alarms();
+    } catch (const std::exception&) {
+        return;  // the world is broken, and the launcher ends the others
+    }
+    MPI_Finalize();
 }
 
 std::size_t World::rank() const {
@@ -252,7 +281,9 @@ void World::raise_alarm(const std::string& cause) {
     const std::scoped_lock lock(state_->mutex);
     if (state_->alarm || state_->is_broken) return;
     state_->hear_alarm(cause.substr(0, State::longest_alarm));
-    if (rank() != 0) state_->send_alarm(0);
+    if (rank() == 0) return;
+    state_->send_alarm(0);
+    ++state_->alarms_sent.at(State::to_rank_0);
 }
 
 void World::interruptible(const std::function<void()>& work) {
