@@ -93,6 +93,18 @@ TEST_CASE_METHOD(Workbench, "several directories take turns round by round", "[t
     CHECK(order == std::string("aabbaabbaabbaabbaabbaabb").substr(0, 12 * executions));
 }
 
+TEST_CASE_METHOD(Workbench, "a rate may be typed as reports print it") {
+    const auto plan = [this](const std::string& setting) {
+        return expect(0, run_arguments(
+                             {"--set", "background_writers=1", "--set", setting, "--dry-run", "--out", "r"}))
+            .out;
+    };
+    CHECK(plan("background_rate=2 MiB/s") == plan("background_rate=2MiB"));
+    CHECK_THAT(expect(0, {"together", "a", "b", "--set", "bandwidth=4MiB/s", "--dry-run"}).out,
+               has("bandwidth = 4 MiB"));
+    CHECK_THAT(expect(2, run_arguments({"--set", "file_size=2MiB/s"})).err, has("is not a size"));
+}
+
 TEST_CASE_METHOD(Workbench, "a directory that fails in its turn does not stop the others", "[threads]") {
     SKIP_UNLESS(can_mount(), mount_reason)
     const Disk disk({.modelled = true});

@@ -14,14 +14,14 @@
 namespace fsshare::cli {
 namespace {
 
-Bytes speed_of(std::string written) {
-    if (lower_case(written).ends_with("/s")) written.resize(written.size() - 2);
+Bytes speed_of(const std::string& written) {
     // The lower bound catches a forgotten unit: nobody means 150 bytes a second.
     const Key key{.name = "--speed",
                   .type = KeyType::size,
                   .help = {},
                   .least = 1 << 14,
-                  .most = std::int64_t{1} << 50U};
+                  .most = std::int64_t{1} << 50U,
+                  .is_rate = true};
     return std::get<Bytes>(parse_value(key, written));
 }
 

@@ -62,7 +62,9 @@ std::optional<std::string> word_of(const Key& key, const Value& written) {
 Value quantity_value(const Key& key, const Value& written) {
     if (key.type == KeyType::size) {
         const auto* text = std::get_if<std::string>(&written);
-        const auto size_of = [&key](const std::string& spelled) {
+        const auto size_of = [&key](std::string_view spelled) {
+            if (key.is_rate && lower_case(trimmed(spelled)).ends_with("/s"))
+                spelled = spelled.substr(0, spelled.rfind('/'));
             const std::optional<Bytes> named =
                 key.named_size != nullptr ? key.named_size(spelled) : std::nullopt;
             return static_cast<std::int64_t>((named ? *named : parse_size(spelled)).count);

@@ -31,6 +31,8 @@ struct Key {
     std::string_view word_for_true = {};
     /// For a size that may be written in terms of this machine; it returns nothing for any other text.
     std::optional<Bytes> (*named_size)(std::string_view) = nullptr;
+    /// It is a size for each second, so it may end in `/s`.
+    bool is_rate = false;
     /// It is the size of a block. Where it is swept, it runs across a report's grids and plots.
     bool is_block_size = false;
     /// Where it is swept, plots have a line for each of its values.
