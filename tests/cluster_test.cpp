@@ -220,7 +220,10 @@ TEST_CASE_METHOD(ClusterBench, "when one client fails or dies all end, with the 
 }
 
 TEST_CASE_METHOD(ClusterBench, "one directory that is given twice is not taken for another run's", "[slow]") {
-    CHECK_THAT(expect_of(2, 2, {"s.toml", "--dir", target}).err, has("two --dir name the same directory"));
+    SKIP_UNLESS(can_mount(), mount_reason)
+    const Mounted elsewhere({"bindfs", target});
+    for (const std::string& other : {target, elsewhere.path()})
+        CHECK_THAT(expect_of(2, 2, {"s.toml", "--dir", other}).err, has("two --dir name the same directory"));
     CHECK(names_in(target).empty());
 }
 

@@ -99,6 +99,7 @@ TEST_CASE_METHOD(Workbench, "a rate may be typed as reports print it") {
                              {"--set", "background_writers=1", "--set", setting, "--dry-run", "--out", "r"}))
             .out;
     };
+    CHECK(plan("background_rate=6.95 MiB/s") == plan("background_rate=7287603"));
     CHECK(plan("background_rate=2 MiB/s") == plan("background_rate=2MiB"));
     CHECK_THAT(expect(0, {"together", "a", "b", "--set", "bandwidth=4MiB/s", "--dry-run"}).out,
                has("bandwidth = 4 MiB"));

@@ -33,6 +33,14 @@ TEST_CASE("the interval is that of the paired logarithms") {
     CHECK(estimate->interval->high == Approx(std::exp2(2 + 2.484138)));
 }
 
+TEST_CASE("a mean counts a round of zero, and its interval follows from the relative error") {
+    const RatioEstimate estimate = mean_value(std::vector<double>{12, 12, 0}).value_or(RatioEstimate{});
+    CHECK(estimate.ratio == Approx(8));
+    // The standard error is 4, and Student's t for two degrees of freedom is 4.3027.
+    CHECK(estimate.interval.value_or(Interval{}).high == Approx(8 * std::exp(4.3027 * 4 / 8)).epsilon(0.001));
+    CHECK(!mean_value(std::vector<double>{0, 0}));
+}
+
 TEST_CASE("too little gives no interval, and a time of zero no ratio") {
     const auto single = paired_ratio(Values{2}, Values{3});
     REQUIRE(single);

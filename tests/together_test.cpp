@@ -89,6 +89,31 @@ TEST_CASE_METHOD(CommandBench, "the cause of a slowdown is the CPU, or unknown f
     CHECK_THAT(locked["findings"][0], has("The cause is unknown"));
 }
 
+TEST_CASE_METHOD(CommandBench, "an unclear cell has a cause only if it was slower in every round") {
+    expect(0, together({"true", "true", "--out", "r"}, 3));
+    const double quickest = GENERATE(1.2, 0.9);
+    const std::array times_together{quickest, 2.0, 5.0};
+    const std::string stored = read_file(home / "r");
+    std::string made_up;
+    for (const std::string_view line : split(trimmed(stored), '\n')) {
+        Json record = Json::parse(line);
+        if (record.contains("measures")) {
+            Json& trial = record["measures"]["command_1"];
+            const double seconds =
+                trial["readings"].contains("overlap") ? times_together.at(record["round"]) : 1;
+            trial["seconds"] = seconds;
+            trial["readings"]["cpu_wait_seconds"] = seconds - 0.9;
+        }
+        made_up += record.dump() + "\n";
+    }
+    write_file(home / "r", made_up);
+    const Json report = json({"report", "r"});
+    CHECK(first_of(report, 0)["verdict"] == "inconclusive");
+    CHECK(first_of(report, 0).value("cause", "none") == (quickest > 1 ? "cpu" : "none"));
+    if (quickest > 1)
+        CHECK_THAT(report["findings"][0], has("may be noise") && has("The CPU seems to be the cause"));
+}
+
 TEST_CASE_METHOD(CommandBench, "the disk is named as the cause, and each remedy has both sides",
                  "[alone][slow]") {
     SKIP_UNLESS(can_mount(), mount_reason)
@@ -128,12 +153,25 @@ TEST_CASE_METHOD(CommandBench,
 TEST_CASE_METHOD(CommandBench, "the price of a remedy is the company's time with it over that without") {
     const Json tables = json(together({"true", "sleep 0.05", "--set", "remedy=none,nice"}, 3))["tables"];
     const auto time_of_company = [&tables](std::size_t cell) {
-        return geometric_mean(tables[1]["cells"][cell]["variant"]["values"].get<std::vector<double>>());
+        return mean(tables[1]["cells"][cell]["variant"]["values"].get<std::vector<double>>());
     };
     const Json& remedy = tables[0]["cells"][1]["remedy"];
     CHECK(remedy["company_ratio"].get<double>() == Approx(time_of_company(1) / time_of_company(0)));
     CHECK(remedy["company_low"] < remedy["company_ratio"]);
     CHECK(remedy["company_high"] > remedy["company_ratio"]);
+}
+
+TEST_CASE_METHOD(CommandBench, "each limit of a sweep has a price and a finding") {
+    SKIP_UNLESS(can_mount(), mount_reason)
+    const Json report = json(together({"sleep 0.05", "sleep 0.05", "--dir", target, "--set",
+                                       "remedy=none,bandwidth_limit", "--set", "bandwidth=1MiB,2MiB"},
+                                      1));
+    for (const Json& cell : report["tables"][0]["cells"]) {
+        if (cell["verdict"] == "unsupported") return;
+        if (cell["parameters"]["remedy"] != "none") CHECK(cell["remedy"]["company_ratio"] > 0);
+    }
+    CHECK_THAT(report["findings"][0], !has("bandwidth"));
+    CHECK_THAT(report["findings"].dump(), has("to 1 MiB/s") && has("to 2 MiB/s"));
 }
 
 TEST_CASE_METHOD(CommandBench, "company is restarted and stopped, and short company is flagged") {

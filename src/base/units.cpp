@@ -51,9 +51,7 @@ std::string three_digits(double value) {
     return fmt::format("{:.3g}", value);
 }
 
-}  // namespace
-
-Bytes parse_size(std::string_view text) {
+Bytes size_in(std::string_view text, bool drops_fraction) {
     refuse_comma(text);
     const std::string_view bare = trimmed(text);
     if (bare.find("\u00a0") != std::string_view::npos || bare.find("\u202f") != std::string_view::npos) {
@@ -86,11 +84,21 @@ Bytes parse_size(std::string_view text) {
         throw InputError(in_quotes(text) + " is too large");
     }
     const Bytes size{static_cast<std::uint64_t>(scaled / scale)};
-    if (scaled % scale != 0 || (in_fraction && *shift == 0)) {
+    if ((scaled % scale != 0 && !drops_fraction) || (in_fraction && *shift == 0)) {
         throw InputError(fmt::format("{} is not a whole number of bytes; write {} or use a smaller unit",
                                      in_quotes(text), size.count));
     }
     return size;
+}
+
+}  // namespace
+
+Bytes parse_size(std::string_view text) {
+    return size_in(text, false);
+}
+
+Bytes parse_rate(std::string_view text) {
+    return size_in(lower_case(trimmed(text)).ends_with("/s") ? text.substr(0, text.rfind('/')) : text, true);
 }
 
 double parse_percent(std::string_view text) {

@@ -131,9 +131,8 @@ Answer Client::work_on_files(const Request& request) {
         } catch (const WrongData& error) {
             if (!files_->splits_pages()) throw;
             throw WrongData(
-                fmt::format("{}. The clients write parts of the same pages, and NFS for one then loses "
-                            "bytes; make file_size, "
-                            "block_size and io_size multiples of {} to rule that out",
+                fmt::format("{}. The clients write parts of the same pages, and NFS loses bytes that way. To "
+                            "rule that out, make the files, blocks and calls multiples of {}",
                             error.what(), exact_size(page_size())));
         }
     });

@@ -115,17 +115,18 @@ void require_dead(const File& folder) {
     const std::string where = lines.size() > 2 ? " on " + std::string(split(lines[1], ' ').front()) : "";
     const bool is_on_this_host = lines.size() > 2 && lines[1] == own_process_space();
     const bool has_our_number = is_on_this_host && lines[2] == std::to_string(::getpid());
-    if (::flock(marker.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    const auto refuse_owner = [&] {
         if (has_our_number) throw InputError("two --dir name the same directory; give each only once");
         refuse(where);
-    }
+    };
+    if (::flock(marker.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) refuse_owner();
     if (is_on_this_host && !has_our_number) {
         const std::string process = "/proc/" + std::string(lines[2]);
         // A process that has ended has no command line, even before it is reaped.
         if (read_attribute(process + "/cmdline").value_or("").empty()) return;
         if (read_attribute(process + "/comm") == read_attribute("/proc/self/comm")) refuse(where);
     }
-    if (answers_a_knock(folder)) refuse(where);
+    if (answers_a_knock(folder)) refuse_owner();
 }
 
 }  // namespace

@@ -63,8 +63,7 @@ Value quantity_value(const Key& key, const Value& written) {
     if (key.type == KeyType::size) {
         const auto* text = std::get_if<std::string>(&written);
         const auto size_of = [&key](std::string_view spelled) {
-            if (key.is_rate && lower_case(trimmed(spelled)).ends_with("/s"))
-                spelled = spelled.substr(0, spelled.rfind('/'));
+            if (key.is_rate) return static_cast<std::int64_t>(parse_rate(spelled).count);
             const std::optional<Bytes> named =
                 key.named_size != nullptr ? key.named_size(spelled) : std::nullopt;
             return static_cast<std::int64_t>((named ? *named : parse_size(spelled)).count);

@@ -70,6 +70,16 @@ std::optional<RatioEstimate> typical_value(std::span<const double> values, Group
     return paired_ratio(std::vector<double>(values.size(), 1), values, groups);
 }
 
+std::optional<RatioEstimate> mean_value(std::span<const double> values, GroupSizes groups) {
+    const double centre = values.empty() ? 0 : mean(values);
+    if (centre <= 0) return std::nullopt;
+    // The logarithms of these lie on the tangent of the logarithm at the mean.
+    std::vector<double> linearised;
+    linearised.reserve(values.size());
+    for (const double value : values) linearised.push_back(centre * std::exp(value / centre - 1));
+    return typical_value(linearised, groups);
+}
+
 RatioEstimate mean_of(std::span<const RatioEstimate> estimates) {
     std::vector<double> ratios;
     std::vector<double> halves;

@@ -9,6 +9,8 @@ namespace fsshare {
 
 /// Reads `32768`, `32k`, `32 KB` or `1.5MiB`; every suffix is a power of 1024. Throws InputError.
 [[nodiscard]] Bytes parse_size(std::string_view text);
+/// The same for each second: it may end in `/s`, and a fraction of a byte is dropped.
+[[nodiscard]] Bytes parse_rate(std::string_view text);
 
 /// Reads `5%` as 0.05. Throws InputError.
 [[nodiscard]] double parse_percent(std::string_view text);

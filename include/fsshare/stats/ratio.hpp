@@ -35,6 +35,10 @@ struct RatioEstimate {
 [[nodiscard]] std::optional<RatioEstimate> typical_value(std::span<const double> values,
                                                          GroupSizes groups = {});
 
+/// The arithmetic mean of values that may be zero, with an interval by the delta method on its logarithm.
+/// Nothing unless it is positive.
+[[nodiscard]] std::optional<RatioEstimate> mean_value(std::span<const double> values, GroupSizes groups = {});
+
 /// The geometric mean of at least one estimate. Its interval holds even if they all err together.
 [[nodiscard]] RatioEstimate mean_of(std::span<const RatioEstimate> estimates);
 

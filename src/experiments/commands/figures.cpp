@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/report/phrases.hpp"
@@ -16,6 +15,7 @@ namespace {
 
 /// A wait is the cause only if it explains this share of the extra time.
 constexpr double share_to_explain = 0.5;
+constexpr std::size_t fewest_rounds_for_a_cause = 3;
 /// Company that moves less is judged by its CPU time.
 constexpr double least_rate_of_a_mover = (1_MiB).real();
 
@@ -30,21 +30,29 @@ std::string cause_of(const CellReport& cell) {
     return disk > cpu ? "disk" : "cpu";
 }
 
-/// How many times as large one of the company's figures is in one cell's variant as in another's.
+/// One disturbed round among few makes a cell unclear, but its waits are evidence of their own.
+std::optional<std::string> cause_if_unclear(const CellReport& cell, double threshold) {
+    const auto is_slower = [threshold](double variant, double baseline) {
+        return variant > baseline * (1 + threshold);
+    };
+    if (cell.verdict != Verdict::inconclusive || cell.variant.values.size() < fewest_rounds_for_a_cause ||
+        !std::ranges::equal(cell.variant.values, cell.baseline.values, is_slower))
+        return std::nullopt;
+    const std::string cause = cause_of(cell);
+    return cause != "unknown" ? std::optional(cause) : std::nullopt;
+}
+
+/// How many times as large one of the company's figures is in one cell's variant as in another's. Work adds
+/// up over rounds, so a round in which the company stood still must not outweigh the others.
 std::optional<RatioEstimate> quotient_in(const CellReport& above, const CellReport& below, const char* name) {
-    const auto typical = [name](const CellReport& cell) {
+    const auto average = [name](const CellReport& cell) {
         const auto values = cell.variant.background_values.find(name);
-        return values != cell.variant.background_values.end() ? typical_value(values->second, cell.rounds)
+        return values != cell.variant.background_values.end() ? mean_value(values->second, cell.rounds)
                                                               : std::nullopt;
     };
-    const std::optional<RatioEstimate> upper = typical(above);
-    const std::optional<RatioEstimate> lower = typical(below);
-    if (upper && lower) return quotient_of(*upper, *lower);
-    // Company that stood still in some round has a median, but no geometric mean.
-    const double medians =
-        above.variant.background.number(name).value_or(0) / below.variant.background.number(name).value_or(0);
-    return std::isnormal(medians) ? std::optional(RatioEstimate{.ratio = medians, .interval = {}})
-                                  : std::nullopt;
+    const std::optional<RatioEstimate> upper = average(above);
+    const std::optional<RatioEstimate> lower = average(below);
+    return upper && lower ? std::optional(quotient_of(*upper, *lower)) : std::nullopt;
 }
 
 /// How many times as long the company takes for the same work.
@@ -114,6 +122,8 @@ const CellReport* without_remedy(const TableReport& table, const CellReport& cel
     Workload wanted = cell.variant.workload;
     wanted.set("remedy", remedy::none);
     const auto found = std::ranges::find_if(table.cells, [&wanted](const CellReport& other) {
+        // Without a remedy, the limit plays no part.
+        wanted.set("bandwidth", other.variant.workload.at("bandwidth"));
         return other.estimate && other.variant.workload == wanted;
     });
     return found != table.cells.end() ? &*found : nullptr;
@@ -123,8 +133,9 @@ void judge_cells(Report& report) {
     for (TableReport& table : report.tables) {
         for (CellReport& cell : table.cells) {
             // No wait is part of a CPU time.
-            if (cell.verdict == Verdict::slower)
-                cell.cause = table.measure == measure::user_time ? "unknown" : cause_of(cell);
+            const bool has_waits = table.measure != measure::user_time;
+            if (has_waits) cell.cause = cause_if_unclear(cell, report.run.scenario.threshold);
+            if (cell.verdict == Verdict::slower) cell.cause = has_waits ? cause_of(cell) : "unknown";
             if (!cell.estimate || text_at(cell.variant.workload, "remedy") == remedy::none) continue;
             const CellReport* const plain = without_remedy(table, cell);
             cell.remedy = {{.name = "line", .value = line_for(cell.variant, report.run.host)}};

@@ -6,7 +6,7 @@ namespace fsshare::commands {
 
 void add_figures(ArmReport& arm, const Samples& samples);
 
-/// Gives each slower cell its cause, and each remedy its price and its line.
+/// Gives each cell that looks slower its cause, and each remedy its price and its line.
 void judge_cells(Report& report);
 
 /// How much longer the variant waits than the baseline, by one of the readings of a wait.

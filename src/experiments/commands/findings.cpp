@@ -25,9 +25,9 @@ std::string names_of(const Texts& commands) {
 
 std::string cause_in(const CellReport& cell, bool is_one) {
     const auto waiting = [&](const char* cause, const char* what, const char* wait) {
-        return fmt::format(" {} is the cause: {} {} longer for {}.", cause,
-                           is_one ? "the command waits" : "in sum they wait",
-                           format_duration(extra_wait(cell, wait)), what);
+        return fmt::format(
+            " {} {} the cause: {} {} longer for {}.", cause, cell.differs() ? "is" : "seems to be",
+            is_one ? "the command waits" : "in sum they wait", format_duration(extra_wait(cell, wait)), what);
     };
     if (cell.cause == "disk") return waiting("The disk", "it", reading::disk_wait);
     if (cell.cause == "cpu") return waiting("The CPU", "one", reading::cpu_wait);
@@ -49,9 +49,10 @@ std::string slowdown_in(const TableReport& table, const CellReport& cell, double
         subject = fmt::format("Beside {}, {}", names_of(others), own);
         against = "alone";
     }
+    const bool is_plain = text_at(workload, "remedy") == remedy::none;
     Fields swept;
     for (const Field& field : cell.parameters) {
-        if (field.name != "remedy" || to_text(field.value) != remedy::none)
+        if (!is_plain || (field.name != "remedy" && field.name != "bandwidth"))
             swept.set(field.name, field.value);
     }
     if (!swept.empty()) against += ", with " + to_text(swept);
@@ -64,11 +65,12 @@ std::string slowdown_in(const TableReport& table, const CellReport& cell, double
         return fmt::format("{} takes {}× as long as {}: {}.{}", subject, format_ratio(ratio), against, times,
                            cause_in(cell, index.has_value()));
     }
-    return fmt::format("{} took {}× as long as {}, which may be noise{}.", subject, format_ratio(ratio),
+    return fmt::format("{} took {}× as long as {}, which may be noise{}.{}", subject, format_ratio(ratio),
                        against,
                        interval ? fmt::format("; the 95% range is {}× to {}×", format_bound(interval->low),
                                               format_bound(interval->high))
-                                : "");
+                                : "",
+                       cause_in(cell, index.has_value()));
 }
 
 std::string action_of(const ArmReport& arm) {
@@ -109,25 +111,33 @@ bool helps(const CellReport& cell, const CellReport& plain, double threshold) {
     return with && without && judge(quotient_of(*with, *without), threshold) == Verdict::faster;
 }
 
+std::string price_in(const CellReport& cell) {
+    // Beyond that, one number would hide how little is known.
+    constexpr double widest_range = 2;
+    const std::optional<double> price = cell.remedy.number("company_ratio");
+    if (!price) return "all but stops";
+    const double low = cell.remedy.number("company_low").value_or(*price);
+    const double high = cell.remedy.number("company_high").value_or(*price);
+    return fmt::format("takes {}× as long as without", high > low * widest_range
+                                                           ? format_bound(low) + "× to " + format_bound(high)
+                                                           : format_ratio(*price));
+}
+
 std::string remedy_in(const CellReport& cell, const CellReport& plain, const Report& report) {
     const std::string ratio = format_ratio(estimate_of(cell).ratio);
     if (!helps(cell, plain, report.run.scenario.threshold)) {
         return fmt::format("{} brings no sure gain ({}×).{}", action_of(cell.variant), ratio,
                            why_it_cannot_act(cell, plain, report.run.host));
     }
-    const std::optional<double> price = cell.remedy.number("company_ratio");
-    return fmt::format("{} brings that to {}×, and {}. To apply it: `{}`", action_of(cell.variant), ratio,
-                       price
-                           ? fmt::format("that work then takes {}× as long as without", format_ratio(*price))
-                           : "that work then all but stops",
-                       text_at(cell.remedy, "line"));
+    return fmt::format("{} brings that to {}×, and that work then {}. To apply it: `{}`",
+                       action_of(cell.variant), ratio, price_in(cell), text_at(cell.remedy, "line"));
 }
 
 /// The one that leaves the least slowdown comes first.
 void add_remedies(std::vector<std::string>& findings, const TableReport& table, const CellReport& plain,
                   const Report& report) {
     Cells remedies = select(cells_of(table), [&](const CellReport& cell) {
-        return !cell.remedy.empty() && without_remedy(table, cell) == &plain;
+        return !cell.remedy.empty() && without_remedy(table, cell) == without_remedy(table, plain);
     });
     if (remedies.empty() && plain.cause && plain.cause != "unknown" &&
         report.run.scenario.name == "together" && table.cells.size() == 1)
