@@ -90,6 +90,13 @@ TEST_CASE("nothing printable can steer a terminal") {
     CHECK(display_width("2×日本") == 6);
 }
 
+TEST_CASE("a text is shortened between characters") {
+    CHECK(shortened("a写真", 7) == "a写真");
+    for (const std::size_t most : {4U, 5U, 6U}) CHECK(shortened("a写真", most) == "a写…");
+    CHECK(shortened("写真", 2) == "…");
+    CHECK(shortened(std::string(20, '\x80'), 10) == std::string(7, '\x80') + "…");
+}
+
 TEST_CASE("base64 is the standard one and loses nothing") {
     CHECK(to_base64("fooba") == "Zm9vYmE=");
     std::string bytes;

@@ -68,6 +68,16 @@ TEST_CASE_METHOD(CommandBench, "each start is prepared, and commands run alone a
     CHECK(read_file(home / "log").size() == alone.size() + at_once.size());
 }
 
+TEST_CASE_METHOD(CommandBench, "a long command is named by enough of it to tell it from the others") {
+    const std::string alike = ": one long start that both commands have, and then ";
+    const Json report = json(together(
+        {alike + "orders", alike + "customers, and so on", ": a command that is like no other here"}, 1));
+    CHECK(report["tables"][0]["title"] == alike + "orders");
+    CHECK(report["tables"][1]["title"] == alike + "customers, a…");
+    CHECK(report["tables"][2]["title"] == ": a command that is like no othe…");
+    CHECK_THAT(report["findings"].dump(), has(alike + "orders") && has(alike + "customers"));
+}
+
 TEST_CASE_METHOD(CommandBench, "time, CPU time, bytes and counters cover a command's orphans") {
     const std::string orphan = "setsid sh -c 'sleep 0.2; dd if=/dev/urandom of=f bs=1M count=8 conv=fsync' &";
     const Json arm =

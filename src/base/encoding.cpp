@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -77,6 +78,13 @@ std::string readable(std::string_view bytes) {
 
 std::string printable(std::string_view bytes) {
     return escaped(bytes, true);
+}
+
+std::size_t start_of_character(std::string_view text, std::size_t offset) {
+    constexpr std::size_t most_following_bytes = 3;
+    const std::size_t earliest = offset - std::min(offset, most_following_bytes);
+    while (offset > earliest && (static_cast<unsigned char>(text[offset]) & 0xC0U) == 0x80) --offset;
+    return offset;
 }
 
 std::size_t display_width(std::string_view text) {

@@ -71,7 +71,8 @@ std::string normal_word(std::string_view text) {
 }
 
 std::string shortened(std::string_view text, std::size_t most) {
-    return fmt::format("{}{}", text.substr(0, most), text.size() > most ? "…" : "");
+    if (text.size() <= most) return std::string(text);
+    return fmt::format("{}…", text.substr(0, start_of_character(text, most)));
 }
 
 std::string in_quotes(std::string_view text) {

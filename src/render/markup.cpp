@@ -24,12 +24,8 @@ std::string escaped(std::string_view raw) {
 std::string shortened(std::string_view raw, std::size_t most) {
     std::string text = printable(raw);
     if (display_width(text) <= most) return text;
-    const auto whole_character = [&text](std::size_t at) {
-        while ((static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80) --at;
-        return at;
-    };
-    return text.substr(0, whole_character(most / 3)) + "…" +
-           text.substr(whole_character(text.size() - most * 2 / 3));
+    return text.substr(0, start_of_character(text, most / 3)) + "…" +
+           text.substr(start_of_character(text, text.size() - most * 2 / 3));
 }
 
 std::string svg_text(double x, double y, std::string_view anchor, std::string_view style,

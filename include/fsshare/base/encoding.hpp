@@ -13,6 +13,9 @@ namespace fsshare {
 /// As `readable`, and whatever would steer a terminal is spelled out too.
 [[nodiscard]] std::string printable(std::string_view bytes);
 
+/// Where the character starts that holds the byte at this offset.
+[[nodiscard]] std::size_t start_of_character(std::string_view text, std::size_t offset);
+
 /// The terminal columns that printable text takes.
 [[nodiscard]] std::size_t display_width(std::string_view text);
 

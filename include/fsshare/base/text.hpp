@@ -15,7 +15,7 @@ namespace fsshare {
 /// Keys and word values ignore letter case, and `-` equals `_`.
 [[nodiscard]] std::string normal_word(std::string_view text);
 
-/// At most so many bytes of it, and an ellipsis if there were more.
+/// At most so many bytes of it, in whole characters, and an ellipsis if there were more.
 [[nodiscard]] std::string shortened(std::string_view text, std::size_t most);
 /// A user's text for a message: in quotes, and shortened if it is very long.
 [[nodiscard]] std::string in_quotes(std::string_view text);

@@ -16,10 +16,10 @@
 namespace fsshare::commands {
 namespace {
 
-std::string names_of(const Texts& commands) {
+std::string names_of(const Texts& commands, const Workload& workload) {
     if (commands.size() > 2) return counted(commands.size(), "other command");
     Texts names;
-    for (const std::string& command : commands) names.push_back("`" + short_name(command) + "`");
+    for (const std::string& command : commands) names.push_back("`" + short_name(command, workload) + "`");
     return listed(names, "and");
 }
 
@@ -43,10 +43,10 @@ std::string slowdown_in(const TableReport& table, const CellReport& cell, double
     std::string subject = "Starting all at once";
     std::string against = "running them one after another";
     if (index && *index < others.size()) {
-        const std::string own = names_of({others[*index]});
+        const std::string own = names_of({others[*index]}, workload);
         others.erase(others.begin() + static_cast<std::ptrdiff_t>(*index));
         std::ranges::copy(texts_at(workload, "beside"), std::back_inserter(others));
-        subject = fmt::format("Beside {}, {}", names_of(others), own);
+        subject = fmt::format("Beside {}, {}", names_of(others, workload), own);
         against = "alone";
     }
     const bool is_plain = text_at(workload, "remedy") == remedy::none;
@@ -74,7 +74,7 @@ std::string slowdown_in(const TableReport& table, const CellReport& cell, double
 }
 
 std::string action_of(const ArmReport& arm) {
-    const std::string company = names_of(commands_to_restrain(arm.workload));
+    const std::string company = names_of(commands_to_restrain(arm.workload), arm.workload);
     if (const std::optional<double> rate = arm.background.number("limit"))
         return fmt::format("Limiting {} to {}", company, format_rate(*rate));
     return fmt::format("Running {} under {}", company,

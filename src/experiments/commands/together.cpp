@@ -55,7 +55,7 @@ Scenario scenario_of(const TogetherRequest& request, const std::vector<std::stri
         load_scenario({.name = "together", .origin = "together", .toml = toml}, overrides, {&schema(), 1});
     for (std::size_t index = 0; index < scenario.tables.size(); ++index) {
         Table& table = scenario.tables[index];
-        table.title = index < count ? short_name(request.commands[index]) : "All of them";
+        table.title = index < count ? short_name(request.commands[index], given) : "All of them";
         for (Cell& cell : table.cells) {
             for (const Field& field : given) {
                 cell.baseline.set(field.name, field.value);

@@ -177,9 +177,20 @@ Texts commands_in(const Scenario& scenario) {
     return lines;
 }
 
-std::string short_name(std::string_view command) {
-    constexpr std::size_t longest = 32;
-    std::string name = shortened(trimmed(command), longest);
+std::string short_name(std::string_view command, const Fields& workload) {
+    constexpr std::size_t usual_length = 32;
+    constexpr std::size_t shown_of_difference = 12;
+    const std::string_view own = trimmed(command);
+    std::size_t length = usual_length;
+    for (const char* key : {"commands", "beside"}) {
+        for (const std::string& line : texts_at(workload, key)) {
+            const std::string_view other = trimmed(line);
+            if (other == own) continue;
+            const auto alike = static_cast<std::size_t>(std::ranges::mismatch(own, other).in1 - own.begin());
+            length = std::max(length, alike + shown_of_difference);
+        }
+    }
+    std::string name = shortened(own, length);
     std::ranges::replace(name, '`', '\'');
     std::ranges::replace(name, '\n', ' ');
     return name;

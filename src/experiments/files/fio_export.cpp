@@ -20,7 +20,7 @@ constexpr std::size_t most_uses_named = 10;
 constexpr std::size_t longest_comment = 500;
 
 std::string comment(const std::string& text) {
-    return "; " + printable(text.substr(0, longest_comment)) + "\n";
+    return "; " + printable(shortened(text, longest_comment)) + "\n";
 }
 
 Bytes call_in_fio(const Pattern& pattern) {
