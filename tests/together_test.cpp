@@ -197,7 +197,10 @@ TEST_CASE_METHOD(CommandBench, "a command that fails or hangs gives no figure, a
     const std::string stubborn = "trap '' TERM; echo $$ >> pids; exec sleep 999";
     const auto [arguments, message] = GENERATE_COPY(table<Words, std::string>(
         {{{"true", "yes | head -c 300000000; echo table is locked >&2; exit 7"},
-          "ended with status 7; its output ends: y | y"},
+          "ended with status 7; its errors end: table is locked; its output ends: y | y"},
+         {{"true", "tar cf - pids gone"}, "its errors end: tar: gone: Cannot stat"},
+         {{"true", "yes | head -c 3000000 >&2; echo full >&2; head -c 9999 /dev/zero; false"}, "y | full\n"},
+         {{"true", R"(printf 'a\0b' >&2; false)"}, R"(its errors end: a\x00b)"},
          {{"true", "kill -9 $$"}, "was ended by signal 9"},
          {{"sleep 0.3", "--beside", "no-such-program"}, "ended with status 127"},
          {{"true", "true", "--prepare", "echo no room; false"}, "its output ends: no room"},

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <set>
 
+#include "fsshare/base/encoding.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
@@ -19,20 +20,19 @@ namespace {
 /// For each supervisor to hear of the moment before it has come.
 constexpr std::chrono::microseconds notice_for_each{500};
 
-std::string last_lines_of(const Outcome& outcome) {
+std::string last_lines_of(const Tail& tail) {
     constexpr std::size_t most_lines = 8;
-    const std::vector<std::string_view> lines =
-        split(trimmed({outcome.output.data(), outcome.output_size}), '\n');
+    const std::vector<std::string_view> lines = split(trimmed(tail.text()), '\n');
     const std::vector<std::string> last(
         lines.end() - static_cast<std::ptrdiff_t>(std::min(lines.size(), most_lines)), lines.end());
-    return join(last, " | ");
+    return printable(join(last, " | "));
 }
 
 std::string failure_of(const Order& order, const Outcome& outcome) {
     const std::string name = "the command " + in_quotes(order.command);
-    const std::string output = last_lines_of(outcome);
+    const std::string errors = last_lines_of(outcome.errors);
     if (outcome.ending == Outcome::Ending::could_not_start)
-        return fmt::format("{} could not start: {}", name, output);
+        return fmt::format("{} could not start: {}", name, errors);
     const ProcessEnd shell = outcome.shell.value_or(ProcessEnd{});
     std::string what =
         shell.signal ? fmt::format("was ended by signal {} ({})", *shell.signal, ::strsignal(*shell.signal))
@@ -42,7 +42,10 @@ std::string failure_of(const Order& order, const Outcome& outcome) {
                            outcome.shell ? "had left processes that were still running" : "was still running",
                            format_duration(order.timeout.value_or(Seconds{})));
     }
-    return fmt::format("{} {}{}", name, what, output.empty() ? "" : "; its output ends: " + output);
+    const bool output_is_data = outcome.output.text().find('\0') != std::string_view::npos;
+    const std::string output = output_is_data ? "" : last_lines_of(outcome.output);
+    return fmt::format("{} {}{}{}", name, what, errors.empty() ? "" : "; its errors end: " + errors,
+                       output.empty() ? "" : "; its output ends: " + output);
 }
 
 }  // namespace

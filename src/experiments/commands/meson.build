@@ -7,6 +7,7 @@ sources += files(
   'findings.cpp',
   'kind.cpp',
   'measurements.cpp',
+  'output_pipe.cpp',
   'supervisor.cpp',
   'together.cpp',
   'trial_warnings.cpp',

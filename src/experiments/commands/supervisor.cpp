@@ -29,25 +29,6 @@ Moment now() {
     return std::chrono::steady_clock::now();
 }
 
-void keep_end_of_output(Outcome& outcome, std::string_view more) {
-    const std::size_t room = outcome.output.size();
-    more.remove_prefix(more.size() - std::min(more.size(), room));
-    const std::size_t kept = std::min(outcome.output_size, room - more.size());
-    std::shift_left(outcome.output.begin(), outcome.output.begin() + outcome.output_size,
-                    static_cast<std::ptrdiff_t>(outcome.output_size - kept));
-    std::ranges::copy(more, outcome.output.begin() + kept);
-    outcome.output_size = kept + more.size();
-}
-
-/// Output goes through a pipe, because tar, grep and others skip their work when they see /dev/null.
-std::pair<File, File> output_pipe() {
-    std::array<int, 2> ends{};
-    if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw SystemError(errno, "cannot make a pipe");
-    ::fcntl(ends[0], F_SETFL, O_NONBLOCK);
-    ::fcntl(ends[0], F_SETPIPE_SZ, static_cast<int>((1_MiB).count));
-    return {File(ends[0], "the output"), File(ends[1], "the output")};
-}
-
 File ends_of_children() {
     static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
     sigset_t signals;
@@ -101,11 +82,12 @@ private:
         sigset_t none;
         ::sigemptyset(&none);
         outcome_.shell.reset();
-        const int output = pipe_.second.descriptor();
         launched_ = now();
-        shell_ =
-            ChildProcess({.command = std::move(words), .output = output, .errors = output, .blocked = none})
-                .release();
+        shell_ = ChildProcess({.command = std::move(words),
+                               .output = output_.writing_end(),
+                               .errors = errors_.writing_end(),
+                               .blocked = none})
+                     .release();
     }
 
     /// Until the command is over, has failed or must stop.
@@ -150,9 +132,10 @@ private:
 
     /// True if the socket has ended.
     bool wait_for_news() {
-        std::array<pollfd, 3> sources{{{.fd = socket_, .events = POLLIN, .revents = 0},
+        std::array<pollfd, 4> sources{{{.fd = socket_, .events = POLLIN, .revents = 0},
                                        {.fd = children_.descriptor(), .events = POLLIN, .revents = 0},
-                                       {.fd = pipe_.first.descriptor(), .events = POLLIN, .revents = 0}}};
+                                       {.fd = output_.reading_end(), .events = POLLIN, .revents = 0},
+                                       {.fd = errors_.reading_end(), .events = POLLIN, .revents = 0}}};
         const Seconds wait = order_.is_company
                                  ? std::max(Seconds{}, Seconds(outcome_.start + head_start - now()))
                                  : waits_.time_to_next_look(now() - outcome_.start);
@@ -163,24 +146,21 @@ private:
         if (signalfd_siginfo signal{};
             sources[1].revents != 0 && ::read(children_.descriptor(), &signal, sizeof signal) < 0)
             return false;
-        if (sources[2].revents != 0) take_output();
+        if (sources[2].revents != 0) output_.take_some();
+        if (sources[3].revents != 0) errors_.take_some();
         return sources[0].revents != 0;
     }
 
-    bool take_output() {
-        const ssize_t size = ::read(pipe_.first.descriptor(), buffer_.data(), buffer_.size());
-        if (size > 0) keep_end_of_output(outcome_, {buffer_.data(), static_cast<std::size_t>(size)});
-        return size > 0;
-    }
-
     void stop_all() {
-        end_descendants(order_.grace, [this] { take_output(); });
+        end_descendants(order_.grace, [this] {
+            output_.take_some();
+            errors_.take_rest();
+        });
     }
 
     void sum_up() {
-        // The pipe holds at most four buffers.
-        for (int left = 4; left > 0 && take_output(); --left) {
-        }
+        output_.take_rest();
+        errors_.take_rest();
         outcome_.usage = usage_of_children();
         outcome_.cpu_wait = waits_.for_a_cpu(outcome_.cpu_time());
         outcome_.disk_wait = waits_.for_storage();
@@ -194,10 +174,11 @@ private:
     const Order& order_;
     int socket_;
     Outcome& outcome_;
-    std::pair<File, File> pipe_ = output_pipe();
+    OutputPipe output_{outcome_.output, 1_MiB};
+    // Apart, because data that follows a message, as tar's does, would push it out of the tail.
+    OutputPipe errors_{outcome_.errors, 64_KiB};
     File children_ = ends_of_children();
     CounterGroup counters_{order_.counters, Counted::programs};
-    std::vector<char> buffer_ = std::vector<char>((256_KiB).count);
     WaitMeter waits_;
     pid_t shell_ = 0;
     Moment launched_;
@@ -215,7 +196,7 @@ void supervise(const Order& order, int socket) {
     } catch (const std::exception& error) {
         outcome = {};
         outcome.ending = Outcome::Ending::could_not_start;
-        keep_end_of_output(outcome, error.what());
+        outcome.errors.add(error.what());
     }
     ::send(socket, &outcome, sizeof outcome, MSG_NOSIGNAL);
 }

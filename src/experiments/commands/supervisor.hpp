@@ -10,6 +10,7 @@
 #include "fsshare/os/child_process.hpp"
 #include "fsshare/os/process_tree.hpp"
 #include "fsshare/os/usage.hpp"
+#include "output_pipe.hpp"
 
 namespace fsshare::commands {
 
@@ -59,9 +60,9 @@ struct Outcome {
     Seconds time_of_progress{};
     std::uint64_t write_calls = 0;
     std::array<std::optional<double>, 32> counts{};
-    /// The end of its output, or why it could not start.
-    std::array<char, 1024> output{};
-    std::size_t output_size = 0;
+    Tail output;
+    /// The end of its standard error, or why it could not start.
+    Tail errors;
 
     [[nodiscard]] Seconds time() const { return end - start; }
     [[nodiscard]] Seconds cpu_time() const { return usage.user_time + usage.system_time; }

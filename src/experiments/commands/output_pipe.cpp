@@ -1,0 +1,47 @@
+#include "output_pipe.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "fsshare/base/error.hpp"
+
+namespace fsshare::commands {
+namespace {
+
+constexpr unsigned reads_of_a_full_pipe = 4;
+
+std::pair<File, File> pipe_of(Bytes capacity) {
+    std::array<int, 2> ends{};
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw SystemError(errno, "cannot make a pipe");
+    ::fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    ::fcntl(ends[0], F_SETPIPE_SZ, static_cast<int>(capacity.count));
+    return {File(ends[0], "the output"), File(ends[1], "the output")};
+}
+
+}  // namespace
+
+void Tail::add(std::string_view more) {
+    more.remove_prefix(more.size() - std::min(more.size(), bytes_.size()));
+    const std::size_t kept = std::min(size_, bytes_.size() - more.size());
+    std::shift_left(bytes_.begin(), bytes_.begin() + size_, static_cast<std::ptrdiff_t>(size_ - kept));
+    std::ranges::copy(more, bytes_.begin() + kept);
+    size_ = kept + more.size();
+}
+
+OutputPipe::OutputPipe(Tail& tail, Bytes capacity)
+    : tail_(tail), ends_(pipe_of(capacity)), buffer_(capacity.count / reads_of_a_full_pipe) {}
+
+bool OutputPipe::take_some() {
+    const ssize_t size = ::read(reading_end(), buffer_.data(), buffer_.size());
+    if (size > 0) tail_.add({buffer_.data(), static_cast<std::size_t>(size)});
+    return size > 0;
+}
+
+void OutputPipe::take_rest() {
+    for (unsigned left = reads_of_a_full_pipe; left > 0 && take_some(); --left) {
+    }
+}
+
+}  // namespace fsshare::commands
