@@ -96,9 +96,10 @@ std::string why_it_cannot_act(const CellReport& cell, const CellReport& plain, c
         return company_writes ? " ionice never acts on buffered writes." : "";
     // LVM, LUKS and RAID pass priorities on, and their own scheduler means nothing.
     const std::string name = host.device ? host.device->name : "";
-    if (name.starts_with("dm-") || name.starts_with("md"))
+    if (name.starts_with("dm-") || name.starts_with("md")) {
         return fmt::format(" ionice acts only if the disks below {} have the scheduler bfq or mq-deadline.",
                            name);
+    }
     return " ionice acts only under the schedulers bfq and mq-deadline, and " +
            (scheduler.empty()
                 ? "this storage has no scheduler."
