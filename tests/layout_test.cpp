@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 
+#include "fsshare/layout/scan.hpp"
 #include "support/layouts.hpp"
 
 using namespace fsshare;
@@ -123,6 +125,22 @@ TEST_CASE_METHOD(Workbench, "what is not a sound snapshot is refused with the ca
                                       {"nested", "nests deeper"},
                                       {"result", "like with like"}}) {
         CHECK_THAT(expect(2, {"compare", "good", name}).err, has(name) && has(cause));
+    }
+}
+
+TEST_CASE_METHOD(Workbench, "a second scan borrows the extents that have not changed", "[threads]") {
+    populate(target);
+    const Layout before = scan_paths({target}, {.sync = true});
+    must_run({"sh", "-c", "head -c 9000 /dev/zero >>\"$0/sub/b\"", target});
+    const Layout after = scan_paths({target}, {.sync = true, .earlier = &before});
+    const Layout fresh = scan_paths({target}, {});
+    REQUIRE(after.files.size() == populated().size());
+    for (std::size_t index = 0; index < after.files.size(); ++index) {
+        const FileLayout& file = after.files[index];
+        CAPTURE(file.path);
+        CHECK(file.path == fresh.files.at(index).path);
+        CHECK(std::ranges::equal(file.extents, fresh.files.at(index).extents));
+        CHECK((file.extents.data() == before.files.at(index).extents.data()) != file.path.ends_with("sub/b"));
     }
 }
 

@@ -1,4 +1,5 @@
 #include "fsshare/base/error.hpp"
+#include "fsshare/layout/reserve.hpp"
 #include "fsshare/layout/scan.hpp"
 #include "fsshare/os/file.hpp"
 #include "fsshare/os/foreground.hpp"
@@ -23,10 +24,12 @@ Status execute(const WatchCommand& command) {
     blaming_input([&] { return File::open(command.directory, O_RDONLY | O_DIRECTORY | O_NOFOLLOW); },
                   "watch takes a directory, and follows no link unless it ends in /");
 
+    keep_freed_memory();
     // The first look syncs too, or data that was merely waiting would seem to be the command's work.
-    const ScanOptions look{.sync = true, .free_space = false, .exclusions = Exclusions(command.exclude)};
+    ScanOptions look{.sync = true, .free_space = false, .exclusions = Exclusions(command.exclude)};
     const Layout before = scan_paths({command.directory}, look);
     const ForegroundEnd end = run_in_foreground(command.command);
+    look.earlier = &before;
     const Layout after = scan_paths({command.directory}, look);
 
     Status status = Status::done;

@@ -90,6 +90,7 @@ private:
               .volume = volume,
               .slot = {slot, slot},
               .type = layout_.volumes[volume].type,
+              .earlier = options_.earlier,
               .exclusions = options_.exclusions,
               .order = order_},
              results_);

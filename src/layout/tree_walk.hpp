@@ -48,6 +48,8 @@ struct WalkOptions {
     std::optional<std::size_t> only_files = {};
     /// The file system's, as in `ext4`.
     std::string type = {};
+    /// As in `ScanOptions`.
+    const Layout* earlier = nullptr;
     const Exclusions& exclusions;
     TreeOrder& order;
 };

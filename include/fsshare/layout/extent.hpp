@@ -15,7 +15,7 @@ struct Extent {
         /// Allocated, but never written.
         unwritten = 1,
         shared = 2,
-        /// KeptFiles inside the metadata, without an address of its own.
+        /// Kept inside the metadata, without an address of its own.
         inline_data = 4,
         /// Compressed: the length is the logical one, so the end on disk is unknown.
         encoded = 8,

@@ -16,6 +16,8 @@ struct ScanOptions {
     bool sync = false;
     bool free_space = true;
     Exclusions exclusions = {};
+    /// Lends its memory for the paths and extents that have not changed, so it must outlive the result.
+    const Layout* earlier = nullptr;
 };
 
 /// Files and whole trees, by FIEMAP. It stays on each path's mount and follows no link. What cannot be read
