@@ -76,6 +76,10 @@ TEST_CASE_METHOD(CommandBench, "a long command is named by enough of it to tell 
     CHECK(report["tables"][1]["title"] == alike + "customers, a…");
     CHECK(report["tables"][2]["title"] == ": a command that is like no othe…");
     CHECK_THAT(report["findings"].dump(), has(alike + "orders") && has(alike + "customers"));
+
+    const std::string start = ": " + std::string(2000, 'x') + " where the day is 2026-01-0";
+    CHECK(json(together({start + "1", start + "2"}, 1))["tables"][1]["title"] ==
+          ": " + std::string(30, 'x') + "…ere the day is 2026-01-02");
 }
 
 TEST_CASE_METHOD(CommandBench, "time, CPU time, bytes and counters cover a command's orphans") {
@@ -201,6 +205,9 @@ TEST_CASE_METHOD(CommandBench, "a command that fails or hangs gives no figure, a
          {{"true", "tar cf - pids gone"}, "its errors end: tar: gone: Cannot stat"},
          {{"true", "yes | head -c 3000000 >&2; echo full >&2; head -c 9999 /dev/zero; false"}, "y | full\n"},
          {{"true", R"(printf 'a\0b' >&2; false)"}, R"(its errors end: a\x00b)"},
+         {{"true", R"(printf '\377\376'; false)"}, "ended with status 1\n"},
+         {{"true", "yes 写 | head -n 400 | tr -d '\\n'; false"}, "its output ends: 写写"},
+         {{"true", ": " + std::string(100, 'x') + "; exit 5"}, "x; exit 5\" ended with status 5"},
          {{"true", "kill -9 $$"}, "was ended by signal 9"},
          {{"sleep 0.3", "--beside", "no-such-program"}, "ended with status 127"},
          {{"true", "true", "--prepare", "echo no room; false"}, "its output ends: no room"},
@@ -209,7 +216,7 @@ TEST_CASE_METHOD(CommandBench, "a command that fails or hangs gives no figure, a
     write_file(home / "pids", "none\n");
     const Outcome outcome = expect(1, together(arguments));
     CHECK_THAT(outcome.err, has(message));
-    CHECK(outcome.err.size() < 1000);
+    CHECK(outcome.err.size() < 1500);
     CHECK(outcome.out.empty());
     CHECK(survivors() == 0);
 }

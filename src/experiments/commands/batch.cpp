@@ -29,7 +29,9 @@ std::string last_lines_of(const Tail& tail) {
 }
 
 std::string failure_of(const Order& order, const Outcome& outcome) {
-    const std::string name = "the command " + in_quotes(order.command);
+    // Commands often differ only near their ends.
+    constexpr std::size_t longest_name = 1000;
+    const std::string name = fmt::format("the command \"{}\"", shortened(order.command, longest_name));
     const std::string errors = last_lines_of(outcome.errors);
     if (outcome.ending == Outcome::Ending::could_not_start)
         return fmt::format("{} could not start: {}", name, errors);
@@ -42,7 +44,8 @@ std::string failure_of(const Order& order, const Outcome& outcome) {
                            outcome.shell ? "had left processes that were still running" : "was still running",
                            format_duration(order.timeout.value_or(Seconds{})));
     }
-    const bool output_is_data = outcome.output.text().find('\0') != std::string_view::npos;
+    const std::string_view tail = outcome.output.text();
+    const bool output_is_data = tail.find('\0') != std::string_view::npos || !is_utf8(tail);
     const std::string output = output_is_data ? "" : last_lines_of(outcome.output);
     return fmt::format("{} {}{}{}", name, what, errors.empty() ? "" : "; its errors end: " + errors,
                        output.empty() ? "" : "; its output ends: " + output);

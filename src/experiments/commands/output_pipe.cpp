@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "fsshare/base/encoding.hpp"
 #include "fsshare/base/error.hpp"
 
 namespace fsshare::commands {
@@ -28,6 +29,12 @@ void Tail::add(std::string_view more) {
     std::shift_left(bytes_.begin(), bytes_.begin() + size_, static_cast<std::ptrdiff_t>(size_ - kept));
     std::ranges::copy(more, bytes_.begin() + kept);
     size_ = kept + more.size();
+}
+
+std::string_view Tail::text() const {
+    constexpr std::size_t longest_remnant = 3;
+    const std::string_view all(bytes_.data(), size_);
+    return size_ < bytes_.size() ? all : all.substr(start_of_character(all, longest_remnant));
 }
 
 OutputPipe::OutputPipe(Tail& tail, Bytes capacity)

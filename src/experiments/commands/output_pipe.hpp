@@ -13,7 +13,8 @@ namespace fsshare::commands {
 class Tail {
 public:
     void add(std::string_view more);
-    [[nodiscard]] std::string_view text() const { return {bytes_.data(), size_}; }
+    /// It starts with a whole character.
+    [[nodiscard]] std::string_view text() const;
 
 private:
     std::array<char, 1024> bytes_{};

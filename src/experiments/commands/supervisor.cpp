@@ -175,7 +175,8 @@ private:
     int socket_;
     Outcome& outcome_;
     OutputPipe output_{outcome_.output, 1_MiB};
-    // Apart, because data that follows a message, as tar's does, would push it out of the tail.
+    // Apart, because data that follows a message, as tar's does, would push it out of the tail. Of the usual
+    // size, because past a user's quota of pipe memory the commands' own pipes would shrink.
     OutputPipe errors_{outcome_.errors, 64_KiB};
     File children_ = ends_of_children();
     CounterGroup counters_{order_.counters, Counted::programs};

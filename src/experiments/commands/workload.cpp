@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "fsshare/base/encoding.hpp"
 #include "fsshare/base/text.hpp"
 
 namespace fsshare::commands {
@@ -179,18 +180,28 @@ Texts commands_in(const Scenario& scenario) {
 
 std::string short_name(std::string_view command, const Fields& workload) {
     constexpr std::size_t usual_length = 32;
+    constexpr std::size_t shown_before_difference = 24;
     constexpr std::size_t shown_of_difference = 12;
     const std::string_view own = trimmed(command);
-    std::size_t length = usual_length;
+    std::set<std::size_t> differences;
     for (const char* key : {"commands", "beside"}) {
         for (const std::string& line : texts_at(workload, key)) {
             const std::string_view other = trimmed(line);
             if (other == own) continue;
-            const auto alike = static_cast<std::size_t>(std::ranges::mismatch(own, other).in1 - own.begin());
-            length = std::max(length, alike + shown_of_difference);
+            differences.insert(static_cast<std::size_t>(std::ranges::mismatch(own, other).in1 - own.begin()));
         }
     }
-    std::string name = shortened(own, length);
+    std::string name;
+    std::size_t start = 0;
+    std::size_t end = usual_length;
+    for (const std::size_t difference : differences) {
+        if (difference > end + (2 * shown_before_difference)) {
+            name += shortened(own.substr(start), end - start);
+            start = start_of_character(own, difference - shown_before_difference);
+        }
+        end = std::max(end, difference + shown_of_difference);
+    }
+    name += shortened(own.substr(start), end - start);
     std::ranges::replace(name, '`', '\'');
     std::ranges::replace(name, '\n', ' ');
     return name;

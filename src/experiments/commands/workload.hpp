@@ -47,7 +47,7 @@ constexpr const char* bandwidth_limit = "bandwidth_limit";
 /// Each line that the scenario would give to a shell, once.
 [[nodiscard]] Texts commands_in(const Scenario& scenario);
 
-/// The start of a command, on one line, for a heading or a sentence: enough to tell it from the others.
+/// A command on one line, for a heading or a sentence: its start, and where it differs from the others.
 [[nodiscard]] std::string short_name(std::string_view command, const Fields& workload);
 
 }  // namespace fsshare::commands
