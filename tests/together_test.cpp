@@ -206,7 +206,7 @@ TEST_CASE_METHOD(CommandBench, "a command that fails or hangs gives no figure, a
          {{"true", "yes | head -c 3000000 >&2; echo full >&2; head -c 9999 /dev/zero; false"}, "y | full\n"},
          {{"true", R"(printf 'a\0b' >&2; false)"}, R"(its errors end: a\x00b)"},
          {{"true", R"(printf '\377\376'; false)"}, "ended with status 1\n"},
-         {{"true", "yes 写 | head -n 400 | tr -d '\\n'; false"}, "its output ends: 写写"},
+         {{"true", "yes 写 | head -n 400 | tr -d '\\n'; printf %800s; false"}, "its output ends: 写写"},
          {{"true", ": " + std::string(100, 'x') + "; exit 5"}, "x; exit 5\" ended with status 5"},
          {{"true", "kill -9 $$"}, "was ended by signal 9"},
          {{"sleep 0.3", "--beside", "no-such-program"}, "ended with status 127"},
@@ -216,7 +216,7 @@ TEST_CASE_METHOD(CommandBench, "a command that fails or hangs gives no figure, a
     write_file(home / "pids", "none\n");
     const Outcome outcome = expect(1, together(arguments));
     CHECK_THAT(outcome.err, has(message));
-    CHECK(outcome.err.size() < 1500);
+    CHECK(outcome.err.size() < 1000);
     CHECK(outcome.out.empty());
     CHECK(survivors() == 0);
 }
