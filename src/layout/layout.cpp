@@ -39,6 +39,11 @@ void FreeSpace::add_run(Bytes length) {
     histogram.add(length);
 }
 
+const FileLayout* Layout::find_file(std::string_view path) const {
+    const auto found = std::ranges::lower_bound(files, path, {}, &FileLayout::path);
+    return found != files.end() && found->path == path ? &*found : nullptr;
+}
+
 void sort_by_path(std::vector<FileLayout>& files) {
     std::ranges::sort(files, {}, &FileLayout::path);
 }

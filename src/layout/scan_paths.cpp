@@ -101,9 +101,8 @@ private:
         std::map<std::string, std::uint32_t> directories;
         std::set<std::pair<std::uint32_t, Bytes>> known;
         for (const auto& [path, volume] : named_files_) {
-            const auto file = std::ranges::lower_bound(layout_.files, path, {}, &FileLayout::path);
-            if (file != layout_.files.end() && file->extents.size() > 1 &&
-                directories.size() < most_directories_around)
+            const FileLayout* const file = layout_.find_file(path);
+            if (file != nullptr && file->extents.size() > 1 && directories.size() < most_directories_around)
                 directories.emplace(directory_of(path), volume);
         }
         if (directories.empty()) return;

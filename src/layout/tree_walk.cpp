@@ -71,7 +71,8 @@ public:
         if (extents_.size() == 1 && extents_.front().has(Extent::inline_data)) {
             extents_.front().length = std::min(extents_.front().length, Bytes{status.stx_size});
         }
-        const FileLayout* const earlier = seen_earlier(path);
+        const FileLayout* const earlier =
+            options_.earlier != nullptr ? options_.earlier->find_file(path) : nullptr;
         const bool unmoved = earlier != nullptr && std::ranges::equal(earlier->extents, extents_);
         const FileLayout file{.path = earlier != nullptr ? earlier->path : result_.arena.keep(path),
                               .extents = unmoved ? earlier->extents : result_.arena.keep(extents_),
@@ -111,13 +112,6 @@ public:
     }
 
 private:
-    [[nodiscard]] const FileLayout* seen_earlier(std::string_view path) const {
-        if (options_.earlier == nullptr) return nullptr;
-        const std::vector<FileLayout>& files = options_.earlier->files;
-        const auto found = std::ranges::lower_bound(files, path, {}, &FileLayout::path);
-        return found != files.end() && found->path == path ? &*found : nullptr;
-    }
-
     /// Those that may be files or directories. Their inodes are left in `inodes_`.
     std::vector<Entry> read_entries(const File& opened, Listing& listing) {
         std::vector<Entry> entries;

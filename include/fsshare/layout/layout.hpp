@@ -149,6 +149,9 @@ struct Layout {
     std::vector<FileLayout> surroundings = {};
     std::optional<MeasuredCost> measured = {};
 
+    /// Null if none of `files` has this path.
+    [[nodiscard]] const FileLayout* find_file(std::string_view path) const;
+
     /// The surroundings are numbered after the files.
     [[nodiscard]] const FileLayout& file_at(std::size_t index) const {
         return index < files.size() ? files[index] : surroundings[index - files.size()];
