@@ -11,7 +11,6 @@
 namespace fsshare {
 namespace {
 
-constexpr std::size_t longest_quotation = 80;
 constexpr std::size_t longest_name_part = 80;
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -75,8 +74,8 @@ std::string shortened(std::string_view text, std::size_t most) {
     return fmt::format("{}…", text.substr(0, start_of_character(text, most)));
 }
 
-std::string in_quotes(std::string_view text) {
-    return '"' + shortened(text, longest_quotation) + '"';
+std::string in_quotes(std::string_view text, std::size_t most) {
+    return '"' + shortened(text, most) + '"';
 }
 
 std::string file_name_part(std::string_view text) {

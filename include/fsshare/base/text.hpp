@@ -17,8 +17,9 @@ namespace fsshare {
 
 /// At most so many bytes of it, in whole characters, and an ellipsis if there were more.
 [[nodiscard]] std::string shortened(std::string_view text, std::size_t most);
+constexpr std::size_t longest_quotation = 80;
 /// A user's text for a message: in quotes, and shortened if it is very long.
-[[nodiscard]] std::string in_quotes(std::string_view text);
+[[nodiscard]] std::string in_quotes(std::string_view text, std::size_t most = longest_quotation);
 
 /// A user's text cut down to what is harmless in a file name.
 [[nodiscard]] std::string file_name_part(std::string_view text);

@@ -31,7 +31,7 @@ std::string last_lines_of(const Tail& tail) {
 std::string failure_of(const Order& order, const Outcome& outcome) {
     // Commands often differ only near their ends.
     constexpr std::size_t longest_name = 1000;
-    const std::string name = fmt::format("the command \"{}\"", shortened(order.command, longest_name));
+    const std::string name = "the command " + in_quotes(order.command, longest_name);
     const std::string errors = last_lines_of(outcome.errors);
     if (outcome.ending == Outcome::Ending::could_not_start)
         return fmt::format("{} could not start: {}", name, errors);
