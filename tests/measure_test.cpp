@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "fsshare/layout/fiemap.hpp"
 #include "support/disk.hpp"
 #include "support/layouts.hpp"
 
@@ -16,6 +17,36 @@ std::string state_of(const std::string& tree) {
 
 std::string free_blocks_of(const std::string& directory) {
     return must_run({"sh", "-c", R"(sync -f "$0"; stat -f -c '%f %d' "$0")", directory});
+}
+
+/// Files that start with their number, created in a shuffled order.
+void write_numbered(const std::string& directory, std::uint64_t count, Bytes size) {
+    must_run({"mkdir", directory});
+    for (std::uint64_t turn = 0; turn < count; ++turn) {
+        std::string content = std::to_string(10'000 + permuted(turn, count, Seed(1)));
+        const std::string path = directory + "/" + content;
+        content.resize(size.count, ' ');
+        write_file(path, content);
+    }
+}
+
+/// The extents of the unnamed copies of such files that are on the disk by now, by their numbers.
+std::map<std::string, std::vector<Extent>> copies_held_by(const Process& process) {
+    std::map<std::string, std::vector<Extent>> copies;
+    const std::string descriptors = "/proc/" + std::to_string(process.id()) + "/fd/";
+    for (const std::string& descriptor : names_in(descriptors)) {
+        const File file(::open((descriptors + descriptor).c_str(), O_PATH | O_CLOEXEC), descriptor);
+        if (file.descriptor() < 0 || !S_ISREG(file.status().st_mode) || file.status().st_nlink > 0) continue;
+        const File copy = File::open(file.descriptor_path(), O_RDONLY);
+        std::vector<Extent> extents;
+        std::string number(5, ' ');
+        if (FiemapReader(false).read(copy.descriptor(),
+                                     [&](const Extent& next) { extents.push_back(next); }) == 0 &&
+            !extents.empty() && std::ranges::all_of(extents, &Extent::has_address) &&
+            copy.read(number) == number.size())
+            copies[number] = extents;
+    }
+    return copies;
 }
 
 }  // namespace
@@ -40,6 +71,38 @@ TEST_CASE_METHOD(Workbench, "the files are read cold against a copy, and stay as
     CHECK(json({"report", "s"})["measured"] == measured);
     CHECK_THAT(expect(0, {"report", "s"}).out, has("- Measured: reading 50 files"));
     CHECK(json({"report", "s", "10000"}).at("measured").is_null());
+}
+
+TEST_CASE_METHOD(Workbench,
+                 "the copy that is measured lies in order, without room to grow between its files") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const std::string type = GENERATE("ext4", "xfs", "btrfs");
+    const auto [count, size] = GENERATE(std::pair(400U, 32_KiB), std::pair(100U, 200_KiB));
+    CAPTURE(type, count);
+    // A slow disk makes the writer sleep, and wake on any CPU.
+    const Disk disk({.type = type,
+                     .mebibytes = 1200,
+                     .modelled = true,
+                     .seek_microseconds = 1000,
+                     .megabytes_per_second = 60});
+    write_numbered(disk.path() + "/tree", count, size);
+    Process measuring(command({"layout", disk.path() + "/tree", "--measure"}), home.path());
+    std::map<std::string, std::vector<Extent>> copies;
+    wait_for([&, all = count] { return (copies = copies_held_by(measuring)).size() == all; });
+    measuring.signal(SIGKILL);
+    measuring.wait();
+
+    unsigned breaks = 0;
+    Bytes end = copies.begin()->second.front().physical;
+    for (const auto& [number, extents] : copies) {
+        for (const Extent& extent : extents) {
+            if (extent.logical >= size) break;
+            if (extent.physical != end) ++breaks;
+            end = extent.physical + std::min(extent.length, size - extent.logical);
+        }
+    }
+    // The allocator's runs of free space end now and then.
+    CHECK(breaks <= 10);
 }
 
 TEST_CASE_METHOD(Workbench, "a large tree and a large file are sampled within the limits", "[slow]") {

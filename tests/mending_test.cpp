@@ -52,6 +52,19 @@ TEST_CASE_METHOD(Workbench, "the advised copy of a tree is tidy and alike, and r
     CHECK(shell(remedy).status != 0);
 }
 
+TEST_CASE_METHOD(Workbench, "a fresh copy of small and large files is not called scattered") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const std::string type = GENERATE("ext3", "ext4", "xfs", "btrfs");
+    CAPTURE(type);
+    const Disk disk({.type = type, .mebibytes = 2000});
+    const std::string tree = disk.path() + "/tree";
+    must_run({"mkdir", tree});
+    for (unsigned file = 0; file < 200; ++file)
+        write_file(tree + "/" + std::to_string(1000 + file),
+                   std::string((file % 2 == 0 ? 32_KiB : 256_KiB).count, 'x'));
+    CHECK_THAT(expect(0, {"layout", tree, "--sync"}).out, has("Reading all files") && !has("scattered"));
+}
+
 TEST_CASE_METHOD(Workbench, "a remedy minds the file's flags") {
     SKIP_UNLESS(can_mount(), mount_reason);
     const Disk disk({.type = GENERATE("xfs", "btrfs")});

@@ -103,6 +103,36 @@ TEST_CASE("no copy is advised where XFS would scatter it as well") {
     CHECK_THAT(findings_about(sketch.layout), !has("scattered"));
 }
 
+TEST_CASE("a copy is expected to jump where the file system keeps sizes apart") {
+    Sketch sketch;
+    std::uint64_t file = 1000;
+    for (const std::uint64_t blocks : {16U, 17U, 32U, 33U, 2048U, 2049U, 1U, 1U}) {
+        sketch.add("d/" + std::to_string(file), {at(0, file * 10'000, blocks)});
+        ++file;
+    }
+    const auto [type, between, inside] = GENERATE(table<std::string, unsigned, unsigned>(
+        {{"xfs", 1, 0}, {"ext4", 3, 0}, {"btrfs", 4, 0}, {"ext3", 6, 5}}));
+    sketch.layout.volumes[0].type = type;
+    const LayoutReport report = analyse(sketch.layout, {});
+    CHECK(report.jumps_of_a_copy.between_files == between);
+    CHECK(report.jumps_of_a_copy.inside_files == inside);
+    const DiskModel model;
+    CHECK(report.time_of_a_copy.count() ==
+          Approx((model.transfer(fs_block * 4197) + model.seek * (between + inside)).count()));
+}
+
+TEST_CASE("the advice says where a copy's order depends on the CPU that writes it") {
+    const auto [type, blocks, is_said] = GENERATE(table<std::string, std::uint64_t, bool>(
+        {{"ext4", 8, true}, {"ext4", 50, false}, {"ext3", 8, false}, {"xfs", 8, false}}));
+    Sketch sketch;
+    sketch.layout.volumes[0].type = type;
+    for (std::uint64_t file = 0; file < 200; ++file)
+        sketch.add("d/" + std::to_string(1000 + file), {at(0, 90'000 - file * blocks, blocks)});
+    const std::string findings = findings_about(sketch.layout);
+    CHECK_THAT(findings, has("scattered"));
+    CHECK((findings.find("writeback/cpumask") != std::string::npos) == is_said);
+}
+
 TEST_CASE("whole files do not read as nothing to gain, and scattered free space is a finding") {
     Sketch sketch;
     FreeSpace& free = sketch.add("d/db", {at(0, 100, 1000)}).layout.volumes[0].free_space.emplace();

@@ -1,4 +1,5 @@
 sources += files(
+  'copy_model.cpp',
   'defragmenter.cpp',
   'diff.cpp',
   'disk_map.cpp',

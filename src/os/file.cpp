@@ -103,6 +103,10 @@ void File::sync_file_system() const {
     if (retrying([&] { return ::syncfs(descriptor_); }) != 0) fail("flush the file system of");
 }
 
+void File::resize(Bytes size) const {
+    if (::ftruncate(descriptor_, static_cast<off_t>(size.count)) != 0) fail("set the length of");
+}
+
 void File::allocate(Bytes offset, Bytes size) const {
     const auto call = [&] {
         return ::fallocate(descriptor_, 0, static_cast<off_t>(offset.count), static_cast<off_t>(size.count));

@@ -6,8 +6,8 @@
 
 #include <array>
 #include <cerrno>
-
 #include <numeric>
+
 #include "fsshare/base/error.hpp"
 
 namespace fsshare {
@@ -58,6 +58,18 @@ void pin_to(const CpuList& cpus) {
         fmt::format("cpu: cannot run on {}, as a CPU there is missing, offline or outside this process's "
                     "cpuset; choose from {}",
                     format_cpu_list(cpus), format_cpu_list(before)));
+}
+
+Pinned::Pinned() : before_(allowed_cpus()) {
+    if (const int cpu = ::sched_getcpu(); cpu >= 0) try_to_pin_to({static_cast<std::uint32_t>(cpu)});
+}
+
+Pinned::Pinned(std::uint32_t cpu) : before_(allowed_cpus()) {
+    pin_to({cpu});
+}
+
+Pinned::~Pinned() {
+    try_to_pin_to(before_);
 }
 
 void become_realtime() {

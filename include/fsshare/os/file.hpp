@@ -41,6 +41,7 @@ public:
     void sync_data() const;
     void sync_file_system() const;
 
+    void resize(Bytes size) const;
     /// By fallocate, never by writing zeros.
     void allocate(Bytes offset, Bytes size) const;
     /// `advice` is one of POSIX_FADV_*; a size of 0 means up to the end.

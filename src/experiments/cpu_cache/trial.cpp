@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "fsshare/os/clock.hpp"
-#include "fsshare/os/scheduling.hpp"
 #include "fsshare/os/signals.hpp"
 #include "fsshare/runner/counter_readings.hpp"
 #include "fsshare/runner/usage_readings.hpp"
@@ -126,14 +125,6 @@ Measurement run_trial(Task& task, const TrialPlan& plan) {
     add_usage(readings, before, after, migrations.so_far());
     count(task, plan, ticks.size(), timer.tick() * own_ticks, readings);
     return measurement;
-}
-
-Pinned::Pinned(std::uint32_t cpu) : before_(allowed_cpus()) {
-    pin_to({cpu});
-}
-
-Pinned::~Pinned() {
-    try_to_pin_to(before_);
 }
 
 }  // namespace fsshare::cpu_cache

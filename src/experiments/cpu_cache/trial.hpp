@@ -19,16 +19,4 @@ struct TrialPlan {
 /// Warms the task up, and invokes it until the time is steady. That time is for one of the task's units.
 [[nodiscard]] Measurement run_trial(Task& task, const TrialPlan& plan);
 
-/// Keeps the calling thread on one CPU, and so with its caches, for as long as this lives.
-class Pinned {
-public:
-    explicit Pinned(std::uint32_t cpu);
-    Pinned(const Pinned&) = delete;
-    Pinned& operator=(const Pinned&) = delete;
-    ~Pinned();
-
-private:
-    CpuList before_;
-};
-
 }  // namespace fsshare::cpu_cache

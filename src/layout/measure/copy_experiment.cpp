@@ -2,24 +2,20 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/readings.hpp"
 #include "fsshare/experiments/files/timed_window.hpp"
+#include "fsshare/layout/copy_model.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/os/mapping.hpp"
-#include "fsshare/os/signals.hpp"
 
 namespace fsshare {
 namespace {
 
-/// As cat and cp read.
-constexpr Bytes call_size = 128_KiB;
 /// No folio of the page cache is larger, and eviction drops only whole ones.
 constexpr Bytes largest_folio = 4_MiB;
 constexpr Bytes least_readahead = 2_MiB;
@@ -32,54 +28,13 @@ Bytes readahead_reach(const Host& host) {
     return std::clamp(readahead * 2, least_readahead, most_readahead);
 }
 
-/// Returns the bytes read, which are fewer only at the end of the file.
-std::size_t read_at(const File& file, Bytes offset, std::span<std::byte> buffer) {
-    stop_if_asked();
-    const ssize_t count =
-        ::pread(file.descriptor(), buffer.data(), buffer.size(), static_cast<off_t>(offset.count));
-    if (count >= 0) return static_cast<std::size_t>(count);
-    const int number = errno;
-    stop_if_asked();
-    throw SystemError(number, "cannot read " + file.name());
-}
-
-constexpr int unnamed_file = O_TMPFILE | O_EXCL | O_RDWR;
-
-/// Beside its original, as a file's directory decides where it goes, and so how tidy a real copy can be.
-File new_copy(const File& original, const File& otherwise) {
-    try {
-        return File::open(std::string(directory_of(original.name())), unnamed_file, 0600);
-    } catch (const SystemError&) {
-        return otherwise.open_entry(".", unnamed_file, 0600);
-    }
-}
-
 class FreshCopy final : public Fixture {
 public:
-    FreshCopy(const OpenSample& sample, const files::Target& target, Bytes reach)
-        : sample_(sample), target_(target), reach_(reach) {
-        for (const File& original : sample.files) {
-            copies_.emplace_back(new_copy(original, target.directory))
-                .call_it("the copy of " + original.name());
-        }
-    }
+    FreshCopy(const OpenSample& sample, const files::Target& target, CopyOptions options)
+        : sample_(sample), target_(target), options_(options) {}
 
     std::vector<Measurement> build(bool /*timed*/, Seed /*seed*/) override {
-        for (const Stretch& stretch : sample_.stretches) {
-            const File& copy = copies_[stretch.file];
-            if (::lseek(copy.descriptor(), static_cast<off_t>(stretch.offset.count), SEEK_SET) < 0)
-                throw SystemError(errno, "cannot seek in the copy");
-            const Bytes end = stretch.offset + stretch.size + (stretch.is_cut ? reach_ : Bytes{0});
-            for (Bytes offset = stretch.offset; offset < end; offset += call_size) {
-                const std::size_t count =
-                    read_at(sample_.files[stretch.file], offset,
-                            buffer_.bytes().first(std::min(call_size, end - offset).count));
-                copy.write({reinterpret_cast<const char*>(buffer_.bytes().data()), count});
-            }
-        }
-        // Writing each back in turn places them in that order.
-        for (const File& copy : copies_) ::sync_file_range(copy.descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
-        target_.directory.sync_file_system();
+        copies_ = write_copy(sample_, target_.directory, options_);
         return {};
     }
 
@@ -117,7 +72,7 @@ private:
             const Bytes start = stretch.offset - stretch.offset % largest_folio;
             files[stretch.file].advise(
                 POSIX_FADV_DONTNEED, start,
-                round_up(stretch.offset + stretch.size + reach_, largest_folio) - start);
+                round_up(stretch.offset + stretch.size + options_.reach, largest_folio) - start);
             all += stretch.size;
             if (stretch.is_plain) plain += stretch.size;
         }
@@ -147,7 +102,7 @@ private:
 
     const OpenSample& sample_;
     const files::Target& target_;
-    Bytes reach_;
+    CopyOptions options_;
     std::vector<File> copies_;
     Mapping buffer_{call_size};
 };
@@ -160,11 +115,12 @@ public:
                   .monitor = DeviceMonitor(place.host().device),
                   .type = {},
                   .prefetch_part = {}},
-          reach_(readahead_reach(place.host())) {
+          options_{.reach = readahead_reach(place.host()),
+                   .sets_length_first = delays_allocation(place.host().mount.value_or(Mount()).type)} {
         const Bytes block = room_in(target_.directory).block;
         for (const Stretch& stretch : sample.stretches) {
             read_ += stretch.size;
-            written_ += round_up(stretch.size, block) + (stretch.is_cut ? reach_ : Bytes{0});
+            written_ += round_up(stretch.size, block) + (stretch.is_cut ? options_.reach : Bytes{0});
         }
     }
 
@@ -204,13 +160,13 @@ public:
     }
 
     [[nodiscard]] std::unique_ptr<Fixture> new_fixture(const Workload& /*workload*/, Seed /*seed*/) override {
-        return std::make_unique<FreshCopy>(sample_, target_, reach_);
+        return std::make_unique<FreshCopy>(sample_, target_, options_);
     }
 
 private:
     const OpenSample& sample_;
     files::Target target_;
-    Bytes reach_;
+    CopyOptions options_;
     Bytes read_;
     Bytes written_;
 };

@@ -1,19 +1,12 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
 #include "fsshare/runner/experiment.hpp"
 #include "fsshare/storage/place.hpp"
-#include "sample.hpp"
+#include "sample_copy.hpp"
 
 namespace fsshare {
-
-/// The user's files, open for reading only, and the stretches of them that are read.
-struct OpenSample {
-    std::vector<File> files;
-    std::vector<Stretch> stretches;
-};
 
 /// The one key of its workloads: whether an arm reads the copy or the files as they lie.
 constexpr const char* reads_the_copy = "copy";

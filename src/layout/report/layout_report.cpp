@@ -48,18 +48,6 @@ Note warning_of(Unknown unknown, const UnknownFiles& files, const LayoutReport& 
             .message = fmt::format("Fragments are unavailable for {}: {}.", which, cause)};
 }
 
-/// A copy may start each directory in a new place. XFS also returns there for that directory's later files.
-std::size_t jumps_in_a_copy(const Layout& layout, const DirectoryTree& directories) {
-    if (std::ranges::count(layout.volumes, "xfs", &Volume::type) == 0) return directories.count_with_files();
-    std::size_t changes = 0;
-    std::string_view last;
-    for (const FileLayout& file : layout.files) {
-        if (!file.extents.empty() && std::exchange(last, directory_of(file.path)) != directory_of(file.path))
-            ++changes;
-    }
-    return changes;
-}
-
 /// Returns the time for their data alone. `reaching` has the cost of getting to each, if that is known.
 Seconds measure_files(LayoutReport& report, const std::vector<float>& reaching) {
     Seconds transfer{};
@@ -89,8 +77,10 @@ Seconds measure_files(LayoutReport& report, const std::vector<float>& reaching) 
         return std::tie(b.extra, b.fragments, a.file) < std::tie(a.extra, a.fragments, b.file);
     });
     for (const Rank& rank : ranks) report.ranking.push_back(rank.file);
-    report.time_of_a_copy = transfer + report.options.model.seek *
-                                           static_cast<double>(jumps_in_a_copy(report.layout, directories));
+    const CopyJumps jumps = jumps_in_a_copy(report.layout, directories.count_with_files());
+    report.jumps_of_a_copy = jumps;
+    report.time_of_a_copy =
+        transfer + report.options.model.seek * static_cast<double>(jumps.between_files + jumps.inside_files);
     report.directories = directories.worst_first(report.layout.roots, report.options.depth);
     for (const auto& [reason, files] : unknown) warn(report, warning_of(reason, files, report));
     return transfer;

@@ -14,6 +14,8 @@ namespace {
 /// The jumps between files are worth a finding if they add this share to the time, and more than a few seeks.
 constexpr double notable_scatter = 0.25;
 constexpr double notable_jumps = 16;
+/// The worst that was seen in the kernel's writeback to a slow disk.
+constexpr std::uint64_t files_per_change_of_cpu = 4;
 constexpr std::size_t most_directories_named = 3;
 
 const std::optional<OrderCost>& cost_in(const LayoutReport& report, ReadOrder order) {
@@ -45,6 +47,11 @@ bool has_room_for_a_copy(const LayoutReport& report) {
     if (volumes.size() != 1) return true;
     const Volume& volume = volumes.front();
     return !volume.free_space || volume.free_space->bytes > volume.block * report.totals.blocks;
+}
+
+bool suffers_from_changes_of_cpu(const LayoutReport& report) {
+    const std::uint64_t jumps = report.jumps_of_a_copy.placed_by_cpu / files_per_change_of_cpu;
+    return report.options.model.seek * static_cast<double>(jumps) > report.time_of_a_copy * notable_scatter;
 }
 
 /// Only tar writes in exactly this order: rsync takes a directory's files first, and cp goes by inode.
@@ -91,17 +98,22 @@ std::vector<std::string> tree_findings(const LayoutReport& report) {
     const std::optional<OrderCost>& by_name = cost_in(report, ReadOrder::name);
     if (!by_name) return {};
     const Seconds copy = report.time_of_a_copy;
+    // Pieces that a copy would not have are another finding's matter.
+    const Seconds pieces = std::max(
+        Seconds{}, report.totals.extra -
+                       report.options.model.seek * static_cast<double>(report.jumps_of_a_copy.inside_files));
     const auto is_scattered = [&](const std::optional<OrderCost>& order) {
-        const Seconds lost = order ? order->time - report.totals.extra - copy : Seconds{};
-        return lost > (copy + report.totals.extra) * notable_scatter &&
-               lost > report.options.model.seek * notable_jumps;
+        const Seconds lost = order ? order->time - pieces - copy : Seconds{};
+        return lost > (copy + pieces) * notable_scatter && lost > report.options.model.seek * notable_jumps;
     };
     const std::optional<OrderCost>& by_directory = cost_in(report, ReadOrder::directory);
     const std::optional<OrderCost>& by_inode = cost_in(report, ReadOrder::inode);
     const std::string listing = by_directory ? format_duration(by_directory->time) : "";
 
     if (!is_scattered(by_name)) {
-        if (!is_scattered(by_directory)) return {};
+        if (!by_directory || !is_scattered(by_directory) ||
+            by_directory->time < by_name->time * (1 + notable_scatter))
+            return {};
         return {fmt::format(
             "The files lie in the order of their names. By the model, reading all that way takes {}, but {} "
             "as the directories list them, which tar and grep do. `tar --sort=name` takes the quick order.",
@@ -126,6 +138,13 @@ std::vector<std::string> tree_findings(const LayoutReport& report) {
                 : ""));
     }
     findings.push_back(how_to_copy(report));
+    if (!report.layout.has_exclusions && suffers_from_changes_of_cpu(report)) {
+        findings.push_back(fmt::format(
+            "On ext4, the copy can still jump at one small file in {}. For the full gain, have one CPU write "
+            "it: "
+            "set /sys/bus/workqueue/devices/writeback/cpumask to 1, copy, run sync, and set it back.",
+            files_per_change_of_cpu));
+    }
     return findings;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "fsshare/layout/copy_model.hpp"
 #include "fsshare/layout/disk_map.hpp"
 #include "fsshare/layout/read_order.hpp"
 #include "fsshare/layout/snapshot.hpp"
@@ -68,6 +69,7 @@ struct LayoutReport {
     std::array<std::optional<OrderCost>, read_orders.size()> orders = {};
     /// What a fresh copy would take to read in the order in which it was made.
     Seconds time_of_a_copy{};
+    CopyJumps jumps_of_a_copy = {};
     std::vector<FileRemedy> remedies = {};
 
     [[nodiscard]] FileMeasures measures_of(const FileLayout& file) const {

@@ -1,0 +1,109 @@
+#include "sample_copy.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/os/mapping.hpp"
+#include "fsshare/os/scheduling.hpp"
+#include "fsshare/os/signals.hpp"
+
+namespace fsshare {
+namespace {
+
+/// Little enough that the kernel does not start to write it back by itself, in its own order and on any CPU.
+/// Placing each file at once would cost two seeks for each.
+constexpr Bytes most_unplaced = 16_MiB;
+
+/// Beside its original, as a file's directory decides where it goes, and so how tidy a real copy can be.
+File new_copy(const File& original, const File& otherwise) {
+    try {
+        return File::open(std::string(directory_of(original.name())), unnamed_file, 0600);
+    } catch (const SystemError&) {
+        return otherwise.open_entry(".", unnamed_file, 0600);
+    }
+}
+
+class CopyWriter {
+public:
+    CopyWriter(const File& directory, const CopyOptions& options)
+        : directory_(directory), options_(options) {}
+
+    void add(const File& original, std::span<const Stretch> stretches) {
+        const std::string name = "the copy of " + original.name();
+        File copy = new_copy(original, directory_);
+        copy.call_it(name);
+        if (options_.sets_length_first) {
+            copy.resize(std::min(end_of(stretches.back()),
+                                 Bytes{static_cast<std::uint64_t>(original.status().st_size)}));
+        }
+        for (const Stretch& stretch : stretches) write(original, stretch, copy);
+        // ext4 leaves room to grow behind a file that is still open for writing when it is placed.
+        copy = File::open(copy.descriptor_path(), O_RDONLY);
+        copies_.emplace_back(std::move(copy)).call_it(name);
+        if (unplaced_ >= most_unplaced) place();
+    }
+
+    [[nodiscard]] std::vector<File> finish() {
+        place();
+        directory_.sync_file_system();
+        return std::move(copies_);
+    }
+
+private:
+    [[nodiscard]] Bytes end_of(const Stretch& stretch) const {
+        return stretch.offset + stretch.size + (stretch.is_cut ? options_.reach : Bytes{0});
+    }
+
+    void write(const File& original, const Stretch& stretch, const File& copy) {
+        if (::lseek(copy.descriptor(), static_cast<off_t>(stretch.offset.count), SEEK_SET) < 0)
+            throw SystemError(errno, "cannot seek in " + copy.name());
+        const Bytes end = end_of(stretch);
+        for (Bytes offset = stretch.offset; offset < end; offset += call_size) {
+            const std::size_t count =
+                read_at(original, offset, buffer_.bytes().first(std::min(call_size, end - offset).count));
+            copy.write({reinterpret_cast<const char*>(buffer_.bytes().data()), count});
+            unplaced_ += Bytes{count};
+        }
+    }
+
+    /// Writing each back in turn places them in that order.
+    void place() {
+        for (; placed_ < copies_.size(); ++placed_)
+            ::sync_file_range(copies_[placed_].descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
+        unplaced_ = {};
+    }
+
+    /// ext4 has a place for small files for each CPU, so every move to another would be a jump in the copy.
+    Pinned pinned_;
+    const File& directory_;
+    const CopyOptions& options_;
+    Mapping buffer_{call_size};
+    std::vector<File> copies_;
+    std::size_t placed_ = 0;
+    Bytes unplaced_;
+};
+
+}  // namespace
+
+std::size_t read_at(const File& file, Bytes offset, std::span<std::byte> buffer) {
+    stop_if_asked();
+    const ssize_t count =
+        ::pread(file.descriptor(), buffer.data(), buffer.size(), static_cast<off_t>(offset.count));
+    if (count >= 0) return static_cast<std::size_t>(count);
+    const int number = errno;
+    stop_if_asked();
+    throw SystemError(number, "cannot read " + file.name());
+}
+
+std::vector<File> write_copy(const OpenSample& sample, const File& directory, const CopyOptions& options) {
+    CopyWriter writer(directory, options);
+    for (std::size_t file = 0; file < sample.files.size(); ++file)
+        writer.add(sample.files[file], std::ranges::equal_range(sample.stretches, file, {}, &Stretch::file));
+    return writer.finish();
+}
+
+}  // namespace fsshare

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "fsshare/os/file.hpp"
+#include "sample.hpp"
+
+namespace fsshare {
+
+/// The user's files, open for reading only, and the stretches of them that are read.
+struct OpenSample {
+    std::vector<File> files;
+    std::vector<Stretch> stretches;
+};
+
+/// As cat and cp read.
+constexpr Bytes call_size = 128_KiB;
+constexpr int unnamed_file = O_TMPFILE | O_EXCL | O_RDWR;
+
+/// Returns the bytes read, which are fewer only at the end of the file.
+std::size_t read_at(const File& file, Bytes offset, std::span<std::byte> buffer);
+
+struct CopyOptions {
+    /// How much is copied past a stretch that is cut.
+    Bytes reach;
+    /// XFS reserves space behind a growing file, and takes it back at close only if the file has a name.
+    /// Without delayed allocation, a length that is known early would place it better than a real copy.
+    bool sets_length_first = false;
+};
+
+/// One unnamed file for each of the sample's, open for reading, and on the disk where a copy made in that
+/// order would be. `directory` takes those whose own cannot be written.
+[[nodiscard]] std::vector<File> write_copy(const OpenSample& sample, const File& directory,
+                                           const CopyOptions& options);
+
+}  // namespace fsshare
