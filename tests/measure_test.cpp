@@ -24,7 +24,7 @@ void write_numbered(const std::string& directory, std::uint64_t count, Bytes siz
     must_run({"mkdir", directory});
     for (std::uint64_t turn = 0; turn < count; ++turn) {
         std::string content = std::to_string(10'000 + permuted(turn, count, Seed(1)));
-        const std::string path = directory + "/" + content;
+        const std::string path = std::filesystem::path(directory) / content;
         content.resize(size.count, ' ');
         write_file(path, content);
     }

@@ -59,9 +59,10 @@ TEST_CASE_METHOD(Workbench, "a fresh copy of small and large files is not called
     const Disk disk({.type = type, .mebibytes = 2000});
     const std::string tree = disk.path() + "/tree";
     must_run({"mkdir", tree});
-    for (unsigned file = 0; file < 200; ++file)
+    for (unsigned file = 0; file < 200; ++file) {
         write_file(tree + "/" + std::to_string(1000 + file),
                    std::string((file % 2 == 0 ? 32_KiB : 256_KiB).count, 'x'));
+    }
     CHECK_THAT(expect(0, {"layout", tree, "--sync"}).out, has("Reading all files") && !has("scattered"));
 }
 

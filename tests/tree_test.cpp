@@ -226,8 +226,9 @@ TEST_CASE_METHOD(Workbench, "one file's report keeps its neighbours, live and fr
     const std::string file = disk.path() + "/sub/a";
     const Json neighbours = by_path(json({"layout", disk.path(), "--out", "all"})).at(file)["neighbours"];
     REQUIRE(neighbours[0]["path"] == disk.path() + "/sub/b");
-    for (const Words& call : {Words{"layout", file, "--out", "one"}, Words{"report", "one"},
-                              Words{"report", "all", file}, Words{"report", "all", "sub/a"}}) {
+    for (const Words& call :
+         {Words{"layout", file, "--out", "one"}, Words{"report", "one"}, Words{"report", "all", file},
+          Words{"report", "all", "sub/a"}, Words{"layout", file, disk.path() + "/z-link"}}) {
         const Json layout = json(call);
         CHECK(layout["summary"]["files"] == 1);
         CHECK(layout["files"][0]["neighbours"][0] == neighbours[0]);
