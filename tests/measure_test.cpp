@@ -144,3 +144,42 @@ TEST_CASE_METHOD(Workbench, "what cannot be measured is refused with the cause")
     CHECK_THAT(expect(2, {"layout", file, "--measure"}).err, has("without changing its access time"));
     CHECK(names_in(disk.path()) == Words{"f"});
 }
+
+TEST_CASE_METHOD(Workbench, "the copy keeps within its limit where every file gets much space") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const bool has_clusters = GENERATE(true, false);
+    const Disk disk(has_clusters ? DiskOptions{.mebibytes = 2000,
+                                               .mkfs = {"-O", "bigalloc", "-C", "4194304", "-N", "1000"}}
+                                 : DiskOptions{.type = "xfs", .mebibytes = 2000});
+    const std::string tree = disk.path() + "/tree";
+    write_scattered(tree, 200);
+    if (!has_clusters) must_run({"xfs_io", "-c", "extsize 4m", tree});
+    const Json measured = json({"layout", tree, "--measure"})["measured"];
+    CHECK(measured["sampled"] == true);
+    CHECK((measured["files"] > 20 && measured["files"] <= 100));
+    if (has_clusters) return;
+
+    must_run({"fallocate", "-l", "1800M", disk.path() + "/filler"});
+    CHECK_THAT(expect(2, {"layout", tree, "--measure"}).err, has("for a copy, but"));
+    must_run({"xfs_io", "-c", "extsize 64m", tree});
+    CHECK_THAT(expect(2, {"layout", tree, "--measure"}).err, has("at most 400 MiB"));
+}
+
+TEST_CASE_METHOD(Workbench, "a hole at the end of each file adds nothing to the copy of a sample") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const Disk disk({.mebibytes = 200, .mkfs = {"-N", "5000"}});
+    write_scattered(disk.path() + "/tree", 1000);
+    must_run({"sh", "-c", R"(truncate -s 16M "$0"/tree/*)", disk.path()});
+    const Json measured = json({"layout", disk.path() + "/tree", "--measure"})["measured"];
+    CHECK((measured["sampled"] == true && measured["files"] > 300));
+}
+
+TEST_CASE_METHOD(Workbench, "a user's umask does not hinder the copy") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const Disk disk({});
+    write_scattered(disk.path() + "/tree", 10);
+    must_run({"chown", "-R", "65534", disk.path()});
+    drop_privileges();
+    prefix = prefix + Words{"sh", "-c", R"(umask 777 && exec "$@")", "sh"};
+    CHECK(json({"layout", disk.path() + "/tree", "--measure"})["measured"]["files"] == 10);
+}

@@ -134,6 +134,13 @@ void File::set_extent_hint(Bytes size) const {
     if (attributes.fsx_extsize != size.count) fail(action);
 }
 
+std::optional<Bytes> File::extent_hint() const {
+    fsxattr attributes{};
+    if (::ioctl(descriptor_, FS_IOC_FSGETXATTR, &attributes) != 0 || attributes.fsx_extsize == 0)
+        return std::nullopt;
+    return Bytes{attributes.fsx_extsize};
+}
+
 std::string File::descriptor_path() const {
     return fmt::format("/proc/self/fd/{}", descriptor_);
 }

@@ -48,6 +48,8 @@ public:
     void advise(int advice, Bytes offset = {}, Bytes size = {}) const;
     /// Throws also if the file system takes the hint and forgets it.
     void set_extent_hint(Bytes size) const;
+    /// A directory's is handed down to its new files.
+    [[nodiscard]] std::optional<Bytes> extent_hint() const;
 
     /// The path by which this process can open or link the file, even one without a name.
     [[nodiscard]] std::string descriptor_path() const;

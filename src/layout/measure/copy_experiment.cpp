@@ -28,6 +28,11 @@ Bytes readahead_reach(const Host& host) {
     return std::clamp(readahead * 2, least_readahead, most_readahead);
 }
 
+CopyOptions copy_options_on(const Host& host) {
+    return {.reach = readahead_reach(host),
+            .sets_length_first = delays_allocation(host.mount.value_or(Mount()).type)};
+}
+
 class FreshCopy final : public Fixture {
 public:
     FreshCopy(const OpenSample& sample, const files::Target& target, CopyOptions options)
@@ -115,12 +120,11 @@ public:
                   .monitor = DeviceMonitor(place.host().device),
                   .type = {},
                   .prefetch_part = {}},
-          options_{.reach = readahead_reach(place.host()),
-                   .sets_length_first = delays_allocation(place.host().mount.value_or(Mount()).type)} {
-        const Bytes block = room_in(target_.directory).block;
+          options_(copy_options_on(place.host())),
+          space_(space_for_copy(sample, place)) {
         for (const Stretch& stretch : sample.stretches) {
             read_ += stretch.size;
-            written_ += round_up(stretch.size, block) + (stretch.is_cut ? options_.reach : Bytes{0});
+            written_ += stretch.size + (stretch.is_cut ? options_.reach : Bytes{0});
         }
     }
 
@@ -128,7 +132,7 @@ public:
         return {.setup = "a fresh copy", .action = to_text(workload)};
     }
     [[nodiscard]] Cost setup_cost(const Workload& /*workload*/) const override {
-        return {.written = written_, .space = written_ + written_ / 50 + 1_MiB};
+        return {.written = written_, .space = space_};
     }
     [[nodiscard]] Cost action_cost(const Workload& /*workload*/) const override { return {.read = read_}; }
     [[nodiscard]] std::optional<std::string> obstacle(const Workload& /*workload*/,
@@ -167,11 +171,16 @@ private:
     const OpenSample& sample_;
     files::Target target_;
     CopyOptions options_;
+    Bytes space_;
     Bytes read_;
     Bytes written_;
 };
 
 }  // namespace
+
+Bytes space_for_copy(const OpenSample& sample, const Place& place) {
+    return space_of_copy(sample, place.directory(), copy_options_on(place.host()));
+}
 
 std::unique_ptr<Experiment> make_copy_experiment(const OpenSample& sample, const Place& place) {
     return std::make_unique<CopyExperiment>(sample, place);

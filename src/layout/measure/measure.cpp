@@ -21,6 +21,9 @@ namespace fsshare {
 namespace {
 
 constexpr Seconds time_limit{60};
+constexpr Bytes most_space = 400_MiB;
+/// The first read of each of a sample's windows is not timed, so fewer would tell nothing.
+constexpr std::uint64_t fewest_reads = 32;
 
 /// Nothing, with the reason, for a file that cannot be read without a trace.
 std::optional<File> open_untouched(const FileLayout& file, std::string& reason) {
@@ -38,11 +41,11 @@ std::optional<File> open_untouched(const FileLayout& file, std::string& reason) 
     return std::nullopt;
 }
 
-OpenSample open_sample(const Sample& sample, std::vector<Note>& warnings) {
+OpenSample open_sample(const Sample& sample) {
     // The files, their copies, and one of those two sets again during a trial.
     require_open_files(sample.files.size() * 3, "--measure on " + counted(sample.files.size(), "file"),
                        "files");
-    OpenSample open;
+    OpenSample open{.files = {}, .stretches = {}, .is_whole = sample.is_whole};
     std::vector<std::optional<std::size_t>> indices;
     std::string reason;
     for (const FileLayout* file : sample.files) {
@@ -52,9 +55,9 @@ OpenSample open_sample(const Sample& sample, std::vector<Note>& warnings) {
     }
     if (open.files.empty()) throw InputError("--measure can read none of the files: " + reason);
     if (const std::size_t lost = sample.files.size() - open.files.size(); lost > 0) {
-        warnings.push_back({.code = "measured_fewer",
-                            .message = fmt::format("The measurement leaves out {}; for example, {}.",
-                                                   counted(lost, "file"), reason)});
+        open.omission = {.code = "measured_fewer",
+                         .message = fmt::format("The measurement leaves out {}; for example, {}.",
+                                                counted(lost, "file"), reason)};
     }
     bool after_gap = false;
     for (Stretch stretch : sample.stretches) {
@@ -78,6 +81,29 @@ std::string directory_for_copy(const Layout& layout, const FileLayout& first) {
         }
     }
     return std::string(directory_of(first.path));
+}
+
+std::uint64_t reads_in(const Sample& sample) {
+    std::uint64_t reads = 0;
+    for (const Stretch& stretch : sample.stretches) reads += units_covering(stretch.size, call_size);
+    return reads;
+}
+
+/// Where every new file gets much space, however small it is, only a smaller sample fits.
+void shrink_to_fit(OpenSample& open, const Layout& layout, Seed seed, const Place& place) {
+    double share = 1;
+    while (space_for_copy(open, place) > most_space) {
+        share /= 2;
+        const Sample smaller = draw_sample(layout, seed, share);
+        if (reads_in(smaller) < fewest_reads) {
+            throw InputError(fmt::format(
+                "--measure takes at most {} for its copy, but new files in {} get so much space that even a "
+                "small sample needs {}",
+                exact_size(most_space), place.directory().name(), rounded_size(space_for_copy(open, place))));
+        }
+        open.files.clear();
+        open = open_sample(smaller);
+    }
 }
 
 Scenario copy_against_original() {
@@ -143,12 +169,14 @@ void measure_against_a_copy(Layout& layout, Listener& listener) {
                                      layout.volumes.front().type));
     }
     const Scenario scenario = copy_against_original();
-    const Sample sample = draw_sample(layout, Seed(scenario.seed));
+    const Sample sample = draw_sample(layout, Seed(scenario.seed), 1);
     if (sample.files.empty()) throw InputError("--measure has nothing to read, as no file holds any data");
 
     catch_stop_signals();
-    const OpenSample open = open_sample(sample, layout.warnings);
+    OpenSample open = open_sample(sample);
     const Place place(directory_for_copy(layout, *sample.files.front()));
+    shrink_to_fit(open, layout, Seed(scenario.seed), place);
+    if (open.omission) layout.warnings.push_back(*open.omission);
     const std::unique_ptr<Experiment> experiment = make_copy_experiment(open, place);
     const Plan plan = make_plan(scenario, *experiment);
     check_room(plan, *experiment);
@@ -156,14 +184,14 @@ void measure_against_a_copy(Layout& layout, Listener& listener) {
 
     const Bytes bytes = plan.trials.front().cost.read;
     listener.tell(fmt::format("timing {}{} ({}) against a fresh copy, for up to a minute",
-                              sample.is_whole ? "" : "a sample of ", counted(open.files.size(), "file"),
+                              open.is_whole ? "" : "a sample of ", counted(open.files.size(), "file"),
                               rounded_size(bytes)));
     const Report report = run_rounds(scenario, plan, *experiment, place, listener);
 
     MeasuredCost& cost = layout.measured.emplace(cost_of(report.tables.front().cells.front()));
     cost.files = open.files.size();
     cost.bytes = bytes;
-    cost.sampled = !sample.is_whole;
+    cost.sampled = !open.is_whole;
     for (const Note& warning : weighty_warnings(report))
         layout.warnings.push_back({.code = "measured_" + warning.code, .message = warning.message});
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <ranges>
 #include <utility>
 
 #include "fsshare/layout/read_order.hpp"
@@ -18,9 +19,19 @@ struct Item {
     const FileLayout* file;
     Bytes offset;
     Bytes size;
+    /// Of the whole file.
+    Bytes end_of_data;
     bool is_plain;
     double weight;
 };
+
+Bytes end_of_data_in(const FileLayout& file) {
+    for (const Extent& extent : std::views::reverse(file.extents)) {
+        if (extent.logical < file.size && !extent.has(Extent::unwritten))
+            return std::min(extent.logical_end(), file.size);
+    }
+    return {};
+}
 
 /// Holes and unwritten extents are left out, as reading them does not touch the disk.
 void for_each_item(const Layout& layout, std::span<const std::uint32_t> order,
@@ -29,6 +40,7 @@ void for_each_item(const Layout& layout, std::span<const std::uint32_t> order,
     Bytes head;
     for (const std::uint32_t index : order) {
         const FileLayout& file = layout.files[index];
+        const Bytes end_of_data = end_of_data_in(file);
         double weight = 1 / most_sampled_files;
         for (const Extent& extent : file.extents) {
             if (extent.logical >= file.size) break;
@@ -40,16 +52,17 @@ void for_each_item(const Layout& layout, std::span<const std::uint32_t> order,
                           model.seek / most_sampled_jumps;
                 head = extent.physical_end();
             }
-            take({&file, extent.logical, size, !extent.has(Extent::inline_data | Extent::encoded),
-                  std::exchange(weight, 0)});
+            take({&file, extent.logical, size, end_of_data,
+                  !extent.has(Extent::inline_data | Extent::encoded), std::exchange(weight, 0)});
         }
     }
 }
 
 class Sampler {
 public:
-    Sampler(double total, Seed seed) : stride_(total / windows), width_(std::min(1.0, total) / windows) {
-        sample_.is_whole = total <= 1;
+    Sampler(double total, double limit, Seed seed)
+        : stride_(total / windows), width_(std::min(limit, total) / windows) {
+        sample_.is_whole = total <= limit;
         // The last window may wrap around to the start.
         start_ =
             sample_.is_whole ? 0 : stride_ * (static_cast<double>(seed.below(1U << 30U)) / (1U << 30U) - 1);
@@ -87,7 +100,7 @@ private:
                            .offset = item.offset + from,
                            .size = to - from,
                            .after_gap = after_gap,
-                           .is_cut = !sample_.is_whole && item.offset + to < item.file->size,
+                           .is_cut = !sample_.is_whole && item.offset + to < item.end_of_data,
                            .is_plain = item.is_plain};
         if (Stretch* last = sample_.stretches.empty() ? nullptr : &sample_.stretches.back();
             last != nullptr && last->file == next.file && !after_gap) {
@@ -112,11 +125,11 @@ private:
 
 }  // namespace
 
-Sample draw_sample(const Layout& layout, Seed seed) {
+Sample draw_sample(const Layout& layout, Seed seed, double share) {
     const std::vector<std::uint32_t> order = files_in(ReadOrder::name, layout);
     double total = 0;
     for_each_item(layout, order, [&total](const Item& item) { total += item.weight; });
-    Sampler sampler(total, seed);
+    Sampler sampler(total, share, seed);
     for_each_item(layout, order, [&sampler](const Item& item) { sampler.add(item); });
     return sampler.finish();
 }

@@ -5,8 +5,10 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <map>
 
 #include "fsshare/base/error.hpp"
+#include "fsshare/os/limits.hpp"
 #include "fsshare/os/mapping.hpp"
 #include "fsshare/os/scheduling.hpp"
 #include "fsshare/os/signals.hpp"
@@ -27,6 +29,23 @@ File new_copy(const File& original, const File& otherwise) {
     }
 }
 
+Bytes end_of(const Stretch& stretch, const CopyOptions& options) {
+    return stretch.offset + stretch.size + (stretch.is_cut ? options.reach : Bytes{0});
+}
+
+/// More than a block with XFS's extent size hints, which a directory hands down, and with ext4's bigalloc.
+Bytes allocation_unit_beside(const File& original, const File& otherwise) {
+    const Bytes block = room_in(otherwise).block;
+    try {
+        const File probe = new_copy(original, otherwise);
+        if (const std::optional<Bytes> hint = probe.extent_hint()) return *hint;
+        probe.write("x");
+        return std::max(block, sector * static_cast<std::uint64_t>(probe.status().st_blocks));
+    } catch (const SystemError&) {
+        return block;  // the check for room names the cause
+    }
+}
+
 class CopyWriter {
 public:
     CopyWriter(const File& directory, const CopyOptions& options)
@@ -37,10 +56,12 @@ public:
         File copy = new_copy(original, directory_);
         copy.call_it(name);
         if (options_.sets_length_first) {
-            copy.resize(std::min(end_of(stretches.back()),
+            copy.resize(std::min(end_of(stretches.back(), options_),
                                  Bytes{static_cast<std::uint64_t>(original.status().st_size)}));
         }
         for (const Stretch& stretch : stretches) write(original, stretch, copy);
+        // The umask may have taken away the right to open it again.
+        ::fchmod(copy.descriptor(), 0600);
         // ext4 leaves room to grow behind a file that is still open for writing when it is placed.
         copy = File::open(copy.descriptor_path(), O_RDONLY);
         copies_.emplace_back(std::move(copy)).call_it(name);
@@ -54,14 +75,10 @@ public:
     }
 
 private:
-    [[nodiscard]] Bytes end_of(const Stretch& stretch) const {
-        return stretch.offset + stretch.size + (stretch.is_cut ? options_.reach : Bytes{0});
-    }
-
     void write(const File& original, const Stretch& stretch, const File& copy) {
         if (::lseek(copy.descriptor(), static_cast<off_t>(stretch.offset.count), SEEK_SET) < 0)
             throw SystemError(errno, "cannot seek in " + copy.name());
-        const Bytes end = end_of(stretch);
+        const Bytes end = end_of(stretch, options_);
         for (Bytes offset = stretch.offset; offset < end; offset += call_size) {
             const std::size_t count =
                 read_at(original, offset, buffer_.bytes().first(std::min(call_size, end - offset).count));
@@ -97,6 +114,23 @@ std::size_t read_at(const File& file, Bytes offset, std::span<std::byte> buffer)
     const int number = errno;
     stop_if_asked();
     throw SystemError(number, "cannot read " + file.name());
+}
+
+Bytes space_of_copy(const OpenSample& sample, const File& directory, const CopyOptions& options) {
+    std::map<std::string_view, Bytes> units;
+    Bytes space;
+    for (std::size_t file = 0; file < sample.files.size(); ++file) {
+        Bytes& unit = units[directory_of(sample.files[file].name())];
+        if (unit == Bytes{0}) unit = allocation_unit_beside(sample.files[file], directory);
+        Bytes covered;
+        for (const Stretch& stretch : std::ranges::equal_range(sample.stretches, file, {}, &Stretch::file)) {
+            const Bytes start = std::max(covered, stretch.offset - stretch.offset % unit);
+            covered = std::max(covered, round_up(end_of(stretch, options), unit));
+            space += covered - start;
+        }
+    }
+    // The file system's own records come on top.
+    return space + space / 50 + 1_MiB;
 }
 
 std::vector<File> write_copy(const OpenSample& sample, const File& directory, const CopyOptions& options) {

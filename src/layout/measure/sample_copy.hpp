@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -12,6 +13,9 @@ namespace fsshare {
 struct OpenSample {
     std::vector<File> files;
     std::vector<Stretch> stretches;
+    bool is_whole = true;
+    /// Of the files that could not be opened.
+    std::optional<Note> omission = {};
 };
 
 /// As cat and cp read.
@@ -28,6 +32,10 @@ struct CopyOptions {
     /// Without delayed allocation, a length that is known early would place it better than a real copy.
     bool sets_length_first = false;
 };
+
+/// The space that `write_copy` would take. It finds out what a new file gets in each of their directories.
+[[nodiscard]] Bytes space_of_copy(const OpenSample& sample, const File& directory,
+                                  const CopyOptions& options);
 
 /// One unnamed file for each of the sample's, open for reading, and on the disk where a copy made in that
 /// order would be. `directory` takes those whose own cannot be written.
