@@ -137,6 +137,22 @@ TEST_CASE("a remedy is given only where it can help, and with its price") {
         sketch.layout.volumes[0].free_space.emplace().add_run(100_KiB);
         CHECK_THAT(advice(), has("free some first") && !has("e4defrag"));
     }
+    SECTION("no room outside the reserve, or on a file system that lists no free space") {
+        sketch.layout.volumes[0].available = 100_KiB;
+        CHECK_THAT(advice(), has("free some first") && !has("e4defrag"));
+    }
+    SECTION("few jumps, which were measured to cost much") {
+        extents.resize(4);
+        CHECK_THAT(advice(), !has("e4defrag"));
+        sketch.layout.measured = {.ratio = 2.0, .low = 1.9, .high = 2.1, .verdict = "slower"};
+        CHECK_THAT(advice(), has("e4defrag"));
+    }
+    SECTION("holes, where each stretch is placed by itself") {
+        for (Extent& extent : extents) extent.logical = extent.logical * 10;
+        CHECK_THAT(advice(), !has("can leave the copy in pieces"));
+        sketch.layout.volumes[0].type = "btrfs";
+        CHECK_THAT(advice(), has("can leave the copy in pieces"));
+    }
     SECTION("holes") {
         for (Extent& extent : extents) extent.logical = extent.logical * 10;
         CHECK_THAT(advice(), has("cp -a") && !has("e4defrag"));

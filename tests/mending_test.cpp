@@ -21,37 +21,6 @@ Bytes allocated_to(const std::string& path) {
     return sector * static_cast<std::uint64_t>(File::open(path, O_RDONLY).status().st_blocks);
 }
 
-TEST_CASE_METHOD(Workbench, "the advised copy of a tree is tidy and alike, and replaces nothing") {
-    SKIP_UNLESS(can_mount(), mount_reason);
-    const Disk disk({.type = GENERATE("ext3", "ext4", "xfs", "btrfs")});
-    const std::string name = "-a:b\\t 'c'";
-    for (const char* directory : {"", "/10100"})
-        write_scattered(disk.path() + "/" + name + directory + "/in", 200);
-    const auto shell = [&disk](const std::string& line) {
-        return Process({"sh", "-c", line}, disk.path()).wait();
-    };
-    REQUIRE(shell("cd ./-a* && ln in/10000 link && truncate -s 1G sparse && chown 12:34 link && chmod 2751 "
-                  "link && setfattr -n user.a -v b link")
-                .status == 0);
-    const auto layout_of = [&](const std::string& path) {
-        return Json::parse(
-            Process(command({"layout", "--format", "json", "--sync", "--", path}), disk.path()).wait().out);
-    };
-    const Json before = layout_of(name);
-    const auto advice = std::ranges::find_if(before["findings"], [](const Json& finding) {
-        return finding.get<std::string>().starts_with("A copy");
-    });
-    REQUIRE(advice != before["findings"].end());
-    const std::string remedy(split(advice->get_ref<const std::string&>(), '`').at(1));
-    REQUIRE(shell(remedy).status == 0);
-    CHECK(layout_of(name + ".new")["read_orders"][0]["jumps"].get<int>() * 10 <
-          before["read_orders"][0]["jumps"].get<int>());
-    const std::string listing =
-        " && find . -type f -printf '%p %n %U %G %m %s %b %T@\\n' | sort && getfattr -d link && sha1sum link";
-    CHECK(shell("cd ./-a*.new" + listing).out == shell("cd ./-a*\\'" + listing).out);
-    CHECK(shell(remedy).status != 0);
-}
-
 TEST_CASE_METHOD(Workbench, "a fresh copy of small and large files is not called scattered") {
     SKIP_UNLESS(can_mount(), mount_reason);
     const std::string type = GENERATE("ext3", "ext4", "xfs", "btrfs");

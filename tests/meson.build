@@ -59,6 +59,7 @@ test_sources = files(
   'support/traces.cpp',
   'test_data_test.cpp',
   'together_test.cpp',
+  'tree_remedy_test.cpp',
   'tree_test.cpp',
   'volume_test.cpp',
 )

@@ -41,6 +41,16 @@ std::uint64_t jumps_to_directories(const Layout& layout, std::uint64_t directori
     return changes;
 }
 
+Bytes blocks_of(const FileLayout& file, const Volume& volume) {
+    Bytes length;
+    for (const Extent& extent : file.extents) length += extent.length;
+    return round_up(length, volume.block);
+}
+
+Bytes padded(Bytes size, const Volume& volume) {
+    return round_up(size, volume.space_unit.value_or(volume.block));
+}
+
 }  // namespace
 
 bool delays_allocation(std::string_view type) {
@@ -68,6 +78,27 @@ CopyJumps jumps_in_a_copy(const Layout& layout, std::uint64_t directories) {
         last = &file;
     }
     return jumps;
+}
+
+Bytes space_of_a_copy(const Layout& layout) {
+    Bytes space;
+    for (const FileLayout& file : layout.files) {
+        const Volume& volume = layout.volumes[file.volume];
+        space += padded(blocks_of(file, volume), volume);
+    }
+    return space;
+}
+
+Seconds time_over_padding(const Layout& layout, const DiskModel& model) {
+    Seconds time{};
+    for (const FileLayout& file : layout.files) {
+        const Volume& volume = layout.volumes[file.volume];
+        if (volume.space_unit <= volume.block || file.extents.empty() || !file.extents.front().has_address())
+            continue;
+        const Bytes size = blocks_of(file, volume);
+        time += model.jump(size, padded(size, volume), volume.addresses);
+    }
+    return time;
 }
 
 }  // namespace fsshare

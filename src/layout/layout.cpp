@@ -39,6 +39,10 @@ void FreeSpace::add_run(Bytes length) {
     histogram.add(length);
 }
 
+bool Volume::has_room_for(Bytes size) const {
+    return size <= available.value_or(free_space ? free_space->bytes : Bytes::max());
+}
+
 const FileLayout* Layout::find_file(std::string_view path) const {
     const auto found = std::ranges::lower_bound(files, path, {}, &FileLayout::path);
     return found != files.end() && found->path == path ? &*found : nullptr;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <future>
 #include <map>
 #include <set>
@@ -83,6 +84,8 @@ private:
         if (options_.sync && S_ISDIR(status.stx_mode)) root.sync_file_system();
         const std::uint32_t volume = volume_of(root, status);
         if ((status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0) layout_.has_mount_point = true;
+        if (is_subvolume(status, layout_.volumes[volume].type))
+            layout_.boundaries.emplace_back(without_last_slash(path));
         if (S_ISREG(status.stx_mode)) named_files_.emplace_back(path, volume);
         walk(root,
              {.sync = options_.sync,
@@ -94,6 +97,15 @@ private:
               .exclusions = options_.exclusions,
               .order = order_},
              results_);
+        update_space_unit(layout_.volumes[volume]);
+    }
+
+    void update_space_unit(Volume& volume) {
+        std::uint64_t bits = 0;
+        for (WalkResult& result : results_) bits |= std::exchange(result.sector_bits, 0);
+        if (bits == 0) return;
+        volume.space_unit = std::min(volume.space_unit.value_or(Bytes::max()),
+                                     sector * (std::uint64_t{1} << std::countr_zero(bits)));
     }
 
     /// A file in pieces that was named by itself is mostly tangled with others in its directory.
@@ -149,14 +161,17 @@ private:
         const auto [entry, is_new] =
             volumes_.try_emplace(device ? device->name : mount.point, layout_.volumes.size());
         if (is_new) {
+            const Room room = room_in(root);
             layout_.volumes.push_back(
                 {.name = mount.point,
                  .type = mount.type,
-                 .block = room_in(root).block,
+                 .block = room.block,
                  .addresses = addresses_on(mount),
                  .rotational = device ? device->rotational : std::nullopt,
                  .free_space = options_.free_space ? read_free_space(root) : std::nullopt,
-                 .can_defragment = can_defragment(mount, device)});
+                 .can_defragment = can_defragment(mount, device),
+                 .available = room.bytes,
+                 .space_unit = root.extent_hint()});
         }
         return volumes_[mount_key] = entry->second;
     }
@@ -200,8 +215,12 @@ private:
         for (WalkResult& result : results_) {
             std::ranges::move(result.skipped, std::back_inserter(layout_.skipped));
             std::ranges::move(result.mounts, std::back_inserter(mounts));
+            std::ranges::move(result.subvolumes, std::back_inserter(layout_.boundaries));
             layout_.has_exclusions = layout_.has_exclusions || result.has_exclusions;
         }
+        std::ranges::copy(mounts, std::back_inserter(layout_.boundaries));
+        std::ranges::sort(layout_.boundaries);
+        layout_.boundaries.erase(std::ranges::unique(layout_.boundaries).begin(), layout_.boundaries.end());
         std::ranges::sort(layout_.skipped, {}, &Skipped::path);
         const auto repeated = std::ranges::unique(layout_.skipped, {}, &Skipped::path);
         layout_.skipped.erase(repeated.begin(), repeated.end());

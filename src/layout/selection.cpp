@@ -145,6 +145,9 @@ void narrow(Layout& layout, const std::string& path) {
         });
     layout.files.erase(others.begin(), others.end());
     std::erase_if(layout.skipped, [&place](const Skipped& entry) { return !lies_at(entry.path, *place); });
+    std::erase_if(layout.boundaries, [&place](const std::string& boundary) {
+        return !lies_at(boundary, without_last_slash(*place));
+    });
     layout.roots = {*place};
     set_surroundings(layout, std::move(candidates));
 }

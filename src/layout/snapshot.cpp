@@ -65,12 +65,14 @@ Volume volume_of(const Json& json) {
                   .type = json.at("type"),
                   .block = json.at("block_size"),
                   .addresses = Addresses::per_file,
-                  .rotational = optional_member<bool>(json, "rotational")};
+                  .rotational = optional_member<bool>(json, "rotational"),
+                  .available = optional_member<Bytes>(json, "available_bytes"),
+                  .space_unit = optional_member<Bytes>(json, "space_unit")};
     for (const Addresses addresses : {Addresses::physical, Addresses::logical}) {
         if (json.at("addresses") == name_of(addresses)) volume.addresses = addresses;
     }
     volume.can_defragment = json.value("can_defragment", can_always_defragment(volume.type));
-    if (volume.block == Bytes{0}) throw InputError("a block size is 0");
+    if (volume.block == Bytes{0} || volume.space_unit == Bytes{0}) throw InputError("a block size is 0");
     if (!json.at("free_space").is_null()) volume.free_space = free_space_of(json.at("free_space"));
     return volume;
 }
@@ -155,11 +157,12 @@ private:
             list("files", &SnapshotReader::add_file, of_a_file),
             list("surroundings", &SnapshotReader::add_surrounding, of_a_file),
             list("roots", &SnapshotReader::add_root, members_named({"path", "path_base64"})),
+            list("boundaries", &SnapshotReader::add_boundary, members_named({"path", "path_base64"})),
             list("skipped", &SnapshotReader::add_skipped, members_named({"path", "path_base64", "reason"})),
             list("warnings", &SnapshotReader::add_warning, members_named({"code", "message"})),
             list("volumes", &SnapshotReader::add_volume,
                  members_named({"name", "name_base64", "type", "block_size", "addresses", "rotational",
-                                "free_space", "can_defragment"})),
+                                "free_space", "can_defragment", "available_bytes", "space_unit"})),
             unused_list("worst", "path", {neighbours}),
             unused_list("directories", "path"),
             unused_list("remedies", "path"),
@@ -177,6 +180,7 @@ private:
     }
 
     void add_root(const Json& json) { layout_.roots.push_back(exact_member(json, "path")); }
+    void add_boundary(const Json& json) { layout_.boundaries.push_back(exact_member(json, "path")); }
 
     void add_skipped(const Json& json) {
         layout_.skipped.push_back({exact_member(json, "path"), json.at("reason")});

@@ -70,6 +70,8 @@ public:
         // btrfs rounds inline data up to a block.
         if (extents_.size() == 1 && extents_.front().has(Extent::inline_data)) {
             extents_.front().length = std::min(extents_.front().length, Bytes{status.stx_size});
+        } else if (counts_blocks_exactly_) {
+            result_.sector_bits |= status.stx_blocks;
         }
         const FileLayout* const earlier =
             options_.earlier != nullptr ? options_.earlier->find_file(path) : nullptr;
@@ -202,6 +204,7 @@ private:
         struct statx status{};
         if (const int error = inspect(opened.descriptor(), "", status)) return error;
         if (leaves_the_mount(status)) return 0;
+        if (is_subvolume(status, options_.type)) result_.subvolumes.push_back(path_);
         auto directory = std::make_shared<const WalkedDirectory>(WalkedDirectory{
             .parent = listing.directory, .path = path_, .inode = status.stx_ino, .depth = depth});
         list(opened, directory, entry.slot);
@@ -230,6 +233,11 @@ int inspect(int directory, const char* name, struct statx& status) {
     const int flags =
         AT_SYMLINK_NOFOLLOW | AT_NO_AUTOMOUNT | (directory != AT_FDCWD && *name == '\0' ? AT_EMPTY_PATH : 0);
     return ::statx(directory, name, flags, wanted, &status) == 0 ? 0 : errno;
+}
+
+bool is_subvolume(const struct statx& status, std::string_view type) {
+    constexpr std::uint64_t inode_of_a_subvolume = 256;
+    return status.stx_ino == inode_of_a_subvolume && S_ISDIR(status.stx_mode) && type == "btrfs";
 }
 
 void walk(const File& root, const WalkOptions& options, std::vector<WalkResult>& results) {

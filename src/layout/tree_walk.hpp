@@ -34,6 +34,10 @@ struct WalkResult {
     std::vector<Skipped> skipped;
     /// Mounts inside the tree, which were left out.
     std::vector<std::string> mounts;
+    /// Of btrfs. They are walked.
+    std::vector<std::string> subvolumes;
+    /// On ext, the bitwise or of the files' counts of sectors.
+    std::uint64_t sector_bits = 0;
     bool has_exclusions = false;
 };
 
@@ -56,6 +60,8 @@ struct WalkOptions {
 
 /// The fields that a walk needs; `name` may be empty for the descriptor itself. Returns 0 or an errno value.
 [[nodiscard]] int inspect(int directory, const char* name, struct statx& status);
+
+[[nodiscard]] bool is_subvolume(const struct statx& status, std::string_view type);
 
 /// Adds a regular file, or all those under a directory, to `results`, with a thread for each result.
 void walk(const File& root, const WalkOptions& options, std::vector<WalkResult>& results);

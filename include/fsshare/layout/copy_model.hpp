@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "fsshare/layout/layout.hpp"
+#include "fsshare/layout/measures.hpp"
 
 namespace fsshare {
 
@@ -20,5 +20,10 @@ struct CopyJumps {
 
 /// `directories` counts those that hold files.
 [[nodiscard]] CopyJumps jumps_in_a_copy(const Layout& layout, std::uint64_t directories);
+
+/// The most that a copy takes: what the files have now, each rounded up to its volume's unit.
+[[nodiscard]] Bytes space_of_a_copy(const Layout& layout);
+/// For passing over the rest of each file's last unit.
+[[nodiscard]] Seconds time_over_padding(const Layout& layout, const DiskModel& model);
 
 }  // namespace fsshare

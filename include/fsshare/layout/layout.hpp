@@ -46,6 +46,14 @@ struct Volume {
     std::optional<FreeSpace> free_space = {};
     /// The file system's own defragmenter is known to work on it.
     bool can_defragment = false;
+    /// What new files may take. Reserves count as free space, but not here.
+    std::optional<Bytes> available = {};
+    /// New files lie at multiples of it. On XFS, the root's extent size hint. On a mounted ext, where no call
+    /// tells of bigalloc's clusters, the largest power of two that divides every scanned file's space.
+    std::optional<Bytes> space_unit = {};
+
+    /// True if that is unknown.
+    [[nodiscard]] bool has_room_for(Bytes size) const;
 };
 
 /// A number for each of the two orders in which a directory's entries can be read, besides by name.
@@ -145,6 +153,8 @@ struct Layout {
     bool has_exclusions = false;
     /// A root is the top of a mount, so a copy beside it would be on another file system.
     bool has_mount_point = false;
+    /// The mounts inside the trees, and the btrfs subvolumes in them or at their roots. Sorted.
+    std::vector<std::string> boundaries = {};
     /// Files that were not asked for, but lie next to pieces of those that were. They are in no figure.
     std::vector<FileLayout> surroundings = {};
     std::optional<MeasuredCost> measured = {};

@@ -35,6 +35,9 @@ public:
 
     [[nodiscard]] ext2_filsys handle() const { return handle_.get(); }
     [[nodiscard]] Bytes block() const { return {handle_->blocksize}; }
+    [[nodiscard]] Bytes cluster() const {
+        return block() * (std::uint64_t{1} << handle_->cluster_ratio_bits);
+    }
     [[nodiscard]] blk64_t blocks() const { return ext2fs_blocks_count(handle_->super); }
     [[nodiscard]] std::string type() const;
 

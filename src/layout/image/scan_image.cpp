@@ -173,7 +173,10 @@ private:
     }
 
     void add_volume() {
-        Volume volume{.name = location_.name(), .type = file_system_.type(), .block = file_system_.block()};
+        Volume volume{.name = location_.name(),
+                      .type = file_system_.type(),
+                      .block = file_system_.block(),
+                      .space_unit = file_system_.cluster()};
         try {
             volume.free_space = file_system_.read_free_space();
         } catch (const Damage& damage) {

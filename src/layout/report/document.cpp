@@ -176,6 +176,10 @@ void add_sizes(doc::Document& document, const LayoutReport& report) {
         free_space.push_back(fmt::format(
             "Free space{}: {} in {}; the largest has {}.", where, rounded_size(volume.free_space->bytes),
             counted(volume.free_space->runs, "run"), rounded_size(volume.free_space->largest)));
+        if (volume.available && *volume.available < volume.free_space->bytes / 2) {
+            free_space.back() += fmt::format(" Most of it is reserved, which leaves {} for new files.",
+                                             rounded_size(*volume.available));
+        }
     }
     if (free_space.empty()) free_space.emplace_back("Free space: unavailable.");
     doc::Table table = histogram_table(histograms);

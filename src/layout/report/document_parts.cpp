@@ -7,7 +7,6 @@
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
-#include "remedies.hpp"
 
 namespace fsshare {
 namespace {
@@ -50,6 +49,15 @@ doc::Table legend_of(const LayoutReport& report, const VolumeMap& map) {
              {.text = std::string(file.path)}});
     }
     return legend;
+}
+
+void add_mending(doc::Document& document, const Mending& mending) {
+    document.emplace_back(
+        doc::Paragraph{.text = mending.command, .tone = Tone::strong, .attached = true, .wraps = false});
+    doc::List terms{{{.text = mending.needs, .tone = Tone::faint}}};
+    for (const std::string& caution : mending.cautions)
+        terms.items.push_back({.text = caution, .tone = Tone::caution});
+    document.emplace_back(std::move(terms));
 }
 
 }  // namespace
@@ -184,14 +192,10 @@ void add_remainder(doc::Document& document, std::size_t shown, std::size_t all) 
 }
 
 void add_remedies(doc::Document& document, const LayoutReport& report) {
-    if (report.remedies.empty()) return;
+    if (report.remedies.empty() && !report.tree_remedy) return;
     document.emplace_back(doc::Heading{"How to mend them"});
-    for (const FileRemedy& remedy : report.remedies) {
-        document.emplace_back(
-            doc::Paragraph{.text = remedy.command, .tone = Tone::strong, .attached = true, .wraps = false});
-        document.emplace_back(doc::List{
-            {{.text = terms_of(remedy), .tone = remedy.cautions.empty() ? Tone::faint : Tone::caution}}});
-    }
+    if (report.tree_remedy) add_mending(document, *report.tree_remedy);
+    for (const FileRemedy& remedy : report.remedies) add_mending(document, remedy.how);
 }
 
 }  // namespace fsshare

@@ -54,6 +54,8 @@ public:
         json_.value("knows_the_tree", layout_.knows_the_tree);
         json_.value("has_exclusions", layout_.has_exclusions);
         json_.value("has_mount_point", layout_.has_mount_point);
+        json_.objects("boundaries", layout_.boundaries,
+                      [this](const std::string& path) { json_.path("path", path); });
         json_.objects("surroundings", layout_.surroundings, [this](const FileLayout& file) {
             json_.path("path", file.path);
             json_.value("size", file.size);
@@ -111,10 +113,13 @@ public:
     void write_remedies() {
         json_.objects("remedies", report_.remedies, [this](const FileRemedy& remedy) {
             json_.path("path", layout_.files[remedy.file].path);
-            json_.path("command", remedy.command);
-            json_.text("needs", remedy.needs);
-            write_texts("cautions", remedy.cautions);
+            write_mending(remedy.how);
         });
+        if (!report_.tree_remedy) {
+            json_.null("tree_remedy");
+            return;
+        }
+        json_.object("tree_remedy", [this, &mending = *report_.tree_remedy] { write_mending(mending); });
     }
 
     void write_neighbours(const FileLayout& file) {
@@ -125,6 +130,12 @@ public:
     }
 
 private:
+    void write_mending(const Mending& mending) {
+        json_.path("command", mending.command);
+        json_.text("needs", mending.needs);
+        write_texts("cautions", mending.cautions);
+    }
+
     void write_orders() {
         json_.objects("read_orders", read_orders, [this](ReadOrder order) {
             const std::optional<OrderCost>& cost = report_.orders.at(static_cast<std::size_t>(order));
@@ -219,6 +230,8 @@ private:
         json_.text("addresses", name_of(volume.addresses));
         json_.value("rotational", volume.rotational);
         json_.value("can_defragment", volume.can_defragment);
+        json_.value("available_bytes", volume.available);
+        json_.value("space_unit", volume.space_unit);
         write_free_space(volume.free_space);
     }
 

@@ -14,6 +14,7 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "remedies.hpp"
+#include "tree_remedy.hpp"
 
 namespace fsshare {
 namespace {
@@ -80,7 +81,8 @@ Seconds measure_files(LayoutReport& report, const std::vector<float>& reaching) 
     const CopyJumps jumps = jumps_in_a_copy(report.layout, directories.count_with_files());
     report.jumps_of_a_copy = jumps;
     report.time_of_a_copy =
-        transfer + report.options.model.seek * static_cast<double>(jumps.between_files + jumps.inside_files);
+        transfer + time_over_padding(report.layout, report.options.model) +
+        report.options.model.seek * static_cast<double>(jumps.between_files + jumps.inside_files);
     report.directories = directories.worst_first(report.layout.roots, report.options.depth);
     for (const auto& [reason, files] : unknown) warn(report, warning_of(reason, files, report));
     return transfer;
@@ -202,6 +204,7 @@ LayoutReport analyse(const Layout& layout, const LayoutOptions& options) {
     measure_files_and_orders(report);
     walk_disks(report, first_pieces.get());
     report.remedies = remedies_for(report);
+    report.tree_remedy = tree_remedy_for(report);
     report.findings = findings_of(report);
     return report;
 }

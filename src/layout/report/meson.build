@@ -11,6 +11,8 @@ sources += files(
   'layout_report.cpp',
   'records.cpp',
   'remedies.cpp',
+  'scatter.cpp',
   'snapshot_file.cpp',
   'tree_findings.cpp',
+  'tree_remedy.cpp',
 )

@@ -44,9 +44,9 @@ doc::Records records_of(const LayoutReport& report) {
     }
     records.columns.insert(records.columns.end(), {"remedy", "remedy_needs"});
     records.rows = [&report, width = records.columns.size()](const doc::Records::Take& take_whole) {
-        std::map<const FileLayout*, const FileRemedy*> remedies;
+        std::map<const FileLayout*, const Mending*> remedies;
         for (const FileRemedy& remedy : report.remedies)
-            remedies[&report.layout.files[remedy.file]] = &remedy;
+            remedies[&report.layout.files[remedy.file]] = &remedy.how;
         for (const FileLayout& file : report.layout.files) {
             const auto take = [&](Row row) {
                 if (const auto remedy = remedies.find(&file); remedy != remedies.end()) {

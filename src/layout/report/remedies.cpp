@@ -12,6 +12,10 @@ namespace {
 constexpr double notable_share = 0.1;
 constexpr double notable_seeks = 4;
 
+bool breaks_at_holes(const FileMeasures& measures) {
+    return measures.across_holes * 10 >= measures.count;
+}
+
 /// Defragmenters mend each stretch of data by itself, so they leave every jump across a hole.
 bool suits_the_defragmenter(const Layout& layout, const FileLayout& file, const FileMeasures& measures) {
     const Volume& volume = layout.volumes[file.volume];
@@ -19,14 +23,14 @@ bool suits_the_defragmenter(const Layout& layout, const FileLayout& file, const 
     // btrfs leaves preallocated extents where they are.
     const bool is_mostly_unwritten = volume.type == "btrfs" && measures.space.unwritten * 2 > file.size;
     return volume.can_defragment && !file.has(FileLayout::immovable) && !is_mostly_unwritten &&
-           measures.across_holes * 10 < measures.count;
+           !breaks_at_holes(measures);
 }
 
-FileRemedy by_defragmenter(const std::string& type, const std::string& path, const std::string& space) {
+Mending by_defragmenter(const std::string& type, const std::string& path, const std::string& space) {
     const auto remedy = [&space](std::string command, const char* rights) {
-        return FileRemedy{.command = std::move(command),
-                          .needs = fmt::format("It needs {}, and {}", space, rights),
-                          .cautions = {}};
+        return Mending{.command = std::move(command),
+                       .needs = fmt::format("It needs {}, and {}", space, rights),
+                       .cautions = {}};
     };
     // Without -v, it says nothing when it gives up.
     if (type == "xfs")
@@ -41,9 +45,9 @@ FileRemedy by_defragmenter(const std::string& type, const std::string& path, con
 }
 
 /// The copy takes the file's place only once it has its owner, is on the disk, and compares equal.
-FileRemedy by_copy(const Layout& layout, const FileLayout& file, const FileMeasures& measures,
-                   const std::string& space) {
-    FileRemedy remedy{
+Mending by_copy(const Layout& layout, const FileLayout& file, const FileMeasures& measures,
+                const std::string& space) {
+    Mending remedy{
         .command = fmt::format(
             R"((f={}; t=$(mktemp -p "${{f%/*}}/" mending.XXXXXX) && trap 'rm -f "$t"' EXIT && trap 'exit 1' HUP INT TERM && {}chown --reference="$f" "$t" && cp -a --reflink=never "$f" "$t" && sync "$t" && cmp "$f" "$t" && mv -f "$t" "$f"))",
             with_directory(file.path), file.has(FileLayout::no_cow) ? R"(chattr +C "$t" && )" : ""),
@@ -60,6 +64,11 @@ FileRemedy by_copy(const Layout& layout, const FileLayout& file, const FileMeasu
         remedy.cautions.emplace_back("The copy lacks the space that was preallocated.");
     if (layout.volumes[file.volume].block * measures.blocks < file.size)
         remedy.cautions.emplace_back("Its holes stay, and blocks of zeros may become holes too.");
+    if (breaks_at_holes(measures) && !layout.volumes[file.volume].type.starts_with("ext")) {
+        remedy.cautions.emplace_back(
+            "Each stretch between holes is placed by itself, so small gaps in the free space can leave the "
+            "copy in pieces. If so, only a copy to another file system helps.");
+    }
     return remedy;
 }
 
@@ -73,15 +82,19 @@ std::string with_directory(std::string_view path) {
 bool is_worth_mending(const LayoutReport& report, const FileLayout& file) {
     const FileMeasures measures = report.measures_of(file);
     const Seconds curable = measures.extra - measures.incurable;
+    // A measurement of this very file outweighs the model.
+    if (const std::optional<MeasuredCost>& measured = report.layout.measured;
+        measured && report.layout.files.size() == 1 && measured->low > 1 + notable_share)
+        return curable > Seconds{};
     return curable > measures.ideal * notable_share && curable > report.options.model.seek * notable_seeks;
 }
 
 bool has_room_to_mend(const LayoutReport& report, const FileLayout& file) {
     const Volume& volume = report.layout.volumes[file.volume];
-    if (!volume.free_space) return true;
     const FileMeasures measures = report.measures_of(file);
     const Bytes allocated = volume.block * measures.blocks;
-    return volume.free_space->bytes >= allocated && volume.free_space->largest > allocated / measures.count;
+    return volume.has_room_for(allocated) &&
+           (!volume.free_space || volume.free_space->largest > allocated / measures.count);
 }
 
 std::vector<FileRemedy> remedies_for(const LayoutReport& report) {
@@ -94,13 +107,12 @@ std::vector<FileRemedy> remedies_for(const LayoutReport& report) {
         const FileMeasures measures = report.measures_of(file);
         const Volume& volume = layout.volumes[file.volume];
         const std::string space = rounded_size(volume.block * measures.blocks) + " of free space";
-        FileRemedy remedy =
+        Mending remedy =
             suits_the_defragmenter(layout, file, measures)
                 ? by_defragmenter(
                       volume.type,
                       shell_word((file.path.starts_with('-') ? "./" : "") + std::string(file.path)), space)
                 : by_copy(layout, file, measures, space);
-        remedy.file = index;
         if (file.has(FileLayout::locked)) {
             remedy.cautions.emplace_back(
                 "It works only once the file is neither immutable nor append-only: see `lsattr` and "
@@ -112,12 +124,12 @@ std::vector<FileRemedy> remedies_for(const LayoutReport& report) {
                             "then takes its full space.",
                             rounded_size(measures.space.shared)));
         }
-        remedies.push_back(std::move(remedy));
+        remedies.push_back({.file = index, .how = std::move(remedy)});
     }
     return remedies;
 }
 
-std::string terms_of(const FileRemedy& remedy) {
+std::string terms_of(const Mending& remedy) {
     return remedy.cautions.empty() ? remedy.needs : remedy.needs + " " + join(remedy.cautions, " ");
 }
 

@@ -15,7 +15,7 @@ namespace fsshare {
 [[nodiscard]] std::vector<FileRemedy> remedies_for(const LayoutReport& report);
 
 /// What it needs and its cautions, as one text.
-[[nodiscard]] std::string terms_of(const FileRemedy& remedy);
+[[nodiscard]] std::string terms_of(const Mending& remedy);
 
 /// A word for the shell that starts with `/` or `./`.
 [[nodiscard]] std::string with_directory(std::string_view path);

@@ -31,15 +31,19 @@ struct OrderCost {
     Seconds time{};
 };
 
-/// How to mend one file.
-struct FileRemedy {
-    std::uint32_t file = 0;
+/// How to mend a file or a tree.
+struct Mending {
     /// For sh.
     std::string command;
-    /// What must hold for it to work and be safe, as a sentence.
+    /// What must hold for it to work and be safe, in sentences.
     std::string needs;
-    /// What it changes besides the layout.
+    /// What it changes besides the layout, and where it may fall short.
     std::vector<std::string> cautions;
+};
+
+struct FileRemedy {
+    std::uint32_t file = 0;
+    Mending how;
 };
 
 struct VolumeMap {
@@ -71,6 +75,7 @@ struct LayoutReport {
     Seconds time_of_a_copy{};
     CopyJumps jumps_of_a_copy = {};
     std::vector<FileRemedy> remedies = {};
+    std::optional<Mending> tree_remedy = {};
 
     [[nodiscard]] FileMeasures measures_of(const FileLayout& file) const {
         return measure(layout, file, options.model);
