@@ -69,9 +69,10 @@ std::vector<std::string> cautions_about_a_copy(const LayoutReport& report, bool 
 
 std::optional<std::string> reason_against_a_copy(const LayoutReport& report) {
     const Layout& layout = report.layout;
-    if (layout.has_exclusions)
+    if (layout.has_exclusions) {
         return "Excluded files may lie between them. Scan without --exclude to see whether a copy would "
                "help.";
+    }
     if (layout.measured && layout.measured->high && *layout.measured->high < least_notable_ratio)
         return "No copy is advised, as the one that was measured gained too little.";
     return std::nullopt;
