@@ -41,6 +41,9 @@ struct TreeOnDisk {
         return Process({"sh", "-c", line}, disk.path()).wait();
     }
     void prepare(const std::string& line) const { REQUIRE(shell(line).status == 0); }
+    [[nodiscard]] auto shell_as(const Words& identity, const std::string& line) const {
+        return Process(Words{"setpriv"} + identity + Words{"sh", "-c", line}, disk.path()).wait();
+    }
     [[nodiscard]] Json layout_of(const std::string& path) const {
         return Json::parse(
             Process(bench.command({"layout", "--format", "json", "--sync", "--", path}), disk.path())
@@ -89,7 +92,7 @@ TEST_CASE("the copy of a tree goes elsewhere if it would not work beside it") {
     SECTION("each file takes a cluster") {
         volume.available = 10_MiB;
         volume.space_unit = 64_KiB;
-        CHECK_THAT(tree_advice(sketch.layout), has("up to 12.5 MiB of free space"));
+        CHECK_THAT(tree_advice(sketch.layout), has("about 12.6 MiB of free space"));
     }
     SECTION("the free space would cut it up") {
         FreeSpace& free = volume.free_space.emplace();
@@ -191,7 +194,8 @@ TEST_CASE("the advised copy of a tree is tidy and alike, and replaces nothing") 
     tree.prepare(
         "setfacl -d -m u:77:rwx . && cd ./-a* && ln in/10000 link && truncate -s 64M sparse && "
         "ln -s nowhere dangling && chown 12:34 link && chmod 2751 link && setfattr -n user.a -v b link && "
-        "setfacl -m u:56:r in/10001 && setfacl -d -m g:78:rx in && chmod 750 .");
+        "setfacl -m u:56:r in/10001 && setfacl -d -m g:78:rx in && touch -d @0 in/10002 && touch -d "
+        "2200-01-01 in/10003 && chmod 750 .");
     const Json before = tree.layout_of(name);
     const std::string remedy = before.at("tree_remedy").at("command");
     tree.prepare(remedy);
@@ -222,12 +226,9 @@ TEST_CASE("a copy of a tree that is not whole ends with an error") {
     const TreeOnDisk tree({.type = "btrfs"});
     write_scattered(tree.disk.path() + "/d", 200);
     const std::string remedy = tree.command_for("d");
-    tree.prepare(GENERATE("mkdir -m 700 d/more", "btrfs subvolume create d/more"));
-    tree.prepare("echo data > d/more/file && chmod 777 .");
-    const auto copied =
-        Process({"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "sh", "-c", remedy},
-                tree.disk.path())
-            .wait();
+    tree.prepare(GENERATE("mkdir -m 300 d/more", "btrfs subvolume create d/more"));
+    tree.prepare("echo data > d/more/file && chown -R 65534:65534 d && chmod 777 .");
+    const auto copied = tree.shell_as({"--reuid=65534", "--regid=65534", "--clear-groups"}, remedy);
     CHECK(copied.status != 0);
     CHECK_THAT(copied.out + copied.err, has("more"));
 }
@@ -270,8 +271,8 @@ TEST_CASE("the room for a tree's copy is what files really get, of what is not r
         {DiskOptions{.mkfs = {"-m", "50"}}, "fallocate -l 250M filler", "lacks the room"},
         {DiskOptions{.type = "btrfs", .mebibytes = 200},
          "fallocate -l $(($(df -B1 --output=avail . | tail -1) - 9000000)) filler", "lacks the room"},
-        {DiskOptions{.mkfs = {"-O", "bigalloc", "-C", "262144"}}, "true", "up to 50 MiB"},
-        {DiskOptions{.type = "xfs"}, "mkdir d && xfs_io -c 'extsize 256k' d", "up to 50 MiB"},
+        {DiskOptions{.mkfs = {"-O", "bigalloc", "-C", "262144"}}, "true", "about 50.2 MiB"},
+        {DiskOptions{.type = "xfs"}, "xfs_io -c 'extsize 256k' .", "about 50.2 MiB"},
     }));
     CAPTURE(setup);
     const TreeOnDisk tree(options);
@@ -289,4 +290,55 @@ TEST_CASE("files in name order are not called scattered for the gaps that their 
     const Json copy = tree.layout_of("d.new");
     CHECK(copy["volumes"][0]["space_unit"] == 262144);
     CHECK_THAT(copy["findings"].dump(), !has("The files lie scattered"));
+}
+
+TEST_CASE("a tree's own extent size hint does not hide what a copy beside it gains") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const TreeOnDisk tree({.type = "xfs"});
+    write_scattered(tree.disk.path() + "/d", 200);
+    tree.prepare("xfs_io -c 'extsize 1m' d");
+    tree.prepare(tree.command_for("d"));
+    CHECK(tree.layout_of("d.new")["read_orders"][0]["seconds"].get<double>() * 10 <
+          tree.layout_of("d")["read_orders"][0]["seconds"].get<double>());
+}
+
+TEST_CASE("a copy that its owner makes keeps the group, or ends with an error") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const TreeOnDisk tree({});
+    write_scattered(tree.disk.path() + "/d", 200);
+    tree.prepare("chown -R 1234:555 d && chmod 777 .");
+    const bool is_member = GENERATE(true, false);
+    const auto copied =
+        tree.shell_as({"--reuid=1234", "--regid=100", is_member ? "--groups=555" : "--clear-groups"},
+                      tree.command_for("d"));
+    CHECK((copied.status == 0) == is_member);
+    if (is_member) CHECK(tree.shell("find d.new -printf '%U:%G\\n' | uniq").out == "1234:555\n");
+}
+
+TEST_CASE("a copy that cannot hold an ACL ends with an error") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const TreeOnDisk tree({});
+    write_scattered(tree.disk.path() + "/d", 200);
+    const bool has_acl = GENERATE(true, false);
+    if (has_acl) tree.prepare("setfacl -m u:77:rw d/10000");
+    const Mounted without_acls({"mount", "-t", "ramfs", "none"});
+    std::string remedy = tree.command_for(".");
+    const std::string placeholder = "/NEW/DIR";
+    remedy.replace(remedy.find(placeholder), placeholder.size(), without_acls.path() + "/copy");
+    const auto copied = tree.shell(remedy);
+    CHECK((copied.status != 0) == has_acl);
+    if (has_acl) CHECK_THAT(copied.out, has("10000"));
+}
+
+TEST_CASE("an encrypted tree gets no command, also from a snapshot") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const TreeOnDisk tree({.mkfs = {"-O", "encrypt"}});
+    tree.prepare(
+        R"sh(mkdir d && key=$(printf %064d 7 | xfs_io -c add_enckey .) && xfs_io -c "set_encpolicy ${key##* }" d)sh");
+    write_scattered(tree.disk.path() + "/d", 200);
+    for (const Json& layout : {tree.bench.json({"layout", tree.disk.path() + "/d", "--out", "s"}),
+                               tree.bench.json({"report", "s"})}) {
+        CHECK(layout.at("tree_remedy").is_null());
+        CHECK_THAT(layout["findings"].dump(), has("holds encrypted files"));
+    }
 }

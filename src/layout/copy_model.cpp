@@ -82,8 +82,11 @@ CopyJumps jumps_in_a_copy(const Layout& layout, std::uint64_t directories) {
 
 Bytes space_of_a_copy(const Layout& layout) {
     Bytes space;
+    std::string_view last;
     for (const FileLayout& file : layout.files) {
         const Volume& volume = layout.volumes[file.volume];
+        if (std::exchange(last, directory_of(file.path)) != directory_of(file.path))
+            space += padded(volume.block, volume);
         space += padded(blocks_of(file, volume), volume);
     }
     return space;

@@ -41,6 +41,17 @@ Addresses addresses_on(const Mount& mount) {
     return several_devices ? Addresses::per_file : Addresses::physical;
 }
 
+/// A copy of a tree gets the hint of the directory that it is made in, not the tree's own.
+std::optional<Bytes> extent_hint_beside(const File& root, const struct statx& status) {
+    if (!S_ISDIR(status.stx_mode)) return std::nullopt;
+    if ((status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0) return root.extent_hint();
+    try {
+        return root.open_entry("..", O_RDONLY | O_DIRECTORY).extent_hint();
+    } catch (const SystemError&) {
+        return root.extent_hint();  // most were handed down
+    }
+}
+
 class PathScanner {
 public:
     PathScanner(const std::vector<std::string>& paths, ScanOptions options)
@@ -171,7 +182,7 @@ private:
                  .free_space = options_.free_space ? read_free_space(root) : std::nullopt,
                  .can_defragment = can_defragment(mount, device),
                  .available = room.bytes,
-                 .space_unit = root.extent_hint()});
+                 .space_unit = mount.type == "xfs" ? extent_hint_beside(root, status) : std::nullopt});
         }
         return volumes_[mount_key] = entry->second;
     }

@@ -149,7 +149,7 @@ private:
         const JsonShape neighbours = unused_list("neighbours", "path");
         const std::vector<JsonShape> of_a_file =
             members_named({"path", "path_base64", "size", "volume", "listed", "by_inode", "hard_linked",
-                           "immovable", "locked", "no_cow"},
+                           "immovable", "locked", "no_cow", "encrypted"},
                           {extents, neighbours});
         const std::vector<JsonShape> parts{
             in_head("format"),

@@ -139,6 +139,7 @@ private:
 
     [[nodiscard]] std::uint8_t traits_of(int descriptor, const struct statx& status) const {
         unsigned traits = status.stx_nlink > 1 ? FileLayout::hard_linked : 0;
+        if ((status.stx_attributes & STATX_ATTR_ENCRYPTED) != 0) traits |= FileLayout::encrypted;
         if (extents_.size() > 1) traits |= traits_from_flags(descriptor, options_.type);
         return static_cast<std::uint8_t>(traits);
     }

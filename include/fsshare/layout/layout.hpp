@@ -48,8 +48,8 @@ struct Volume {
     bool can_defragment = false;
     /// What new files may take. Reserves count as free space, but not here.
     std::optional<Bytes> available = {};
-    /// New files lie at multiples of it. On XFS, the root's extent size hint. On a mounted ext, where no call
-    /// tells of bigalloc's clusters, the largest power of two that divides every scanned file's space.
+    /// A copy's files would lie at multiples of it. On XFS, an extent size hint. On a mounted ext, where no
+    /// call tells of bigalloc's clusters, the largest power of two that divides every scanned file's space.
     std::optional<Bytes> space_unit = {};
 
     /// True if that is unknown.
@@ -85,17 +85,20 @@ struct FileLayout {
         locked = 4,
         /// btrfs overwrites it in place.
         no_cow = 8,
+        /// By its directory's policy, with fscrypt.
+        encrypted = 16,
     };
 
     [[nodiscard]] bool has(Trait trait) const { return (traits & trait) != 0; }
 };
 
 /// As snapshots call them.
-inline constexpr std::array<std::pair<FileLayout::Trait, const char*>, 4> trait_names{
+inline constexpr std::array<std::pair<FileLayout::Trait, const char*>, 5> trait_names{
     {{FileLayout::hard_linked, "hard_linked"},
      {FileLayout::immovable, "immovable"},
      {FileLayout::locked, "locked"},
-     {FileLayout::no_cow, "no_cow"}}};
+     {FileLayout::no_cow, "no_cow"},
+     {FileLayout::encrypted, "encrypted"}}};
 
 /// Holds the paths and extents of millions of files without an allocation for each. For one thread.
 class Arena {

@@ -93,7 +93,7 @@ std::uint64_t reads_in(const Sample& sample) {
 void shrink_to_fit(OpenSample& open, const Layout& layout, Seed seed, const Place& place) {
     double share = 1;
     while (space_for_copy(open, place) > most_space) {
-        share /= 2;
+        share *= 0.75;
         const Sample smaller = draw_sample(layout, seed, share);
         if (reads_in(smaller) < fewest_reads) {
             throw InputError(fmt::format(

@@ -18,6 +18,10 @@ constexpr double least_notable_ratio = 1.1;
 /// Its parent does not exist, so the command fails at once if it is left as it is.
 constexpr const char* placeholder = "/NEW/DIR";
 
+bool any_file_is(FileLayout::Trait trait, const Layout& layout) {
+    return std::ranges::any_of(layout.files, [trait](const FileLayout& file) { return file.has(trait); });
+}
+
 /// Why the copy cannot be made beside the tree.
 std::optional<std::string> reason_to_go_elsewhere(const LayoutReport& report, Bytes space) {
     if (report.layout.has_mount_point) return "The tree is a whole mount";
@@ -34,7 +38,8 @@ std::string copy_command(std::string_view root, std::string_view to, bool as_sub
         as_subvolume ? R"(btrfs subvolume create "$to" && chmod 700 "$to")" : R"(mkdir -m 700 "$to")",
         // An ACL from the new parent would pass to every file, and let more people read them.
         R"(case $(ls -ld "$to") in ??????????+*) setfacl -b "$to"; esac)",
-        R"(tar --sort=name --one-file-system --xattrs -Scf - . | (cd "$to" && tar --xattrs-include='*' -xpf -))",
+        // tar only warns of an ACL that it cannot set, so anything that it says is a failure.
+        R"(tar --sort=name --one-file-system --xattrs -Scf - . | (cd "$to" && ! tar --same-owner --warning=no-timestamp --xattrs-include='*' -xpf - 2>&1 | grep .))",
         R"(sync -f "$to")",
         // A pipe hides the first tar's failure, and tar leaves some things out without failing.
         R"(diff -rq --no-dereference . "$to")"};
@@ -50,8 +55,7 @@ std::vector<std::string> cautions_about_a_copy(const LayoutReport& report, bool 
                         "ends with an error, and the copy is not whole.",
                         layout.skipped.front().path));
     }
-    if (std::ranges::any_of(layout.files,
-                            [](const FileLayout& file) { return file.has(FileLayout::hard_linked); }))
+    if (any_file_is(FileLayout::hard_linked, layout))
         cautions.emplace_back("Hard links from outside the tree would keep the old files.");
     if (report.totals.space.shared > Bytes{0})
         cautions.emplace_back("Files that share blocks would each take their full space.");
@@ -84,6 +88,10 @@ std::optional<std::string> lack_of_a_command(const LayoutReport& report) {
     if (!layout.knows_the_tree) return "For a command, scan the tree again.";
     if (layout.roots.size() != 1 || layout.volumes.size() != 1)
         return "For a command, scan one directory by itself.";
+    if (any_file_is(FileLayout::encrypted, layout)) {
+        return "But it holds encrypted files, and a copy is encrypted only inside an encrypted directory, so "
+               "no command is given.";
+    }
     const std::string_view root = without_last_slash(layout.roots.front());
     const auto inner =
         std::ranges::find_if(layout.boundaries, [root](const std::string& path) { return path != root; });
@@ -105,15 +113,15 @@ std::optional<Mending> tree_remedy_for(const LayoutReport& report) {
             ? fmt::format("{}, so replace {} by the full path of a new directory on another file system.",
                           *elsewhere, placeholder)
             : "It makes the copy beside the tree, with .new after its name.";
-    return Mending{
-        .command =
-            copy_command(without_last_slash(layout.roots.front()), elsewhere ? placeholder : R"("$PWD.new")",
-                         !elsewhere && !layout.boundaries.empty()),
-        .needs = fmt::format("{} It needs up to {} of free space, and root to keep the owners. Flags set by "
-                             "chattr are not copied. Stop what writes to the files first. If it ends without "
-                             "an error, the two compare equal, and you can swap them.",
-                             where, rounded_size(space)),
-        .cautions = cautions_about_a_copy(report, !elsewhere)};
+    return Mending{.command = copy_command(without_last_slash(layout.roots.front()),
+                                           elsewhere ? placeholder : R"("$PWD.new")",
+                                           !elsewhere && !layout.boundaries.empty()),
+                   .needs = fmt::format(
+                       "{} It needs about {} of free space, and root to keep every owner and attribute. "
+                       "Flags set by chattr are not copied. Stop what writes to the files first. Swap the "
+                       "two only if it ends without an error, which means that their contents compare equal.",
+                       where, rounded_size(space)),
+                   .cautions = cautions_about_a_copy(report, !elsewhere)};
 }
 
 }  // namespace fsshare
