@@ -3,12 +3,25 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/os/limits.hpp"
 
 namespace fsshare {
+namespace {
+
+/// No other thread can close them, though they may fill its table too: it shares this one, or began with a
+/// copy.
+int most_files_waiting() {
+    constexpr std::uint64_t most = 32;
+    constexpr std::uint64_t descriptors_for_each = 64;
+    return static_cast<int>(
+        std::clamp<std::uint64_t>(raise_open_file_limit(0) / descriptors_for_each, 1, most));
+}
+
+}  // namespace
 
 void use_own_descriptors() {
     // ThreadSanitizer takes equal numbers in two threads for one descriptor.
@@ -16,6 +29,8 @@ void use_own_descriptors() {
     ::unshare(CLONE_FILES);
 #endif
 }
+
+WalkDescriptors::WalkDescriptors(const File& root) : root_(root), most_waiting_(most_files_waiting()) {}
 
 int WalkDescriptors::enter(const std::shared_ptr<const WalkedDirectory>& directory) {
     const std::size_t depth = directory->depth;
@@ -39,8 +54,7 @@ void WalkDescriptors::descend(std::shared_ptr<const WalkedDirectory> directory, 
 }
 
 int WalkDescriptors::open_file(const char* name) {
-    constexpr int most_waiting = 32;
-    if (end_of_files_ - first_file_ == most_waiting) close_files();
+    if (end_of_files_ - first_file_ == most_waiting_) close_files();
     const int descriptor = open_entry(name, 0);
     if (descriptor < 0) return descriptor;
     if (descriptor != end_of_files_) {

@@ -27,7 +27,7 @@ void use_own_descriptors();
 /// that it is done with, which it closes many at a time.
 class WalkDescriptors {
 public:
-    explicit WalkDescriptors(const File& root) : root_(root) {}
+    explicit WalkDescriptors(const File& root);
     WalkDescriptors(const WalkDescriptors&) = delete;
     WalkDescriptors& operator=(const WalkDescriptors&) = delete;
     ~WalkDescriptors() { close_files(); }
@@ -49,6 +49,7 @@ private:
     void close_files();
 
     const File& root_;
+    int most_waiting_;
     /// Below the root, by depth.
     std::vector<std::pair<std::shared_ptr<const WalkedDirectory>, File>> directories_;
     /// Every descriptor from the first up to the end is a file that waits to be closed.
