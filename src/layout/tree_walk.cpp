@@ -257,7 +257,7 @@ void walk(const File& root, const WalkOptions& options, std::vector<WalkResult>&
         try {
             for (WalkResult& result : std::span(results).subspan(1)) {
                 helpers.emplace_back([&] {
-                    use_own_descriptors();
+                    const OwnDescriptors own;
                     Walker(root, status, options, tasks, result).work();
                 });
             }

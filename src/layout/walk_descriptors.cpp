@@ -21,13 +21,21 @@ int most_files_waiting() {
         std::clamp<std::uint64_t>(raise_open_file_limit(0) / descriptors_for_each, 1, most));
 }
 
+bool unshare_descriptors() {
+    // ThreadSanitizer takes equal numbers in two threads for one descriptor.
+#ifdef __SANITIZE_THREAD__
+    return false;
+#else
+    return ::unshare(CLONE_FILES) == 0;
+#endif
+}
+
 }  // namespace
 
-void use_own_descriptors() {
-    // ThreadSanitizer takes equal numbers in two threads for one descriptor.
-#ifndef __SANITIZE_THREAD__
-    ::unshare(CLONE_FILES);
-#endif
+OwnDescriptors::OwnDescriptors() : has_copies_(unshare_descriptors()) {}
+
+OwnDescriptors::~OwnDescriptors() {
+    if (has_copies_) ::close_range(STDERR_FILENO + 1, ~0U, 0);
 }
 
 WalkDescriptors::WalkDescriptors(const File& root) : root_(root), most_waiting_(most_files_waiting()) {}

@@ -21,7 +21,18 @@ struct WalkedDirectory {
 
 /// Gives this thread a copy of the process's descriptors, if it may have one. Threads that share them wait
 /// for each other at every open and close, and their files do not get neighbouring numbers.
-void use_own_descriptors();
+class OwnDescriptors {
+public:
+    OwnDescriptors();
+    OwnDescriptors(const OwnDescriptors&) = delete;
+    OwnDescriptors& operator=(const OwnDescriptors&) = delete;
+    /// Closes the copies. The kernel would do so only after the thread was joined, with the mount busy until
+    /// then.
+    ~OwnDescriptors();
+
+private:
+    bool has_copies_;
+};
 
 /// What one thread of a walk has open: the directories from the root down to where it works, and the files
 /// that it is done with, which it closes many at a time.
