@@ -48,12 +48,30 @@ TEST_CASE_METHOD(Workbench, "the jobs of every shipped scenario run, and move al
         const Outcome outcome = Process({"fio", "--output-format=json", parse.back()}, target).wait();
         INFO(outcome.out << outcome.err);
         const Json groups = Json::parse(outcome.out)["jobs"];
-        CHECK(groups[0]["write"]["io_bytes"] == (2_MiB).count);
+        const auto writing =
+            std::ranges::find_if(groups, [](const Json& group) { return group["jobname"] == "write"; });
+        REQUIRE(writing != groups.end());
+        CHECK((*writing)["write"]["io_bytes"] == (2_MiB).count);
         for (const Json& group : groups) {
             if (group["jobname"] == "read") CHECK(group["read"]["io_bytes"] == (2_MiB).count);
         }
         CHECK(names_in(target).empty());
     }
+}
+
+TEST_CASE_METHOD(Workbench, "fio releases the company before the phase that ends it") {
+    const std::string measure = GENERATE("read", "write");
+    use_tables("[[table]]\nname = 't'\nmeasure = '" + measure + "'\nbaseline = {}\nvariant = {}");
+    const Json jobs = json({"export-fio", "s.toml", "--out", "jobs", "--set", "background_writers=2", "--set",
+                            "background_readers=2"})["jobs"];
+    const Outcome outcome = Process({"fio", "--output-format=json", home / jobs[0]["path"]}, target).wait();
+    const Json groups = Json::parse(outcome.out)["jobs"];
+    Words names;
+    for (const Json& group : groups) names.push_back(group["jobname"]);
+    CHECK(names == (measure == "read" ? Words{"write"} : Words{}) +
+                       Words{"background-writers", "background-readers", measure});
+    CHECK(groups.back()[measure]["io_bytes"] > 0);
+    CHECK(names_in(target).empty());
 }
 
 TEST_CASE_METHOD(Workbench, "a job that fio cannot copy exactly still writes all that it reads") {

@@ -51,7 +51,6 @@ public:
         if (!parallel) set("file_service_type", fmt::format("roundrobin:{}", turns_in_block * blocks));
         set("rw", std::string(pattern.access == Access::sequential ? "" : "rand") +
                       (name_ == "write" ? "write" : "read"));
-        if (name_ == "read") set("stonewall", 1);
         if (pattern.access == Access::random) set("norandommap", 1);
         if (pattern.access != Access::sequential) differs("fio draws its own random offsets.");
         if (pattern.flush_each_block) set("fdatasync", calls_in_block);
@@ -143,6 +142,7 @@ Section warm_up_section(const WritePhase& phase, const std::string& stem) {
                         .call = size % 1_MiB == Bytes{0} ? 1_MiB : call};
     Section section("read", stem, whole, {}, 0);
     section.rename("warm-up");
+    section.set("stonewall", 1);
     section.differs(
         "fio always reads the files once to cache them, and does not check that they stay cached. Ignore the "
         "figures of this section.");
@@ -169,12 +169,8 @@ Section read_section(const ReadPhase& phase, const std::string& stem) {
     return section;
 }
 
-/// It goes on from the section before it, which is the measured one, and ends with that.
-std::string company_text(const CompanyPlan& company, const Pattern& measured, const std::string& stem) {
-    if (company.threads() == 0) return "";
-    std::string text = "exitall=1\nexit_what=stonewall\n";
-    if (measured.sharing == Sharing::parallel)
-        text += comment("Differs: fio ends all jobs when the first of these has ended.");
+std::vector<Section> company_sections(const CompanyPlan& company, const std::string& stem) {
+    std::vector<Section> sections;
     const auto add = [&](Section section, const char* name) {
         section.rename(name);
         section.set("new_group", 1);
@@ -185,7 +181,7 @@ std::string company_text(const CompanyPlan& company, const Pattern& measured, co
         section.differs(
             "fio paces each call, starts all threads at the same moment, and overwrites a file that it has "
             "finished.");
-        text += section.text();
+        sections.push_back(std::move(section));
     };
     const auto& [writers, readers, rate] = company;
     if (writers.pattern.files > 0) {
@@ -198,6 +194,25 @@ std::string company_text(const CompanyPlan& company, const Pattern& measured, co
         section.set("invalidate", 1);
         add(std::move(section), "background-readers");
     }
+    return sections;
+}
+
+/// fio releases jobs in the order of the file, and `exitall` misses those that it has not released. So the
+/// company comes first, or it might outlast a short phase by a day.
+std::string measured_text(Section measured, const Pattern& pattern, std::vector<Section> sections,
+                          bool follows_others) {
+    measured.set("unlink", 1);
+    if (!sections.empty()) {
+        measured.set("new_group", 1);
+        measured.set("exitall", 1);
+        measured.set("exit_what", "stonewall");
+        if (pattern.sharing == Sharing::parallel)
+            measured.differs("fio ends all jobs when the first of these has ended.");
+    }
+    sections.push_back(std::move(measured));
+    if (follows_others) sections.front().set("stonewall", 1);
+    std::string text;
+    for (const Section& section : sections) text += section.text();
     return text;
 }
 
@@ -249,14 +264,13 @@ std::string job_text(const DistinctTrial& trial, const Scenario& scenario) {
     if (!scenario.cpus.empty()) text += fmt::format("cpus_allowed={}\n", format_cpu_list(scenario.cpus));
 
     const WritePhase write = write_phase(*trial.workload);
+    std::vector<Section> company = company_sections(company_plan(*trial.workload), stem);
+    if (!reads)
+        return text + measured_text(write_section(write, stem), write.pattern, std::move(company), false);
+    const ReadPhase read = read_phase(*trial.workload);
     text += write_section(write, stem).text();
-    if (reads) {
-        const ReadPhase read = read_phase(*trial.workload);
-        if (read.cache == Cache::warm) text += warm_up_section(write, stem).text();
-        text += read_section(read, stem).text();
-    }
-    const Pattern measured = reads ? read_phase(*trial.workload).pattern : write.pattern;
-    return text + "unlink=1\n" + company_text(company_plan(*trial.workload), measured, stem);
+    if (read.cache == Cache::warm) text += warm_up_section(write, stem).text();
+    return text + measured_text(read_section(read, stem), read.pattern, std::move(company), true);
 }
 
 }  // namespace
