@@ -74,6 +74,21 @@ TEST_CASE_METHOD(Workbench, "fio releases the company before the phase that ends
     CHECK(names_in(target).empty());
 }
 
+TEST_CASE_METHOD(Workbench, "in a job with company, parallel writers all finish their files") {
+    use_tables("[[table]]\nname = 't'\nmeasure = 'read'\nbaseline = {}\nvariant = {}");
+    const Json jobs = json({"export-fio", "s.toml", "--out", "jobs", "--set", "background_writers=1", "--set",
+                            "write=parallel", "--set", "files=8", "--set", "file_size=8m"})["jobs"];
+    const Outcome outcome = Process({"fio", "--output-format=json", home / jobs[0]["path"]}, target).wait();
+    const Json groups = Json::parse(outcome.out)["jobs"];
+    std::uint64_t written = 0;
+    for (const Json& group : groups) {
+        if (group["jobname"] == "write") written += group["write"]["io_bytes"].get<std::uint64_t>();
+    }
+    CHECK(written == (64_MiB).count);
+    CHECK(groups.back()["read"]["io_bytes"] == (64_MiB).count);
+    CHECK(names_in(target).empty());
+}
+
 TEST_CASE_METHOD(Workbench, "a job that fio cannot copy exactly still writes all that it reads") {
     use_tables("[[table]]\nname = 't'\nmeasure = 'read'\nbaseline = {}\nvariant = {}");
     const Words keys =

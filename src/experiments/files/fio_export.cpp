@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "fsshare/base/encoding.hpp"
 #include "fsshare/base/error.hpp"
@@ -216,6 +217,19 @@ std::string measured_text(Section measured, const Pattern& pattern, std::vector<
     return text;
 }
 
+/// `exitall` holds for the whole file, so the first writer to end would stop the others of its group.
+std::string writers_in_own_groups(WritePhase phase, const std::string& stem) {
+    const std::uint64_t files = std::exchange(phase.pattern.files, 1);
+    std::string text;
+    for (std::uint64_t file = 0; file < files; ++file) {
+        Section section = write_section(phase, stem);
+        section.set("filename", stem + std::to_string(file));
+        section.set("new_group", 1);
+        text += section.text();
+    }
+    return text;
+}
+
 struct DistinctTrial {
     const Workload* workload;
     const Table* table;
@@ -268,7 +282,9 @@ std::string job_text(const DistinctTrial& trial, const Scenario& scenario) {
     if (!reads)
         return text + measured_text(write_section(write, stem), write.pattern, std::move(company), false);
     const ReadPhase read = read_phase(*trial.workload);
-    text += write_section(write, stem).text();
+    text += write.pattern.sharing == Sharing::parallel && !company.empty()
+                ? writers_in_own_groups(write, stem)
+                : write_section(write, stem).text();
     if (read.cache == Cache::warm) text += warm_up_section(write, stem).text();
     return text + measured_text(read_section(read, stem), read.pattern, std::move(company), true);
 }
