@@ -34,8 +34,12 @@ std::string worst_directories(const LayoutReport& report) {
     return fmt::format(" Most is lost in {}.", listed(names, "and"));
 }
 
-/// ext lists a directory by a hash of the names, whatever order they were made in.
 std::string what_a_copy_mends(const LayoutReport& report) {
+    if (free_space_would_cut_up_a_copy(report)) {
+        return "A copy that is made in name order mends that, but only on another file system, as the free "
+               "space of this one is too scattered.";
+    }
+    // ext lists a directory by a hash of the names, whatever order they were made in.
     const std::vector<Volume>& volumes = report.layout.volumes;
     const auto hashing =
         std::ranges::find_if(volumes, [](const Volume& volume) { return volume.type.starts_with("ext"); });
@@ -51,11 +55,6 @@ std::string what_a_copy_mends(const LayoutReport& report) {
 
 std::string advice_on_a_copy(const LayoutReport& report) {
     if (const std::optional<std::string> reason = reason_against_a_copy(report)) return *reason;
-    if (free_space_would_cut_up_a_copy(report)) {
-        return "A copy that is made in name order mends that, but only on another file system, as the free "
-               "space of this one is too scattered. " +
-               lack_of_a_command(report).value_or("The command is below.");
-    }
     return what_a_copy_mends(report) + " " + lack_of_a_command(report).value_or("The command is below.");
 }
 
