@@ -89,6 +89,19 @@ TEST_CASE_METHOD(Workbench, "in a job with company, parallel writers all finish 
     CHECK(names_in(target).empty());
 }
 
+TEST_CASE_METHOD(Workbench,
+                 "a job's advice on a directory for each file works for parallel writers with company") {
+    use_tables("[[table]]\nname = 't'\nmeasure = 'read'\nbaseline = {}\nvariant = {}");
+    const Json jobs = json({"export-fio", "s.toml", "--out", "jobs", "--set", "background_writers=1", "--set",
+                            "write=parallel", "--set", "files=2", "--set", "file_size=1m", "--set",
+                            "directories=per_file"})["jobs"];
+    const std::string job = home / jobs[0]["path"];
+    must_run({"sed", "-i", "s|^filename_format=.*|&/data|", job});
+    const Outcome outcome = Process({"fio", "--output-format=json", job}, target).wait();
+    REQUIRE(outcome.status == 0);
+    CHECK(Json::parse(outcome.out)["jobs"].back()["read"]["io_bytes"] == (2_MiB).count);
+}
+
 TEST_CASE_METHOD(Workbench, "a job that fio cannot copy exactly still writes all that it reads") {
     use_tables("[[table]]\nname = 't'\nmeasure = 'read'\nbaseline = {}\nvariant = {}");
     const Words keys =

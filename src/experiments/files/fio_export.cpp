@@ -43,7 +43,7 @@ public:
         const std::uint64_t turns_in_block = calls_in_block + (pattern.flush_each_block ? 1 : 0);
         const std::uint64_t blocks =
             pattern.sharing == Sharing::interleaved ? 1 : units_covering(pattern.file_size, pattern.block);
-        set("filename_format", stem + (parallel ? "$jobnum" : "$filenum"));
+        name_files(stem + (parallel ? "$jobnum" : "$filenum"));
         set(parallel ? "numjobs" : "nrfiles", pattern.files);
         // A write rounds up, so that whatever reads the files finds all their bytes.
         set("filesize",
@@ -86,15 +86,17 @@ public:
     }
 
     void rename(const char* name) { name_ = name; }
+    void name_files(std::string format) { files_ = std::move(format); }
 
     void differs(const std::string& how) { differences_ += comment("Differs: " + how); }
 
     [[nodiscard]] std::string text() const {
-        return fmt::format("\n[{}]\n{}{}", name_, differences_, options_);
+        return fmt::format("\n[{}]\n{}filename_format={}\n{}", name_, differences_, files_, options_);
     }
 
 private:
     std::string name_;
+    std::string files_;
     std::string options_;
     std::string differences_;
 };
@@ -223,7 +225,7 @@ std::string writers_in_own_groups(WritePhase phase, const std::string& stem) {
     std::string text;
     for (std::uint64_t file = 0; file < files; ++file) {
         Section section = write_section(phase, stem);
-        section.set("filename", stem + std::to_string(file));
+        section.name_files(stem + std::to_string(file));
         section.set("new_group", 1);
         text += section.text();
     }
