@@ -153,7 +153,7 @@ TEST_CASE_METHOD(Workbench, "the copy keeps within its limit where every file ge
                                  : DiskOptions{.type = "xfs", .mebibytes = 2000});
     const std::string tree = disk.path() + "/tree";
     write_scattered(tree, 200);
-    if (!has_clusters) must_run({"xfs_io", "-c", "extsize 4m", tree});
+    if (!has_clusters) must_run({"xfs_io", "-c", "extsize 4m", disk.path()});
     const Json measured = json({"layout", tree, "--measure"})["measured"];
     CHECK(measured["sampled"] == true);
     CHECK((measured["files"] > 20 && measured["files"] <= 100));
@@ -161,8 +161,20 @@ TEST_CASE_METHOD(Workbench, "the copy keeps within its limit where every file ge
 
     must_run({"fallocate", "-l", "1800M", disk.path() + "/filler"});
     CHECK_THAT(expect(2, {"layout", tree, "--measure"}).err, has("for a copy, but"));
-    must_run({"xfs_io", "-c", "extsize 64m", tree});
+    must_run({"xfs_io", "-c", "extsize 64m", disk.path()});
     CHECK_THAT(expect(2, {"layout", tree, "--measure"}).err, has("at most 400 MiB"));
+}
+
+TEST_CASE_METHOD(Workbench,
+                 "the measured copy of a tree lacks the tree's own hint, as the advised one does") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const Disk disk({.type = "xfs"});
+    const std::string tree = disk.path() + "/tree";
+    write_scattered(tree, 200);
+    must_run({"xfs_io", "-c", "extsize 4m", tree});
+    // With the hint, these copies would need 800 MiB.
+    const Json measured = json({"layout", tree, "--measure"})["measured"];
+    CHECK((measured["sampled"] == false && measured["files"] == 200));
 }
 
 TEST_CASE_METHOD(Workbench, "a hole at the end of each file adds nothing to the copy of a sample") {

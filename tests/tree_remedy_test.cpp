@@ -41,8 +41,9 @@ struct TreeOnDisk {
         return Process({"sh", "-c", line}, disk.path()).wait();
     }
     void prepare(const std::string& line) const { REQUIRE(shell(line).status == 0); }
-    [[nodiscard]] auto shell_as(const Words& identity, const std::string& line) const {
-        return Process(Words{"setpriv"} + identity + Words{"sh", "-c", line}, disk.path()).wait();
+    [[nodiscard]] auto shell_as(const Words& identity, const std::string& line,
+                                const Words& shell = {"sh"}) const {
+        return Process(Words{"setpriv"} + identity + shell + Words{"-c", line}, disk.path()).wait();
     }
     [[nodiscard]] Json layout_of(const std::string& path) const {
         return Json::parse(
@@ -100,7 +101,8 @@ TEST_CASE("the copy of a tree goes elsewhere if it would not work beside it") {
         CHECK_THAT(tree_advice(sketch.layout), has("a fresh copy would on a fresh file system"));
         reason = "too scattered";
     }
-    CHECK_THAT(tree_advice(sketch.layout), has(reason) && has("to=/NEW/DIR") && !has("$PWD"));
+    CHECK_THAT(tree_advice(sketch.layout),
+               has(reason) && has("to=/NEW/DIR") && has("as private as") && !has("$PWD"));
 }
 
 TEST_CASE("a tree gets no command where its copy might not help, or not be whole") {
@@ -118,6 +120,10 @@ TEST_CASE("a tree gets no command where its copy might not help, or not be whole
     SECTION("a mount is inside") {
         layout.boundaries = {"d/bad/usb"};
         reason = "such as d/bad/usb";
+    }
+    SECTION("a part could not be read") {
+        layout.skipped = {{.path = "d/vault", .reason = "Permission denied"}};
+        reason = "could not read d/vault";
     }
     SECTION("an old snapshot does not know what is inside") {
         layout.knows_the_tree = false;
@@ -272,7 +278,7 @@ TEST_CASE("the room for a tree's copy is what files really get, of what is not r
         {DiskOptions{.type = "btrfs", .mebibytes = 200},
          "fallocate -l $(($(df -B1 --output=avail . | tail -1) - 9000000)) filler", "lacks the room"},
         {DiskOptions{.mkfs = {"-O", "bigalloc", "-C", "262144"}}, "true", "about 50.2 MiB"},
-        {DiskOptions{.type = "xfs"}, "xfs_io -c 'extsize 256k' .", "about 50.2 MiB"},
+        {DiskOptions{.type = "xfs"}, "xfs_io -c 'extsize 256k' .", "about 50 MiB"},
     }));
     CAPTURE(setup);
     const TreeOnDisk tree(options);
@@ -302,15 +308,64 @@ TEST_CASE("a tree's own extent size hint does not hide what a copy beside it gai
           tree.layout_of("d")["read_orders"][0]["seconds"].get<double>());
 }
 
+TEST_CASE("a narrowed snapshot gives a copy the extent size hint that a scan of that place would") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const TreeOnDisk tree({.type = "xfs"});
+    const std::string top = tree.disk.path() + "/d";
+    tree.prepare(
+        "xfs_io -c 'extsize 64k' . && mkdir d && xfs_io -c 'extsize 256k' d && "
+        "mkdir d/a d/a-b d/a/in && xfs_io -c 'extsize 0' d/a-b && mkdir d/a-b/in");
+    for (const char* directory : {"/a/in", "/a-b/in"}) write_scattered(top + directory, 10);
+    static_cast<void>(tree.bench.json({"layout", top + "/", "--sync", "--out", "s"}));
+    for (const auto& [place, unit] : std::vector<std::pair<std::string, Json>>{{"", 65536},
+                                                                               {"/a", 262144},
+                                                                               {"/a/in", 262144},
+                                                                               {"/a-b", 262144},
+                                                                               {"/a-b/in", nullptr},
+                                                                               {"/a/in/10000", nullptr}}) {
+        CAPTURE(place);
+        const Json narrowed = tree.bench.json({"report", "s", top + place});
+        CHECK(narrowed["volumes"][0].at("space_unit") == unit);
+        CHECK(tree.layout_of(top + place)["volumes"][0].at("space_unit") == unit);
+    }
+}
+
+TEST_CASE("a directory counts once in the space of a copy") {
+    Sketch sketch;
+    for (const char* path : {"d/a", "d/b/f", "d/c", "d/d/f", "d/e"}) sketch.add(path, {at(0, 100, 2)});
+    CHECK(space_of_a_copy(sketch.layout) == fs_block * (5 * 2 + 3));
+}
+
+TEST_CASE("files of one size are not taken for clusters") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const TreeOnDisk tree({.mkfs = {"-b", "4096"}});
+    tree.prepare("mkdir -p d/a d/b && head -c 512K /dev/zero | tee d/a/f > d/b/f");
+    CHECK(tree.layout_of(GENERATE("d", "d/a"))["volumes"][0]["space_unit"] == 4096);
+}
+
+TEST_CASE("the copy of a tree tells apart two owners who share a name") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const TreeOnDisk tree({});
+    write_scattered(tree.disk.path() + "/d", 200);
+    tree.prepare("printf 'twin:x:%d:1::/:\\n' 2001 2002 > passwd && chown 2002 d/10000");
+    const auto copied = Process({"unshare", "--mount", "sh", "-c",
+                                 "mount --bind passwd /etc/passwd && " + tree.command_for("d")},
+                                tree.disk.path())
+                            .wait();
+    CHECK(copied.status == 0);
+    CHECK(tree.shell("stat -c %u d.new/10000").out == "2002\n");
+}
+
 TEST_CASE("a copy that its owner makes keeps the group, or ends with an error") {
     SKIP_UNLESS(can_mount(), mount_reason);
     const TreeOnDisk tree({});
     write_scattered(tree.disk.path() + "/d", 200);
     tree.prepare("chown -R 1234:555 d && chmod 777 .");
     const bool is_member = GENERATE(true, false);
+    const Words shell = GENERATE(Words{"sh"}, Words{"bash", "-e", "-o", "pipefail"});
     const auto copied =
         tree.shell_as({"--reuid=1234", "--regid=100", is_member ? "--groups=555" : "--clear-groups"},
-                      tree.command_for("d"));
+                      tree.command_for("d"), shell);
     CHECK((copied.status == 0) == is_member);
     if (is_member) CHECK(tree.shell("find d.new -printf '%U:%G\\n' | uniq").out == "1234:555\n");
 }
@@ -341,4 +396,19 @@ TEST_CASE("an encrypted tree gets no command, also from a snapshot") {
         CHECK(layout.at("tree_remedy").is_null());
         CHECK_THAT(layout["findings"].dump(), has("holds encrypted files"));
     }
+}
+
+TEST_CASE("a tree with an empty encrypted directory gets no command, but its other parts do") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const TreeOnDisk tree({.mkfs = {"-O", "encrypt"}});
+    const std::string top = tree.disk.path() + "/d";
+    write_scattered(top + "/plain", 200);
+    tree.prepare(
+        R"sh(mkdir d/vault && key=$(printf %064d 7 | xfs_io -c add_enckey .) && xfs_io -c "set_encpolicy ${key##* }" d/vault)sh");
+    for (const Json& layout :
+         {tree.bench.json({"layout", top, "--out", "s"}), tree.bench.json({"report", "s"})}) {
+        CHECK(layout.at("tree_remedy").is_null());
+        CHECK_THAT(layout["findings"].dump(), has(top + "/vault is encrypted"));
+    }
+    CHECK_FALSE(tree.bench.json({"report", "s", "plain"}).at("tree_remedy").is_null());
 }

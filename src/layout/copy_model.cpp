@@ -1,6 +1,7 @@
 #include "fsshare/layout/copy_model.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 namespace fsshare {
@@ -82,11 +83,12 @@ CopyJumps jumps_in_a_copy(const Layout& layout, std::uint64_t directories) {
 
 Bytes space_of_a_copy(const Layout& layout) {
     Bytes space;
-    std::string_view last;
+    std::unordered_set<std::string_view> directories;
     for (const FileLayout& file : layout.files) {
         const Volume& volume = layout.volumes[file.volume];
-        if (std::exchange(last, directory_of(file.path)) != directory_of(file.path))
-            space += padded(volume.block, volume);
+        // An extent size hint is for the data of files only.
+        if (directories.insert(directory_of(file.path)).second)
+            space += volume.type == "xfs" ? volume.block : padded(volume.block, volume);
         space += padded(blocks_of(file, volume), volume);
     }
     return space;

@@ -76,6 +76,7 @@ public:
         }
         gather_files();
         gather_omissions();
+        gather_policies();
         order_.number(layout_.files);
         layout_.knows_the_tree = true;
         look_around();
@@ -98,12 +99,21 @@ private:
         if (is_subvolume(status, layout_.volumes[volume].type))
             layout_.boundaries.emplace_back(without_last_slash(path));
         if (S_ISREG(status.stx_mode)) named_files_.emplace_back(path, volume);
+        std::optional<Bytes> hint;
+        if (layout_.volumes[volume].type == "xfs" && S_ISDIR(status.stx_mode)) {
+            hint = root.extent_hint();
+            if (const std::optional<Bytes> above = extent_hint_beside(root, status); above || hint) {
+                layout_.hint_changes.push_back(
+                    {.path = std::string(without_last_slash(path)), .above = above, .inside = hint});
+            }
+        }
         walk(root,
              {.sync = options_.sync,
               .overlapping = layout_.roots.size() > 1,
               .volume = volume,
               .slot = {slot, slot},
               .type = layout_.volumes[volume].type,
+              .extent_hint = hint,
               .earlier = options_.earlier,
               .exclusions = options_.exclusions,
               .order = order_},
@@ -219,6 +229,16 @@ private:
     void merge_in(const std::vector<FileLayout>& sorted) {
         const auto added = layout_.files.insert(layout_.files.end(), sorted.begin(), sorted.end());
         std::ranges::inplace_merge(layout_.files, added, {}, &FileLayout::path);
+    }
+
+    void gather_policies() {
+        for (WalkResult& result : results_) {
+            std::ranges::move(result.encrypted_directories,
+                              std::back_inserter(layout_.encrypted_directories));
+            std::ranges::move(result.hint_changes, std::back_inserter(layout_.hint_changes));
+        }
+        std::ranges::sort(layout_.encrypted_directories);
+        std::ranges::sort(layout_.hint_changes, {}, &HintChange::path);
     }
 
     void gather_omissions() {

@@ -69,6 +69,16 @@ void forget_what_held_for_all(Layout& layout) {
     });
 }
 
+/// What a scan of only that place would find: the hint of the directory above it.
+void narrow_extent_hints(Layout& layout, std::string_view place) {
+    std::optional<Bytes> above;
+    for (const HintChange& change : layout.hint_changes) {
+        if (lies_at(place, change.path)) above = change.path == place ? change.above : change.inside;
+    }
+    Volume& volume = layout.volumes[layout.files.front().volume];
+    if (volume.type == "xfs") volume.space_unit = layout.files.front().path == place ? std::nullopt : above;
+}
+
 }  // namespace
 
 Exclusions::Exclusions(std::vector<std::string> patterns) : patterns_(std::move(patterns)) {
@@ -145,9 +155,12 @@ void narrow(Layout& layout, const std::string& path) {
         });
     layout.files.erase(others.begin(), others.end());
     std::erase_if(layout.skipped, [&place](const Skipped& entry) { return !lies_at(entry.path, *place); });
-    std::erase_if(layout.boundaries, [&place](const std::string& boundary) {
-        return !lies_at(boundary, without_last_slash(*place));
-    });
+    const auto lies_elsewhere = [&place](const std::string& directory) {
+        return !lies_at(directory, without_last_slash(*place));
+    };
+    std::erase_if(layout.boundaries, lies_elsewhere);
+    std::erase_if(layout.encrypted_directories, lies_elsewhere);
+    narrow_extent_hints(layout, without_last_slash(*place));
     layout.roots = {*place};
     set_surroundings(layout, std::move(candidates));
 }

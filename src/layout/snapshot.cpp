@@ -119,6 +119,7 @@ public:
         }
         if (!std::ranges::is_sorted(layout_.files, {}, &FileLayout::path)) sort_by_path(layout_.files);
         std::ranges::sort(layout_.skipped, {}, &Skipped::path);
+        std::ranges::sort(layout_.hint_changes, {}, &HintChange::path);
 
         LayoutOptions options{.model = {.seek = Seconds(json.at("model").at("seek_seconds").get<double>()),
                                         .per_second = json.at("model").at("bytes_per_second")},
@@ -158,6 +159,10 @@ private:
             list("surroundings", &SnapshotReader::add_surrounding, of_a_file),
             list("roots", &SnapshotReader::add_root, members_named({"path", "path_base64"})),
             list("boundaries", &SnapshotReader::add_boundary, members_named({"path", "path_base64"})),
+            list("encrypted_directories", &SnapshotReader::add_encrypted_directory,
+                 members_named({"path", "path_base64"})),
+            list("hint_changes", &SnapshotReader::add_hint_change,
+                 members_named({"path", "path_base64", "above", "inside"})),
             list("skipped", &SnapshotReader::add_skipped, members_named({"path", "path_base64", "reason"})),
             list("warnings", &SnapshotReader::add_warning, members_named({"code", "message"})),
             list("volumes", &SnapshotReader::add_volume,
@@ -181,6 +186,19 @@ private:
 
     void add_root(const Json& json) { layout_.roots.push_back(exact_member(json, "path")); }
     void add_boundary(const Json& json) { layout_.boundaries.push_back(exact_member(json, "path")); }
+
+    void add_encrypted_directory(const Json& json) {
+        layout_.encrypted_directories.push_back(exact_member(json, "path"));
+    }
+
+    void add_hint_change(const Json& json) {
+        const HintChange change{.path = exact_member(json, "path"),
+                                .above = optional_member<Bytes>(json, "above"),
+                                .inside = optional_member<Bytes>(json, "inside")};
+        if (change.above == Bytes{0} || change.inside == Bytes{0})
+            throw InputError("an extent size hint is 0");
+        layout_.hint_changes.push_back(change);
+    }
 
     void add_skipped(const Json& json) {
         layout_.skipped.push_back({exact_member(json, "path"), json.at("reason")});

@@ -41,6 +41,10 @@ struct Task {
     std::span<const Entry> entries;
 };
 
+bool is_encrypted(const struct statx& status) {
+    return (status.stx_attributes & STATX_ATTR_ENCRYPTED) != 0;
+}
+
 class Walker {
 public:
     Walker(const File& directory, const struct statx& root, const WalkOptions& options,
@@ -70,8 +74,8 @@ public:
         // btrfs rounds inline data up to a block.
         if (extents_.size() == 1 && extents_.front().has(Extent::inline_data)) {
             extents_.front().length = std::min(extents_.front().length, Bytes{status.stx_size});
-        } else if (counts_blocks_exactly_) {
-            result_.sector_bits |= status.stx_blocks;
+        } else {
+            note_space(status);
         }
         const FileLayout* const earlier =
             options_.earlier != nullptr ? options_.earlier->find_file(path) : nullptr;
@@ -89,6 +93,10 @@ public:
         } else {
             result_.files.push_back(file);
         }
+    }
+
+    void note_space(const struct statx& status) {
+        if (counts_blocks_exactly_) result_.sector_bits |= status.stx_blocks;
     }
 
     void list(const File& opened, std::shared_ptr<const WalkedDirectory> directory, Position slot) {
@@ -139,7 +147,7 @@ private:
 
     [[nodiscard]] std::uint8_t traits_of(int descriptor, const struct statx& status) const {
         unsigned traits = status.stx_nlink > 1 ? FileLayout::hard_linked : 0;
-        if ((status.stx_attributes & STATX_ATTR_ENCRYPTED) != 0) traits |= FileLayout::encrypted;
+        if (is_encrypted(status)) traits |= FileLayout::encrypted;
         if (extents_.size() > 1) traits |= traits_from_flags(descriptor, options_.type);
         return static_cast<std::uint8_t>(traits);
     }
@@ -206,8 +214,16 @@ private:
         if (const int error = inspect(opened.descriptor(), "", status)) return error;
         if (leaves_the_mount(status)) return 0;
         if (is_subvolume(status, options_.type)) result_.subvolumes.push_back(path_);
-        auto directory = std::make_shared<const WalkedDirectory>(WalkedDirectory{
-            .parent = listing.directory, .path = path_, .inode = status.stx_ino, .depth = depth});
+        if (is_encrypted(status)) result_.encrypted_directories.push_back(path_);
+        note_space(status);
+        const std::optional<Bytes> above = listing.directory->extent_hint;
+        const std::optional<Bytes> hint = options_.type == "xfs" ? opened.extent_hint() : std::nullopt;
+        if (hint != above) result_.hint_changes.push_back({.path = path_, .above = above, .inside = hint});
+        auto directory = std::make_shared<const WalkedDirectory>(WalkedDirectory{.parent = listing.directory,
+                                                                                 .path = path_,
+                                                                                 .inode = status.stx_ino,
+                                                                                 .depth = depth,
+                                                                                 .extent_hint = hint});
         list(opened, directory, entry.slot);
         descriptors_.descend(std::move(directory), std::move(opened));
         return 0;
@@ -249,8 +265,10 @@ void walk(const File& root, const WalkOptions& options, std::vector<WalkResult>&
     if (S_ISREG(status.stx_mode)) first.add_file(root.descriptor(), status, root.name(), options.slot);
     if (!S_ISDIR(status.stx_mode)) return;
 
+    first.note_space(status);
     first.list(root,
-               std::make_shared<const WalkedDirectory>(WalkedDirectory{.parent = {}, .path = root.name()}),
+               std::make_shared<const WalkedDirectory>(
+                   WalkedDirectory{.parent = {}, .path = root.name(), .extent_hint = options.extent_hint}),
                options.slot);
     {
         std::vector<std::jthread> helpers;

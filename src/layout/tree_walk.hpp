@@ -36,7 +36,10 @@ struct WalkResult {
     std::vector<std::string> mounts;
     /// Of btrfs. They are walked.
     std::vector<std::string> subvolumes;
-    /// On ext, the bitwise or of the files' counts of sectors.
+    std::vector<std::string> encrypted_directories;
+    /// Below the root.
+    std::vector<HintChange> hint_changes;
+    /// On ext, the bitwise or of the files' and directories' counts of sectors.
     std::uint64_t sector_bits = 0;
     bool has_exclusions = false;
 };
@@ -52,6 +55,8 @@ struct WalkOptions {
     std::optional<std::size_t> only_files = {};
     /// The file system's, as in `ext4`.
     std::string type = {};
+    /// The root's own.
+    std::optional<Bytes> extent_hint = {};
     /// As in `ScanOptions`.
     const Layout* earlier = nullptr;
     const Exclusions& exclusions;

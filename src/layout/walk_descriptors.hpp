@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,6 +18,7 @@ struct WalkedDirectory {
     std::string path;
     std::uint64_t inode = 0;
     std::size_t depth = 0;
+    std::optional<Bytes> extent_hint = {};
 };
 
 /// Gives this thread a copy of the process's descriptors, if it may have one. Threads that share them wait

@@ -49,7 +49,7 @@ struct Volume {
     /// What new files may take. Reserves count as free space, but not here.
     std::optional<Bytes> available = {};
     /// A copy's files would lie at multiples of it. On XFS, an extent size hint. On a mounted ext, where no
-    /// call tells of bigalloc's clusters, the largest power of two that divides every scanned file's space.
+    /// call tells of bigalloc's clusters, the largest power of two that divides the space of all it scanned.
     std::optional<Bytes> space_unit = {};
 
     /// True if that is unknown.
@@ -121,6 +121,13 @@ struct Skipped {
     std::string reason;
 };
 
+/// A directory on XFS whose extent size hint is not its parent's, or a root at which either has one.
+struct HintChange {
+    std::string path;
+    std::optional<Bytes> above;
+    std::optional<Bytes> inside;
+};
+
 /// Reading files as they lie, against reading a fresh copy.
 struct MeasuredCost {
     std::optional<double> ratio = {};
@@ -158,6 +165,10 @@ struct Layout {
     bool has_mount_point = false;
     /// The mounts inside the trees, and the btrfs subvolumes in them or at their roots. Sorted.
     std::vector<std::string> boundaries = {};
+    /// Those below the roots that have an fscrypt policy. Sorted.
+    std::vector<std::string> encrypted_directories = {};
+    /// Sorted by path. They give the `space_unit` of any part of the trees.
+    std::vector<HintChange> hint_changes = {};
     /// Files that were not asked for, but lie next to pieces of those that were. They are in no figure.
     std::vector<FileLayout> surroundings = {};
     std::optional<MeasuredCost> measured = {};

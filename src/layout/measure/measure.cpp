@@ -41,11 +41,22 @@ std::optional<File> open_untouched(const FileLayout& file, std::string& reason) 
     return std::nullopt;
 }
 
-OpenSample open_sample(const Sample& sample) {
+/// A tree's copy is made beside it, where the tree's own hints do not reach. A file's copy is made inside.
+std::optional<Bytes> extent_hint_of_a_copy(const Layout& layout) {
+    const Volume& volume = layout.volumes.front();
+    const auto is_file = [&layout](const std::string& root) { return layout.find_file(root) != nullptr; };
+    if (volume.type != "xfs" || std::ranges::any_of(layout.roots, is_file)) return std::nullopt;
+    return volume.space_unit.value_or(Bytes{0});
+}
+
+OpenSample open_sample(const Sample& sample, const Layout& layout) {
     // The files, their copies, and one of those two sets again during a trial.
     require_open_files(sample.files.size() * 3, "--measure on " + counted(sample.files.size(), "file"),
                        "files");
-    OpenSample open{.files = {}, .stretches = {}, .is_whole = sample.is_whole};
+    OpenSample open{.files = {},
+                    .stretches = {},
+                    .is_whole = sample.is_whole,
+                    .extent_hint = extent_hint_of_a_copy(layout)};
     std::vector<std::optional<std::size_t>> indices;
     std::string reason;
     for (const FileLayout* file : sample.files) {
@@ -102,7 +113,7 @@ void shrink_to_fit(OpenSample& open, const Layout& layout, Seed seed, const Plac
                 exact_size(most_space), place.directory().name(), rounded_size(space_for_copy(open, place))));
         }
         open.files.clear();
-        open = open_sample(smaller);
+        open = open_sample(smaller, layout);
     }
 }
 
@@ -173,7 +184,7 @@ void measure_against_a_copy(Layout& layout, Listener& listener) {
     if (sample.files.empty()) throw InputError("--measure has nothing to read, as no file holds any data");
 
     catch_stop_signals();
-    OpenSample open = open_sample(sample);
+    OpenSample open = open_sample(sample, layout);
     const Place place(directory_for_copy(layout, *sample.files.front()));
     shrink_to_fit(open, layout, Seed(scenario.seed), place);
     if (open.omission) layout.warnings.push_back(*open.omission);

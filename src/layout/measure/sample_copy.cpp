@@ -21,7 +21,7 @@ namespace {
 constexpr Bytes most_unplaced = 16_MiB;
 
 /// Beside its original, as a file's directory decides where it goes, and so how tidy a real copy can be.
-File new_copy(const File& original, const File& otherwise) {
+File unnamed_beside(const File& original, const File& otherwise) {
     try {
         return File::open(std::string(directory_of(original.name())), unnamed_file, 0600);
     } catch (const SystemError&) {
@@ -29,15 +29,22 @@ File new_copy(const File& original, const File& otherwise) {
     }
 }
 
+File new_copy(const File& original, const File& otherwise, std::optional<Bytes> extent_hint) {
+    File copy = unnamed_beside(original, otherwise);
+    if (extent_hint && *extent_hint != copy.extent_hint().value_or(Bytes{0}))
+        copy.set_extent_hint(*extent_hint);
+    return copy;
+}
+
 Bytes end_of(const Stretch& stretch, const CopyOptions& options) {
     return stretch.offset + stretch.size + (stretch.is_cut ? options.reach : Bytes{0});
 }
 
 /// More than a block with XFS's extent size hints, which a directory hands down, and with ext4's bigalloc.
-Bytes allocation_unit_beside(const File& original, const File& otherwise) {
+Bytes allocation_unit_beside(const File& original, const File& otherwise, std::optional<Bytes> extent_hint) {
     const Bytes block = room_in(otherwise).block;
     try {
-        const File probe = new_copy(original, otherwise);
+        const File probe = new_copy(original, otherwise, extent_hint);
         if (const std::optional<Bytes> hint = probe.extent_hint()) return *hint;
         probe.write("x");
         return std::max(block, sector * static_cast<std::uint64_t>(probe.status().st_blocks));
@@ -48,12 +55,12 @@ Bytes allocation_unit_beside(const File& original, const File& otherwise) {
 
 class CopyWriter {
 public:
-    CopyWriter(const File& directory, const CopyOptions& options)
-        : directory_(directory), options_(options) {}
+    CopyWriter(const File& directory, const CopyOptions& options, std::optional<Bytes> extent_hint)
+        : directory_(directory), options_(options), extent_hint_(extent_hint) {}
 
     void add(const File& original, std::span<const Stretch> stretches) {
         const std::string name = "the copy of " + original.name();
-        File copy = new_copy(original, directory_);
+        File copy = new_copy(original, directory_, extent_hint_);
         copy.call_it(name);
         if (options_.sets_length_first) {
             copy.resize(std::min(end_of(stretches.back(), options_),
@@ -98,6 +105,7 @@ private:
     Pinned pinned_;
     const File& directory_;
     const CopyOptions& options_;
+    std::optional<Bytes> extent_hint_;
     Mapping buffer_{call_size};
     std::vector<File> copies_;
     std::size_t placed_ = 0;
@@ -121,7 +129,8 @@ Bytes space_of_copy(const OpenSample& sample, const File& directory, const CopyO
     Bytes space;
     for (std::size_t file = 0; file < sample.files.size(); ++file) {
         Bytes& unit = units[directory_of(sample.files[file].name())];
-        if (unit == Bytes{0}) unit = allocation_unit_beside(sample.files[file], directory);
+        if (unit == Bytes{0})
+            unit = allocation_unit_beside(sample.files[file], directory, sample.extent_hint);
         Bytes covered;
         for (const Stretch& stretch : std::ranges::equal_range(sample.stretches, file, {}, &Stretch::file)) {
             const Bytes start = std::max(covered, stretch.offset - stretch.offset % unit);
@@ -134,7 +143,7 @@ Bytes space_of_copy(const OpenSample& sample, const File& directory, const CopyO
 }
 
 std::vector<File> write_copy(const OpenSample& sample, const File& directory, const CopyOptions& options) {
-    CopyWriter writer(directory, options);
+    CopyWriter writer(directory, options, sample.extent_hint);
     for (std::size_t file = 0; file < sample.files.size(); ++file)
         writer.add(sample.files[file], std::ranges::equal_range(sample.stretches, file, {}, &Stretch::file));
     return writer.finish();

@@ -16,6 +16,8 @@ struct OpenSample {
     bool is_whole = true;
     /// Of the files that could not be opened.
     std::optional<Note> omission = {};
+    /// What the copies get instead of the extent size hint of their directories; 0 for none.
+    std::optional<Bytes> extent_hint = {};
 };
 
 /// As cat and cp read.

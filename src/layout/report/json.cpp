@@ -54,8 +54,14 @@ public:
         json_.value("knows_the_tree", layout_.knows_the_tree);
         json_.value("has_exclusions", layout_.has_exclusions);
         json_.value("has_mount_point", layout_.has_mount_point);
-        json_.objects("boundaries", layout_.boundaries,
-                      [this](const std::string& path) { json_.path("path", path); });
+        const auto write_path = [this](const std::string& path) { json_.path("path", path); };
+        json_.objects("boundaries", layout_.boundaries, write_path);
+        json_.objects("encrypted_directories", layout_.encrypted_directories, write_path);
+        json_.objects("hint_changes", layout_.hint_changes, [this](const HintChange& change) {
+            json_.path("path", change.path);
+            json_.value("above", change.above);
+            json_.value("inside", change.inside);
+        });
         json_.objects("surroundings", layout_.surroundings, [this](const FileLayout& file) {
             json_.path("path", file.path);
             json_.value("size", file.size);

@@ -38,8 +38,9 @@ std::string copy_command(std::string_view root, std::string_view to, bool as_sub
         as_subvolume ? R"(btrfs subvolume create "$to" && chmod 700 "$to")" : R"(mkdir -m 700 "$to")",
         // An ACL from the new parent would pass to every file, and let more people read them.
         R"(case $(ls -ld "$to") in ??????????+*) setfacl -b "$to"; esac)",
-        // tar only warns of an ACL that it cannot set, so anything that it says is a failure.
-        R"(tar --sort=name --one-file-system --xattrs -Scf - . | (cd "$to" && ! tar --same-owner --warning=no-timestamp --xattrs-include='*' -xpf - 2>&1 | grep .))",
+        // tar only warns of an ACL that it cannot set, so anything that it says is a failure. Its status
+        // becomes text too, or the ! would turn it into success under pipefail.
+        R"(tar --sort=name --one-file-system --numeric-owner --xattrs -Scf - . | (cd "$to" && ! (tar --same-owner --warning=no-timestamp --xattrs-include='*' -xpf - 2>&1 || echo failed) | grep .))",
         R"(sync -f "$to")",
         // A pipe hides the first tar's failure, and tar leaves some things out without failing.
         R"(diff -rq --no-dereference . "$to")"};
@@ -49,11 +50,10 @@ std::string copy_command(std::string_view root, std::string_view to, bool as_sub
 std::vector<std::string> cautions_about_a_copy(const LayoutReport& report, bool is_beside) {
     const Layout& layout = report.layout;
     std::vector<std::string> cautions;
-    if (!layout.skipped.empty()) {
-        cautions.push_back(
-            fmt::format("The scan could not read everything, such as {}. If the command cannot either, it "
-                        "ends with an error, and the copy is not whole.",
-                        layout.skipped.front().path));
+    if (!is_beside) {
+        cautions.emplace_back(
+            "Choose a place that is as private as this one. The copy is not guarded by the directories above "
+            "the tree, nor by any encryption of its disk.");
     }
     if (any_file_is(FileLayout::hard_linked, layout))
         cautions.emplace_back("Hard links from outside the tree would keep the old files.");
@@ -91,6 +91,17 @@ std::optional<std::string> lack_of_a_command(const LayoutReport& report) {
     if (any_file_is(FileLayout::encrypted, layout)) {
         return "But it holds encrypted files, and a copy is encrypted only inside an encrypted directory, so "
                "no command is given.";
+    }
+    if (!layout.encrypted_directories.empty()) {
+        return fmt::format("But {} is encrypted, and its copy would not be, so no command is given.",
+                           layout.encrypted_directories.front());
+    }
+    // It may hide a mount, or be encrypted.
+    if (!layout.skipped.empty()) {
+        return fmt::format(
+            "But the scan could not read {}, so it cannot tell whether a copy would be safe. For a command, "
+            "scan again once all of the tree can be read.",
+            layout.skipped.front().path);
     }
     const std::string_view root = without_last_slash(layout.roots.front());
     const auto inner =
