@@ -1,6 +1,7 @@
 // What `layout` advises for a scattered tree, and what its command does on each file system.
 
 #include "fsshare/layout/report/output.hpp"
+#include "fsshare/layout/selection.hpp"
 #include "fsshare/render/text_writer.hpp"
 #include "support/disk.hpp"
 #include "support/layouts.hpp"
@@ -93,7 +94,7 @@ TEST_CASE("the copy of a tree goes elsewhere if it would not work beside it") {
     SECTION("each file takes a cluster") {
         volume.available = 10_MiB;
         volume.space_unit = 64_KiB;
-        CHECK_THAT(tree_advice(sketch.layout), has("about 12.6 MiB of free space"));
+        CHECK_THAT(tree_advice(sketch.layout), has("about 12.7 MiB of free space"));
     }
     SECTION("the free space would cut it up") {
         FreeSpace& free = volume.free_space.emplace();
@@ -124,6 +125,16 @@ TEST_CASE("a tree gets no command where its copy might not help, or not be whole
     SECTION("a part could not be read") {
         layout.skipped = {{.path = "d/vault", .reason = "Permission denied"}};
         reason = "could not read d/vault";
+    }
+    SECTION("the part that could not be read is excluded") {
+        layout.skipped = {{.path = "d/vault", .reason = "Permission denied"}};
+        exclude(layout, Exclusions({"vault"}));
+        reason = "Scan without --exclude";
+    }
+    SECTION("the directory above several was not scanned") {
+        layout.roots = {"d/bad", "d/good"};
+        narrow(layout, "d");
+        reason = "scan one directory";
     }
     SECTION("an old snapshot does not know what is inside") {
         layout.knows_the_tree = false;
@@ -328,6 +339,42 @@ TEST_CASE("a narrowed snapshot gives a copy the extent size hint that a scan of 
         CHECK(narrowed["volumes"][0].at("space_unit") == unit);
         CHECK(tree.layout_of(top + place)["volumes"][0].at("space_unit") == unit);
     }
+}
+
+TEST_CASE("a snapshot that lists no changes of the hint keeps its hint when it is narrowed") {
+    Sketch sketch = half_scattered_tree();
+    sketch.layout.volumes[0].type = "xfs";
+    sketch.layout.volumes[0].space_unit = 256_KiB;
+    narrow(sketch.layout, GENERATE(".", "bad"));
+    CHECK(sketch.layout.volumes[0].space_unit == 256_KiB);
+}
+
+TEST_CASE("a mount inside a tree does not take that tree's extent size hint") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const TreeOnDisk outer({.type = "xfs"});
+    const TreeOnDisk inner({.type = "xfs"});
+    const std::string top = outer.disk.path();
+    outer.prepare("xfs_io -c 'extsize 256k' . && mkdir d");
+    write_scattered(inner.disk.path() + "/in", 2);
+    must_run(Words{"unshare", "--mount", "sh", "-c", R"(mount --bind "$1" "$2" && shift 2 && "$@")", "sh",
+                   inner.disk.path(), top + "/d"} +
+             outer.bench.command({"layout", top, top + "/d", "--out", top + "/s"}));
+    const Json narrowed = outer.bench.json({"report", top + "/s", top + "/d/in"});
+    CHECK(narrowed["volumes"].at(1).at("space_unit").is_null());
+}
+
+TEST_CASE("a path above a snapshot's root gets the command for that root only") {
+    Sketch sketch = half_scattered_tree();
+    sketch.layout.roots = {"d/bad", "elsewhere"};
+    sketch.layout.files.resize(100);
+    narrow(sketch.layout, "d");
+    CHECK_THAT(tree_advice(sketch.layout), has("(cd -P ./d/bad && "));
+}
+
+TEST_CASE("the space of a copy counts directories that hold only directories, up to the root") {
+    Sketch sketch("/srv/d/");
+    for (const char* path : {"/srv/d/a/v1/f", "/srv/d/a/v2/f"}) sketch.add(path, {at(0, 100, 2)});
+    CHECK(space_of_a_copy(sketch.layout) == fs_block * (2 * 2 + 4));
 }
 
 TEST_CASE("a directory counts once in the space of a copy") {

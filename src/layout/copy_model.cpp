@@ -82,13 +82,17 @@ CopyJumps jumps_in_a_copy(const Layout& layout, std::uint64_t directories) {
 }
 
 Bytes space_of_a_copy(const Layout& layout) {
+    const std::string_view root = without_last_slash(layout.roots.front());
     Bytes space;
     std::unordered_set<std::string_view> directories;
     for (const FileLayout& file : layout.files) {
         const Volume& volume = layout.volumes[file.volume];
-        // An extent size hint is for the data of files only.
-        if (directories.insert(directory_of(file.path)).second)
+        for (std::string_view above = directory_of(file.path); directories.insert(above).second;
+             above = directory_of(above)) {
+            // An extent size hint is for the data of files only.
             space += volume.type == "xfs" ? volume.block : padded(volume.block, volume);
+            if (above.size() <= root.size()) break;
+        }
         space += padded(blocks_of(file, volume), volume);
     }
     return space;

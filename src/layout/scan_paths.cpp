@@ -102,10 +102,9 @@ private:
         std::optional<Bytes> hint;
         if (layout_.volumes[volume].type == "xfs" && S_ISDIR(status.stx_mode)) {
             hint = root.extent_hint();
-            if (const std::optional<Bytes> above = extent_hint_beside(root, status); above || hint) {
-                layout_.hint_changes.push_back(
-                    {.path = std::string(without_last_slash(path)), .above = above, .inside = hint});
-            }
+            layout_.hint_changes.push_back({.path = std::string(without_last_slash(path)),
+                                            .above = extent_hint_beside(root, status),
+                                            .inside = hint});
         }
         walk(root,
              {.sync = options_.sync,

@@ -71,12 +71,28 @@ void forget_what_held_for_all(Layout& layout) {
 
 /// What a scan of only that place would find: the hint of the directory above it.
 void narrow_extent_hints(Layout& layout, std::string_view place) {
-    std::optional<Bytes> above;
+    Volume& volume = layout.volumes[layout.files.front().volume];
+    std::optional<Bytes> above = volume.space_unit;  // all that a snapshot without the changes knows
     for (const HintChange& change : layout.hint_changes) {
         if (lies_at(place, change.path)) above = change.path == place ? change.above : change.inside;
     }
-    Volume& volume = layout.volumes[layout.files.front().volume];
     if (volume.type == "xfs") volume.space_unit = layout.files.front().path == place ? std::nullopt : above;
+}
+
+/// A place above the roots was not scanned whole, so it stands for the roots below it.
+void narrow_roots(Layout& layout, const std::string& place) {
+    const auto holds_it = [&place](const std::string& root) {
+        return lies_at(place, without_last_slash(root));
+    };
+    if (std::ranges::none_of(layout.roots, holds_it)) {
+        std::erase_if(layout.roots, [&place](const std::string& root) { return !lies_at(root, place); });
+        return;
+    }
+    layout.has_mount_point =
+        layout.has_mount_point && std::ranges::any_of(layout.roots, [&place](const std::string& root) {
+            return without_last_slash(root) == without_last_slash(place);
+        });
+    layout.roots = {place};
 }
 
 }  // namespace
@@ -111,9 +127,10 @@ void exclude(Layout& layout, const Exclusions& exclusions) {
         if (excluded && file.has(FileLayout::hard_linked)) ++linked;
         return excluded;
     });
-    std::erase_if(layout.skipped, [&filter](const Skipped& entry) { return filter.excludes(entry.path); });
+    const std::size_t unread = std::erase_if(
+        layout.skipped, [&filter](const Skipped& entry) { return filter.excludes(entry.path); });
+    if (removed + unread > 0) layout.has_exclusions = true;
     if (removed == 0) return;
-    layout.has_exclusions = true;
     forget_what_held_for_all(layout);
     warn_of_hard_links(layout, linked);
 }
@@ -149,10 +166,6 @@ void narrow(Layout& layout, const std::string& path) {
     warn_of_hard_links(
         layout, static_cast<std::size_t>(std::ranges::count_if(
                     others, [](const FileLayout& file) { return file.has(FileLayout::hard_linked); })));
-    layout.has_mount_point =
-        layout.has_mount_point && std::ranges::any_of(layout.roots, [&place](const std::string& root) {
-            return without_last_slash(root) == without_last_slash(*place);
-        });
     layout.files.erase(others.begin(), others.end());
     std::erase_if(layout.skipped, [&place](const Skipped& entry) { return !lies_at(entry.path, *place); });
     const auto lies_elsewhere = [&place](const std::string& directory) {
@@ -160,8 +173,8 @@ void narrow(Layout& layout, const std::string& path) {
     };
     std::erase_if(layout.boundaries, lies_elsewhere);
     std::erase_if(layout.encrypted_directories, lies_elsewhere);
-    narrow_extent_hints(layout, without_last_slash(*place));
-    layout.roots = {*place};
+    narrow_roots(layout, *place);
+    if (layout.roots.size() == 1) narrow_extent_hints(layout, without_last_slash(layout.roots.front()));
     set_surroundings(layout, std::move(candidates));
 }
 

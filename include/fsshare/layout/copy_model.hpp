@@ -21,6 +21,7 @@ struct CopyJumps {
 /// `directories` counts those that hold files.
 [[nodiscard]] CopyJumps jumps_in_a_copy(const Layout& layout, std::uint64_t directories);
 
+/// For a layout with one root.
 /// What the files have now, each rounded up to its volume's unit, and the least that their directories take.
 [[nodiscard]] Bytes space_of_a_copy(const Layout& layout);
 /// For passing over the rest of each file's last unit.

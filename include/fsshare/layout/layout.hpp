@@ -121,7 +121,7 @@ struct Skipped {
     std::string reason;
 };
 
-/// A directory on XFS whose extent size hint is not its parent's, or a root at which either has one.
+/// A directory on XFS that is a root, or whose extent size hint is not its parent's.
 struct HintChange {
     std::string path;
     std::optional<Bytes> above;
