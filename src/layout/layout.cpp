@@ -5,7 +5,8 @@
 
 namespace fsshare {
 
-struct Arena::Memory {
+// Aligned so that two threads never write to one pair of cache lines.
+struct alignas(128) Arena::Memory {
     std::pmr::monotonic_buffer_resource resource{(64_KiB).count};
 
     template <typename Item>

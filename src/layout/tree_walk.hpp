@@ -20,8 +20,8 @@ struct FileIdentity {
     friend auto operator<=>(const FileIdentity&, const FileIdentity&) = default;
 };
 
-/// What one thread found.
-struct WalkResult {
+/// What one thread found. Aligned so that two threads never write to one pair of cache lines.
+struct alignas(128) WalkResult {
     struct Linked {
         FileIdentity identity;
         FileLayout file;

@@ -1,6 +1,7 @@
 #include "walk_descriptors.hpp"
 
 #include <sched.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -32,7 +33,11 @@ bool unshare_descriptors() {
 
 }  // namespace
 
-OwnDescriptors::OwnDescriptors() : has_copies_(unshare_descriptors()) {}
+OwnDescriptors::OwnDescriptors() : has_copies_(unshare_descriptors()) {
+    // Every open file counts a reference to its thread's credentials. Setting a flag to the value that it has
+    // changes no right, but gives this thread a copy, so that the threads do not contend for one count.
+    ::prctl(PR_SET_KEEPCAPS, static_cast<long>(::prctl(PR_GET_KEEPCAPS)));
+}
 
 OwnDescriptors::~OwnDescriptors() {
     if (has_copies_) ::close_range(STDERR_FILENO + 1, ~0U, 0);
