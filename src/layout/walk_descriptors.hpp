@@ -23,6 +23,7 @@ struct WalkedDirectory {
 
 /// Gives this thread a copy of the process's descriptors, if it may have one. Threads that share them wait
 /// for each other at every open and close, and their files do not get neighbouring numbers.
+/// It gets a copy of the credentials too.
 class OwnDescriptors {
 public:
     OwnDescriptors();
