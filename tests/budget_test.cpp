@@ -19,26 +19,16 @@ Scenario three_groups(std::int64_t rounds, std::optional<double> limit,
     return scenario;
 }
 
-double a_second(const std::string& /*step*/) {
-    return 1;
-}
-
-bool has_flag(const CellReport& cell, const std::string& code) {
-    return std::ranges::count(cell.flags, code) > 0;
-}
-
 }  // namespace
 
-TEST_CASE("a limit that suffices cuts nothing, and the forecast is right from the first steps on") {
-    const SimulatedRun run(three_groups(10, GENERATE(std::optional<double>(), std::optional(90.0))),
+TEST_CASE("a limit that suffices cuts nothing, and the forecast is near from the first round on") {
+    const SimulatedRun run(three_groups(10, GENERATE(std::optional<double>(), std::optional(95.0))),
                            a_second);
     for (const std::size_t table : {0U, 1U, 2U}) CHECK(run.rounds(table) == 10);
-    CHECK(run.experiment.clock == Seconds(90));
-    for (const Progress& progress : run.forecasts)
-        CHECK(progress.left.has_value() == (progress.trials_done > 0));
-    for (const Progress& progress : std::span(run.forecasts).subspan(5)) {
-        REQUIRE((progress.elapsed + progress.left.value_or(Seconds{})).count() == Approx(90));
-    }
+    CHECK(run.experiment.clock == Seconds(88));
+    for (const Progress& progress : std::span(run.forecasts).subspan(30))
+        REQUIRE((progress.spent.time + progress.left.value_or(Seconds{})).count() ==
+                Approx(88).epsilon(0.35));
 }
 
 TEST_CASE("a limit is kept and shared evenly, whatever the order of the groups") {
@@ -46,36 +36,61 @@ TEST_CASE("a limit is kept and shared evenly, whatever the order of the groups")
         Scenario scenario = three_groups(100, 200);
         scenario.seed = seed;
         const SimulatedRun run(scenario, a_second);
-        CHECK(run.experiment.clock.count() == Approx(196).margin(4));
+        CHECK(run.experiment.clock.count() == Approx(198).margin(2));
         for (const std::size_t table : {0U, 1U, 2U}) {
-            CHECK(run.rounds(table) == Approx(24).margin(2));
+            CHECK(run.rounds(table) == Approx(24).margin(1));
             CHECK(has_flag(run.cell(table), "time_limit"));
         }
     }
 }
 
-TEST_CASE("no limit cuts below three rounds, or adds to fewer") {
+TEST_CASE("groups whose setups drive each other out share a limit without rebuilding for every pair") {
+    Scenario scenario = three_groups(1000, 1000);
+    scenario.tables.back() = comparing("C/x", "C/y");
+    const SimulatedRun run(
+        scenario, [](const std::string& step) { return step.size() == 1 ? 10 : 1; },
+        [](FakeExperiment& experiment) { experiment.room.reset(); });
+    CHECK(run.experiment.clock <= Seconds(1000));
+    for (const std::size_t table : {0U, 1U, 2U}) CHECK(run.rounds(table) == Approx(130).margin(25));
+}
+
+TEST_CASE("no limit drops a cell, and a hopeless one is passed by no more than that takes") {
     Scenario scenario = three_groups(10, 0.001);
     scenario.warmup = 1000;
     const SimulatedRun cut(scenario, a_second);
-    for (const std::size_t table : {0U, 1U, 2U}) CHECK(cut.rounds(table) == 3);
-    CHECK(cut.experiment.clock == Seconds(34));
-    CHECK(SimulatedRun(three_groups(2, 0.001), a_second).rounds(0) == 2);
+    for (const std::size_t table : {0U, 1U, 2U}) CHECK(cut.rounds(table) == 1);
+    CHECK(cut.experiment.clock <= Seconds(11));
 }
 
-TEST_CASE("added rounds go to the cells that need them, in balanced pairs") {
+TEST_CASE("a tight limit goes to rounds instead of the warm-up") {
+    Scenario scenario = three_groups(10, 30);
+    scenario.warmup = 5;
+    const SimulatedRun run(scenario, a_second);
+    for (const std::size_t table : {0U, 1U, 2U}) CHECK(run.rounds(table) >= 3);
+    CHECK(run.experiment.clock <= Seconds(31.5));
+}
+
+TEST_CASE("added rounds go to the cells that need them, and the run ends when all are settled") {
     Noise noise(1);
     const SimulatedRun run(three_groups(4, 1e5, 0.03), [&](const std::string& step) {
-        return noise.log_normal(step == "B/y" ? 0.2 : 0.001);
+        return noise.log_normal(step == "B/y" ? 0.2 : 0.001) * (step == "B/y" ? 1.5 : 1);
     });
     CHECK(run.rounds(0) == 4);
     CHECK(run.rounds(2) == 4);
     CHECK(run.rounds(1) > 50);
-    CHECK(run.rounds(1) % 2 == 0);
     const RatioEstimate estimate = run.cell(1).estimate.value_or(RatioEstimate{});
     CHECK(estimate.interval.value_or(Interval{}).high / estimate.ratio == Approx(1.029).margin(0.001));
     CHECK_FALSE(has_flag(run.cell(1), "imprecise"));
-    CHECK(run.experiment.most_alive == 1);
+    CHECK(run.experiment.clock < Seconds(1000));
+}
+
+TEST_CASE("a large effect needs less precision, and is not flagged for that") {
+    Noise noise(7);
+    const SimulatedRun run(three_groups(4, 1e5, 0.02), [&](const std::string& step) {
+        return noise.log_normal(0.05) * (step == "A/y" ? 13 : 1) * (step == "B/y" ? 1.5 : 1);
+    });
+    CHECK(run.rounds(0) * 4 < run.rounds(1));
+    CHECK_FALSE(has_flag(run.cell(0), "imprecise"));
 }
 
 TEST_CASE("a hopeless cell starves no other, and is flagged") {

@@ -83,31 +83,6 @@ TEST_CASE("it covers at least 90% when each of six executions falls into one of 
           }) < 0.6);
 }
 
-TEST_CASE("it covers at least 90% when precision adds rounds to the first ten") {
-    Noise noise(4);
-    const double sigma = GENERATE(0.04, 0.06);
-    std::size_t most_rounds = 0;
-    const double share = coverage(600, [&] {
-        Scenario scenario;
-        scenario.tables = {comparing("A/x", "A/y")};
-        scenario.rounds = 10;
-        scenario.precision = 0.03;
-        scenario.time_limit = Seconds(1e6);
-        const SimulatedRun run(scenario, [&](const std::string& step) {
-            return (step == "A/y" ? truth : 1) * noise.log_normal(sigma);
-        });
-        Rounds rounds;
-        for (const TrialRecord& trial : run.result.trials) {
-            (trial.trial == 0 ? rounds.baseline : rounds.variant)
-                .push_back(trial.measurements[0].time.count());
-        }
-        most_rounds = std::max(most_rounds, rounds.variant.size());
-        return rounds;
-    });
-    CHECK(share >= 0.9);
-    CHECK(most_rounds > 20);
-}
-
 TEST_CASE("the impact factor is 1 where executions do not matter, and grows with what they add") {
     Noise noise(5);
     const double between = GENERATE(0.0, 0.1);

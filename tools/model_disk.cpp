@@ -1,8 +1,15 @@
 // A hard disk whose costs are known, as the file `disk` of a FUSE mount. Put a loop device on it.
 //
-// usage: model-disk MEBIBYTES SEEK_MICROSECONDS BYTES_PER_SECOND LOG MOUNTPOINT
+// usage: model-disk MEBIBYTES SEEK_MICROSECONDS BYTES_PER_SECOND LOG [TRAIT...] MOUNTPOINT
 //
-// LOG gets a line for each request: the Unix time of its end, and the seconds that it was charged.
+//   cache=MIB           What was last read or written comes back at 550 MB/s and without a seek.
+//   cliff=MIB:MB_PER_S  Writes fall to that speed after so much. Each idle second gives a tenth of it back.
+//   credits=COUNT:RATE  Each request takes a credit. It starts with COUNT, and gains RATE in a second.
+//   spells=MS:PERCENT   It is that much slower half of the time, in random spells of MS on average.
+//   heads=COUNT         So many requests are served at once.
+//
+// LOG gets a line for each request: the Unix time of its end, the seconds that it was charged, those of them
+// that a spell added, its head, and 1 if it came from the cache.
 // Writing `read` or `write` to the file `fault` makes reads, or large writes, fail; `none` ends that.
 
 #define FUSE_USE_VERSION 31
@@ -11,52 +18,39 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
-#include <chrono>
-#include <cstdio>
-#include <cstdlib>
+#include <mutex>
 #include <span>
-#include <string>
 #include <string_view>
 #include <thread>
 
+#include "disk_model.hpp"
+
 namespace {
 
-using Clock = std::chrono::steady_clock;
-using Seconds = std::chrono::duration<double>;
+using model::Seconds;
 
 struct Disk {
     std::span<char> platter;
-    Seconds seek;
-    double bytes_per_second;
+    model::Disk costs;
     std::FILE* log;
-    std::size_t head = 0;
-    Clock::time_point idle_since = {};
+    std::mutex mutex = {};
     std::string fault = {};
 
-    /// The head reaches a place by a seek, or by letting a short gap pass under it.
-    void charge(std::size_t offset, std::size_t size) {
-        const auto passing = [this](std::size_t bytes) {
-            return Seconds(static_cast<double>(bytes) / bytes_per_second);
-        };
-        const Seconds cost = (offset >= head ? std::min(seek, passing(offset - head)) : seek) + passing(size);
-        head = offset + size;
-
-        // A request that follows at once would have been queued in a real disk.
-        // FUSE's delay is not the model's.
-        constexpr auto turnaround = std::chrono::milliseconds(1);
-        const Clock::time_point now = Clock::now();
-        idle_since = (now - idle_since < turnaround ? idle_since : now) +
-                     std::chrono::duration_cast<Clock::duration>(cost);
-        std::this_thread::sleep_until(idle_since);
-        fmt::print(log, "{:.6f} {:.6f}\n",
-                   Seconds(std::chrono::system_clock::now().time_since_epoch()).count(), cost.count());
+    void charge(std::size_t offset, std::size_t size, bool writes) {
+        std::unique_lock lock(mutex);
+        const model::Charge charged = costs.charge(offset, size, writes);
+        lock.unlock();
+        std::this_thread::sleep_until(charged.ends);
+        fmt::print(log, "{:.6f} {:.6f} {:.6f} {} {:d}\n",
+                   Seconds(std::chrono::system_clock::now().time_since_epoch()).count(), charged.cost.count(),
+                   charged.for_spell.count(), charged.head, charged.from_cache);
     }
 
     /// Metadata is written in small requests, and is spared so that the file system stays usable.
-    [[nodiscard]] bool fails(std::string_view kind, std::size_t size) const {
+    [[nodiscard]] bool fails(std::string_view kind, std::size_t size) {
+        const std::scoped_lock lock(mutex);
         return fault.starts_with(kind) && (kind == "read" || size >= 128UL * 1024);
     }
 
@@ -91,41 +85,47 @@ int on_read(const char* path, char* out, std::size_t size, off_t offset, fuse_fi
     if (disk().fails("read", size)) return -EIO;
     const std::span<char> part = disk().part(offset, size);
     std::ranges::copy(part, out);
-    disk().charge(static_cast<std::size_t>(offset), part.size());
+    disk().charge(static_cast<std::size_t>(offset), part.size(), false);
     return static_cast<int>(part.size());
 }
 
 int on_write(const char* path, const char* in, std::size_t size, off_t offset, fuse_file_info* /*file*/) {
     if (std::string_view(path) == "/fault") {
+        const std::scoped_lock lock(disk().mutex);
         disk().fault.assign(in, size);
         return static_cast<int>(size);
     }
     if (disk().fails("write", size)) return -EIO;
     const std::span<char> part = disk().part(offset, size);
     std::copy_n(in, part.size(), part.begin());
-    disk().charge(static_cast<std::size_t>(offset), part.size());
+    disk().charge(static_cast<std::size_t>(offset), part.size(), true);
     return static_cast<int>(part.size());
 }
 
 }  // namespace
 
 int main(int count, char** arguments) {
-    if (count != 6) {
+    const auto refuse = [](const char* cause) {
+        static_cast<void>(std::fputs(cause, stderr));
         static_cast<void>(std::fputs(
-            "usage: model-disk MEBIBYTES SEEK_MICROSECONDS BYTES_PER_SECOND LOG MOUNTPOINT\n", stderr));
+            "\nusage: model-disk MEBIBYTES SEEK_MICROSECONDS BYTES_PER_SECOND LOG [TRAIT...] MOUNTPOINT\n",
+            stderr));
         return 2;
-    }
+    };
+    if (count < 6) return refuse("too few arguments");
     const std::size_t capacity = std::strtoull(arguments[1], nullptr, 10) << 20U;
+    const double speed = std::strtod(arguments[3], nullptr);
     void* memory =
         ::mmap(nullptr, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     Disk model{.platter = {static_cast<char*>(memory), capacity},
-               .seek = Seconds(std::strtod(arguments[2], nullptr) / 1e6),
-               .bytes_per_second = std::strtod(arguments[3], nullptr),
+               .costs = {capacity, Seconds(std::strtod(arguments[2], nullptr) / 1e6), speed},
                .log = std::fopen(arguments[4], "ae")};
-    if (memory == MAP_FAILED || model.log == nullptr || model.bytes_per_second <= 0) {
-        static_cast<void>(
-            std::fputs("model-disk: size and speed must be positive, and the log writable\n", stderr));
-        return 2;
+    if (memory == MAP_FAILED || model.log == nullptr || speed <= 0)
+        return refuse("size and speed must be positive, and the log writable");
+    try {
+        for (int index = 5; index + 1 < count; ++index) model.costs.add_trait(arguments[index]);
+    } catch (const std::exception& error) {
+        return refuse(error.what());
     }
     static_cast<void>(std::setvbuf(model.log, nullptr, _IOLBF, 0));
     // Page faults and late wake-ups would be costs that nobody charged.
@@ -138,7 +138,7 @@ int main(int count, char** arguments) {
     operations.read = on_read;
     operations.write = on_write;
     operations.truncate = [](const char*, off_t, fuse_file_info*) { return 0; };
-    std::string single_thread = "-s";
-    std::array fuse_arguments{arguments[0], single_thread.data(), arguments[5]};
+    std::string threads = model.costs.heads() == 1 ? "-s" : "-omax_idle_threads=32";
+    std::array fuse_arguments{arguments[0], threads.data(), arguments[count - 1]};
     return fuse_main(static_cast<int>(fuse_arguments.size()), fuse_arguments.data(), &operations, &model);
 }

@@ -17,8 +17,7 @@ namespace {
 constexpr double poor_fit = 0.15;
 
 double seconds_added(const CellReport& cell) {
-    return geometric_mean(cell.variant.values, cell.rounds) -
-           geometric_mean(cell.baseline.values, cell.rounds);
+    return typical_time(cell.variant, cell) - typical_time(cell.baseline, cell);
 }
 
 std::string price_of(const Remedy& remedy, const CellReport& price) {
@@ -60,11 +59,14 @@ std::vector<std::string> findings_of(const Advice& advice) {
             ++unsure;
         }
     }
+    if (std::optional<std::string> cached = finding_about(advice.disk_cache))
+        findings.insert(findings.begin(), std::move(*cached));
     if (findings.empty()) {
         findings.emplace_back(unsure == 0
                                   ? "Nothing to gain here: no remedy makes reading or writing clearly faster."
                                   : "Nothing to gain here that could be measured.");
     }
+    for (const SpeedChange& change : advice.speed_changes) findings.push_back(finding_about(change));
     if (unsure > 0) {
         findings.push_back(
             fmt::format("Noise may hide a gain in {} of the trials of remedies; `--set time_limit=10min` "
@@ -76,7 +78,7 @@ std::vector<std::string> findings_of(const Advice& advice) {
 
 /// The rounds were fitted to the time on purpose, and the intervals show what that cost.
 bool is_expected(const std::string& code) {
-    return code == "time_limit" || code == "imprecise" || code == "over_time";
+    return code == "time_limit" || code == "imprecise" || code == "over_time" || code == "shortened";
 }
 
 void add_warnings_of(Advice& advice, std::span<const Report> reports) {
@@ -92,11 +94,14 @@ void add_warnings_of(Advice& advice, std::span<const Report> reports) {
 
 }  // namespace
 
-Advice advise(std::span<const Report> sweeps, std::span<const Report> remedies) {
+Advice advise(std::span<const Report> sweeps, std::span<const Report> remedies,
+              std::vector<SpeedChange> speed_changes) {
     Advice advice{.host = sweeps.front().run.host,
                   .blocks = block_costs(sweeps),
                   .smallest_read_block = smallest_good_block(sweeps),
-                  .remedies = remedies_in(remedies)};
+                  .remedies = remedies_in(remedies),
+                  .disk_cache = sweeps.front().disk_cache,
+                  .speed_changes = std::move(speed_changes)};
     advice.model = fit_model(advice.blocks, advice.host);
     for (BlockCost& cost : advice.blocks) std::erase_if(cost.cell.flags, is_expected);
     for (Remedy& remedy : advice.remedies) std::erase_if(remedy.cell.flags, is_expected);
@@ -104,12 +109,10 @@ Advice advise(std::span<const Report> sweeps, std::span<const Report> remedies) 
     add_warnings_of(advice, sweeps);
     add_warnings_of(advice, remedies);
     if (advice.model && advice.model->largest_error > poor_fit) {
-        advice.warnings.push_back(
-            {.code = "poor_fit",
-             .message =
-                 fmt::format("The model is up to {} from what was measured: the disk is noisy, or more than "
-                             "one head and a platter. Trust the measured figures and their intervals.",
-                             format_percent(advice.model->largest_error))});
+        advice.warnings.push_back({.code = "poor_fit",
+                                   .message = fmt::format("The model is up to {} from what was measured. "
+                                                          "Trust the measured figures and their intervals.",
+                                                          format_percent(advice.model->largest_error))});
     }
     return advice;
 }

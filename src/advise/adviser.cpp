@@ -26,6 +26,8 @@ constexpr Seconds usual_time{110};
 constexpr double share_of_sweep = 0.35;
 constexpr double share_of_refining = 0.15;
 constexpr double share_of_reading = 0.35;
+/// Interleaving in small blocks can be a hundred times as slow, so those get smaller files.
+constexpr Seconds longest_trial{1.5};
 /// Long enough that a few seeks do not show, and short enough for some forty trials.
 constexpr Seconds time_for_a_file{0.75};
 
@@ -61,7 +63,8 @@ void refuse_own_keys(const Words& overrides) {
 /// Runs the shipped `advise/` scenarios one after another, each fitted to what the last has shown.
 class Adviser {
 public:
-    Adviser(const AdviceRequest& request, Listener& listener) : request_(request), listener_(listener) {
+    Adviser(const AdviceRequest& request, Listener& listener)
+        : request_(request), listener_(listener), place_(request.directory) {
         refuse_own_keys(request.overrides);
         const Scenario asked =
             scenario("blocks", {"read_block=32KiB", fmt::format("time_limit={}s", usual_time.count())});
@@ -81,22 +84,29 @@ public:
         time_limit_ = asked.time_limit;
         files_ = static_cast<std::uint64_t>(arm.get<std::int64_t>("files"));
         apply_scheduling(asked);
+        // What would refuse any of the runs comes before the probe.
+        static_cast<void>(
+            PlannedRun(scenario("blocks", {"read_block=32KiB", "file_size=1MiB"}), request.directory)
+                .begin_result({}));
+        listener_.tell(fmt::format("measuring {}{}", request_.directory,
+                                   time_limit_ ? ", for about " + format_duration(*time_limit_) : ""));
+        probe_ =
+            probe(place_,
+                  {.cache = place_.host().mount.value_or(Mount()).in_memory ? Bytes{0} : asked.disk_cache,
+                   .time_limit = time_limit_,
+                   .space_needed = 256_MiB},
+                  [this](const std::string& step) { show({.step = step}); });
+        for (const ProbeWrite& write : probe_.writes) spent_.written += write.bytes;
+        spent_.read = probe_.read;
     }
 
     Advice advise() {
-        const Bytes size = fitting_file_size();
-        const std::string file_size = set_sizes("file_size", {size});
+        const std::string file_size = set_sizes("file_size", {fitting_file_size()});
         const Bytes swept_size = first_arm(scenario("blocks", {file_size})).get<Bytes>("file_size");
-        listener_.tell(fmt::format("measuring {}{}", request_.directory,
-                                   time_limit_ ? ", for about " + format_duration(*time_limit_) : ""));
 
-        std::vector<Report> sweeps{
-            run(scenario("blocks", {file_size, set_sizes("read_block", blocks_to_try(swept_size))}),
-                share_of_sweep)};
-        if (const std::vector<Bytes> more = blocks_to_add(sweeps); !more.empty()) {
-            sweeps.push_back(
-                run(scenario("blocks", {file_size, set_sizes("read_block", more)}), share_of_refining));
-        }
+        std::vector<Report> sweeps{run(sweep_of(blocks_to_try(swept_size), file_size), share_of_sweep)};
+        if (const std::vector<Bytes> more = blocks_to_add(sweeps); !more.empty())
+            sweeps.push_back(run(sweep_of(more, file_size), share_of_refining));
 
         const Bytes block = first_arm(scenario("reading", {})).get<Bytes>("block_size");
         // With a single block to a file, nothing would be interleaved.
@@ -123,7 +133,7 @@ public:
         remedies.push_back(run(std::move(writing), 1));
         listener_.end_progress();
 
-        Advice advice = fsshare::advise(sweeps, remedies);
+        Advice advice = fsshare::advise(sweeps, remedies, changes_);
         if (time_limit_) {
             std::ranges::move(overrun(*time_limit_, watch_.elapsed(), *sweeps.front().rules),
                               std::back_inserter(advice.warnings));
@@ -145,46 +155,74 @@ private:
                     .obstacle(workload, "write");
     }
 
-    /// Sizes the files by timing one small read, and keeps them within the free space.
-    Bytes fitting_file_size() {
-        const Words small{"file_size=4MiB", "read_block=1MiB", "rounds=1", "precision=off"};
-        const Report probe = run(load(find_shipped_scenario("advise/blocks"), small), 0);
-        const double speed = probe.tables.front().cells.front().baseline.bytes_per_second.value_or(0);
+    /// By the probe's speed, and within the free space.
+    [[nodiscard]] Bytes fitting_file_size() const {
+        const double speed = probe_.read_speed > 0 ? probe_.read_speed : (16_MiB).real();
         const double wanted =
             std::min((128_MiB).real(), speed * time_for_a_file.count() * 2 / static_cast<double>(files_));
-        const Bytes free = room_in(open_target(request_.directory)).bytes.value_or(Bytes::max());
+        const Bytes free = room_in(place_.directory()).bytes.value_or(Bytes::max());
         return std::max(
             1_MiB,
             Bytes{std::bit_floor(std::min(static_cast<std::uint64_t>(wanted), free.count / files_ / 2))});
     }
 
+    [[nodiscard]] Scenario sweep_of(const std::vector<Bytes>& blocks, const std::string& file_size) const {
+        constexpr std::uint64_t fewest_turns = 8;
+        Scenario sweep = scenario("blocks", {file_size, set_sizes("read_block", blocks)});
+        const bool size_was_given =
+            first_arm(scenario("blocks", {"file_size=1B"})).get<Bytes>("file_size") > Bytes{1};
+        const Bytes readahead = place_.host().device.value_or(Device()).readahead.value_or(Bytes{0});
+        for (Cell& cell : sweep.tables.front().cells) {
+            const Bytes turn = std::max(cell.variant.get<Bytes>("read_block"), readahead);
+            Bytes size = cell.variant.get<Bytes>("file_size");
+            while (!size_was_given && size / 2 >= turn * fewest_turns &&
+                   probe_.seek * static_cast<double>(files_ * units_covering(size, turn)) > longest_trial)
+                size = size / 2;
+            for (Workload* arm : {&cell.baseline, &cell.variant}) arm->set("file_size", size);
+        }
+        return sweep;
+    }
+
+    void show(Progress progress) const {
+        progress.spent.time = watch_.elapsed();
+        progress.at_most = true;
+        progress.pairs_done += pairs_;
+        if (time_limit_) progress.left = std::max(*time_limit_ - progress.spent.time, Seconds{});
+        listener_.show_progress(progress);
+    }
+
+    /// It gets its share of the time that is left, and its clock goes on from the last one's.
     Report run(Scenario step, double share) {
-        const Seconds left = time_limit_.value_or(Seconds{}) - watch_.elapsed();
-        if (time_limit_) step.time_limit = left * share;
+        spent_.time = watch_.elapsed();
+        step.time_limit =
+            time_limit_ ? std::optional(spent_.time + (*time_limit_ - spent_.time) * share) : std::nullopt;
+        if (!step.time_limit) step.precision.reset();
         PlannedRun planned(std::move(step), request_.directory);
-        const ResultHeader header = planned.begin_result({});
-        ResultWriter writer(header);
-        static_cast<void>(run_executions(planned, header, writer, {}, [&](const Progress& progress) {
-            Progress whole{.elapsed = watch_.elapsed(),
-                           .left = {},
-                           .at_most = true,
-                           .trials_done = trials_ + progress.trials_done};
-            if (time_limit_) {
-                whole.left = std::max(*time_limit_ - whole.elapsed, progress.left.value_or(Seconds{}));
-            }
-            if (share > 0) listener_.show_progress(whole);
-        }));
-        trials_ += writer.result().trials.size();
-        return analyse(writer.result());
+        ResultHeader header = planned.begin_result({});
+        planned.go_on_from(probe_.cold_start, spent_);
+        std::uint64_t pairs = 0;
+        const auto follow = [&](const Progress& progress) {
+            pairs = progress.pairs_done;
+            spent_ = progress.spent;
+            show(progress);
+        };
+        planned.shorten(planned.fit(follow), header);
+        Report report = run_in_memory(planned, header, follow);
+        pairs_ += pairs + 1;
+        std::ranges::copy(report.speed_changes, std::back_inserter(changes_));
+        return report;
     }
 
     const AdviceRequest& request_;
     Listener& listener_;
+    Place place_;
     std::optional<Seconds> time_limit_;
     std::uint64_t files_ = 0;
     Stopwatch watch_;
-
-    std::uint64_t trials_ = 0;
+    Probe probe_;
+    Spent spent_;
+    std::vector<SpeedChange> changes_;
+    std::uint64_t pairs_ = 0;
 };
 
 }  // namespace

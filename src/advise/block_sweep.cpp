@@ -46,6 +46,9 @@ std::vector<Bytes> blocks_to_try(Bytes file_size) {
 std::vector<BlockCost> block_costs(std::span<const Report> sweeps) {
     std::vector<BlockCost> costs;
     for (const Report& sweep : sweeps) {
+        if (std::ranges::count(sweep.speed_changes, Phase::read, &SpeedChange::phase) > 0) {
+            for (BlockCost& earlier : costs) earlier.cell.flags.emplace_back(earlier_speed_flag);
+        }
         for (const CellReport& cell : sweep.tables.front().cells) {
             if (cell.estimate && !cell.control) {
                 costs.push_back(
@@ -82,13 +85,22 @@ std::vector<Bytes> blocks_to_add(std::span<const Report> sweeps) {
 std::optional<FittedModel> fit_model(std::vector<BlockCost>& blocks, const Host& host) {
     // A point is an arm's mean, as rounds of one arm share that arm's misfit. Cells share their baseline.
     std::set<std::pair<double, double>> points;
+    // Small blocks may have had smaller files, so every arm is scaled to the largest.
+    const auto bytes_of = [](const ArmReport& arm) {
+        return arm.workload.number("files").value_or(0) * arm.workload.number("file_size").value_or(0);
+    };
     double bytes = 0;
+    for (const BlockCost& cost : blocks) bytes = std::max(bytes, bytes_of(cost.cell.variant));
+    const auto scaled_switches = [&](const ArmReport& arm) {
+        return switches_of(arm, host) * bytes / bytes_of(arm);
+    };
+    std::set<double> baselines;
     for (const BlockCost& cost : blocks) {
-        if (!has_whole_calls(cost)) continue;
-        const Workload& workload = cost.cell.variant.workload;
-        bytes = workload.number("files").value_or(0) * workload.number("file_size").value_or(0);
-        for (const ArmReport* arm : {&cost.cell.baseline, &cost.cell.variant}) {
-            points.emplace(switches_of(*arm, host), geometric_mean(arm->values, cost.cell.rounds));
+        if (!has_whole_calls(cost) || std::ranges::count(cost.cell.flags, earlier_speed_flag) > 0) continue;
+        const CellReport& cell = cost.cell;
+        for (const ArmReport* arm : {&cell.baseline, &cell.variant}) {
+            if (arm == &cell.baseline && !baselines.emplace(bytes_of(*arm)).second) continue;
+            points.emplace(scaled_switches(*arm), typical_time(*arm, cell) * bytes / bytes_of(*arm));
         }
     }
     if (points.size() < 3 || points.begin()->first == points.rbegin()->first) return std::nullopt;
@@ -113,7 +125,7 @@ std::optional<FittedModel> fit_model(std::vector<BlockCost>& blocks, const Host&
     }
     for (BlockCost& cost : blocks) {
         cost.modelled =
-            time_for(switches_of(cost.cell.variant, host)) / time_for(switches_of(cost.cell.baseline, host));
+            time_for(scaled_switches(cost.cell.variant)) / time_for(scaled_switches(cost.cell.baseline));
     }
     return model;
 }

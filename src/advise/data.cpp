@@ -92,6 +92,8 @@ std::string json_text_of(const Advice& advice) {
     for (const Remedy& remedy : advice.remedies) {
         json["remedies"].push_back(with_cell(fields_of(remedy), remedy.cell));
     }
+    json["disk_cache"] = advice.disk_cache;
+    json["speed_changes"] = advice.speed_changes;
     json["findings"] = advice.findings;
     json["warnings"] = advice.warnings;
     return indented_json(std::move(json));

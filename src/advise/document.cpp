@@ -79,6 +79,7 @@ void add_disk(doc::Document& document, const Advice& advice, doc::Medium medium)
     if (advice.blocks.empty()) return;
 
     doc::Table table{.columns = {{.title = "block"},
+                                 {.title = "file"},
                                  {.title = "slowdown", .align = Align::left},
                                  {.title = "95%", .align = Align::left},
                                  {.title = "model"},
@@ -87,6 +88,7 @@ void add_disk(doc::Document& document, const Advice& advice, doc::Medium medium)
                      .rows = {}};
     for (const auto& [block, cell, modelled] : advice.blocks) {
         table.rows.push_back({{.text = exact_size(block)},
+                              {.text = text_at(cell.variant.workload, "file_size")},
                               ratio_and_verdict(cell),
                               interval_text(cell),
                               {.text = modelled ? format_ratio(*modelled) + "×" : ""},
@@ -94,9 +96,10 @@ void add_disk(doc::Document& document, const Advice& advice, doc::Medium medium)
                               flags_text(cell)});
     }
     if (medium == doc::Medium::web) document.emplace_back(plot_of(advice));
-    document.emplace_back(doc::Paragraph{.text = "Reading interleaved instead of separately, " +
-                                                 sizes_of(advice.blocks.front().cell.variant.workload),
-                                         .tone = Tone::faint});
+    document.emplace_back(
+        doc::Paragraph{.text = fmt::format("Reading {} files interleaved instead of separately",
+                                           text_at(advice.blocks.front().cell.variant.workload, "files")),
+                       .tone = Tone::faint});
     document.emplace_back(std::move(table));
 }
 
@@ -154,6 +157,8 @@ doc::Document document_of(const Advice& advice, doc::Medium medium) {
     }
     where.insert(where.begin(), "Advice for " + advice.host.directory);
     doc::Document document{doc::Heading{join(where, " · ")}};
+    if (const std::string words = few_words_on(advice.disk_cache); !words.empty())
+        document.emplace_back(caption_of(words, true));
     add_findings(document, advice.findings, "What to do");
     add_disk(document, advice, medium);
     add_remedies(document, advice, false);

@@ -23,6 +23,7 @@ struct LayoutCommand : ViewFlags {
     std::optional<std::string> partition;
     bool sync = false;
     bool measure = false;
+    std::vector<std::string> overrides;
     bool no_free_space = false;
     std::optional<std::string> out;
     std::optional<std::string> fail_above;
@@ -57,12 +58,15 @@ Status execute(const LayoutCommand& command) {
     const std::optional<std::uint64_t> limit = fragment_limit(command.fail_above);
     // The file is made only after the scan, which might otherwise find it.
     if (command.out) check_new_file(*command.out);
+    if (!command.measure && !command.overrides.empty()) throw InputError("--set goes with --measure");
+    const std::optional<Scenario> measuring =
+        command.measure ? std::optional(copy_against_original(command.overrides)) : std::nullopt;
     keep_freed_memory();
     Layout layout = scan(command);
     warn_if_nothing_is_excluded(layout, Exclusions(command.exclude));
-    if (command.measure && !layout.volumes.empty()) {
+    if (measuring && !layout.volumes.empty()) {
         ProgressBar bar;
-        measure_against_a_copy(layout, bar);
+        measure_against_a_copy(layout, *measuring, bar);
     }
     if (const std::optional<MeasuredCost>& measured = layout.measured;
         measured && measured->ratio && command.format == Format::csv) {
@@ -97,6 +101,10 @@ void declare_layout(CLI::App& app, Command& chosen) {
                 "Skip a mounted file system's free runs; slow on a large disk");
     layout.flag("--measure", &LayoutCommand::measure,
                 "Time reading the files against reading a fresh copy; they are only read");
+    layout
+        .option("--set", &LayoutCommand::overrides, "KEY=VALUE",
+                "Replace a run key of --measure, such as disk_cache or time_limit")
+        ->allow_extra_args(false);
     declare_view(layout, true);
     layout.option("--out", &LayoutCommand::out, "FILE", "Store a snapshot for `report` and `compare`");
     layout.option("--fail-above", &LayoutCommand::fail_above, "FRAGMENTS",

@@ -25,18 +25,18 @@ void ProgressBar::tell(std::string_view message) {
 void ProgressBar::show_progress(const Progress& progress) {
     const auto width = terminal_width(STDERR_FILENO);
     if (!width) return;
-    std::string text = fmt::format(
-        "trial {}", progress.at_most ? progress.trials_done + 1
-                                     : std::min(progress.trials_done + 1, progress.trials_planned));
-    if (!progress.at_most) text += fmt::format(" of {}", progress.trials_planned);
+    std::string text =
+        fmt::format("pair {}", progress.at_most ? progress.pairs_done + 1
+                                                : std::min(progress.pairs_done + 1, progress.pairs_planned));
+    if (!progress.at_most) text += fmt::format(" of {}", progress.pairs_planned);
     if (!progress.step.empty()) text = progress.step;
     if (progress.left) {
         // The forecast wavers, but a bar that shrinks looks broken.
-        share_ = std::max(share_, progress.elapsed / (progress.elapsed + *progress.left));
+        share_ = std::max(share_, progress.spent.time / (progress.spent.time + *progress.left));
         text += fmt::format(", {} {} left", progress.at_most ? "at most" : "about",
                             format_duration(Seconds(std::max(1.0, std::ceil(progress.left->count())))));
     }
-    constexpr std::size_t room_for_text = 48;
+    constexpr std::size_t room_for_text = 66;
     const std::size_t length = std::min(longest_bar, *width - std::min(*width, room_for_text));
     std::string bar;
     for (std::size_t step = 0; step < length; ++step) {

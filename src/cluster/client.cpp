@@ -63,6 +63,7 @@ void set_times(std::vector<Measurement>& measurements, Pacer::Mode mode, Seconds
 Request shared_request(World& world, const Request& request) {
     const Json json = parse_json(world.broadcast(json_line({{"step", request.step},
                                                             {"place", request.place},
+                                                            {"set", request.set},
                                                             {"text", request.text},
                                                             {"workload", json_of(request.workload)},
                                                             {"contents", request.contents},
@@ -70,6 +71,7 @@ Request shared_request(World& world, const Request& request) {
                                                             {"timed", request.timed}})));
     return {.step = json.at("step"),
             .place = json.at("place"),
+            .set = json.at("set"),
             .text = json.at("text"),
             .workload = typed(json.at("workload")),
             .contents = json.at("contents"),
@@ -106,8 +108,9 @@ std::optional<std::string> Client::do_untimed(const Request& request) {
     if (request.step == Step::check_limits && takes_part())
         files::check_process_limits(outer_, request.workload);
     if (request.step == Step::begin) begin();
-    if (request.step == Step::keep && set_) files_->leave(request.text);
-    if (request.step == Step::discard) set_.reset();
+    if (request.step == Step::keep && sets_.contains(request.set))
+        sets_[request.set].files->leave(request.text);
+    if (request.step == Step::discard) sets_.erase(request.set);
     return std::nullopt;
 }
 
@@ -129,7 +132,7 @@ Answer Client::work_on_files(const Request& request) {
         try {
             if (world_.rank() < clients.count) own = work_alone(request);
         } catch (const WrongData& error) {
-            if (!files_->splits_pages()) throw;
+            if (!sets_.at(request.set).files->splits_pages()) throw;
             throw WrongData(
                 fmt::format("{}. The clients write parts of the same pages, and NFS loses bytes that way. To "
                             "rule that out, make the files, blocks and calls multiples of {}",
@@ -137,7 +140,7 @@ Answer Client::work_on_files(const Request& request) {
         }
     });
     pacer_ = nullptr;
-    if (set_) files_->close();
+    if (sets_.contains(request.set)) sets_[request.set].files->close();
     Answer answer{.failure = world_.first_failure(failure)};
     if (answer.failure || !request.timed) return answer;
 
@@ -158,30 +161,33 @@ std::vector<Measurement> Client::work_alone(const Request& request) {
     std::vector<Measurement> measurements;
     if (request.step == Request::Step::build) {
         if (!inner_) throw std::logic_error("the run has not begun");
-        auto files = std::make_unique<ClientFiles>(wait_for_folder(run_folder_, request.text),
+        auto files = std::make_unique<ClientFiles>(wait_for_folder(run_folder_, request.set),
                                                    request.workload, rank, pacer_);
-        files_ = files.get();
-        set_ = std::make_unique<files::FileSet>(*inner_, request.workload, Seed(request.contents),
-                                                std::move(files));
-        measurements = set_->build(request.timed, choices);
+        ClientFiles* const own = files.get();
+        auto work = std::make_unique<files::FileSet>(*inner_, request.workload, Seed(request.contents),
+                                                     std::move(files));
+        const OwnSet& set = sets_[request.set] = {.work = std::move(work), .files = own};
+        measurements = set.work->build(request.timed, choices);
     } else {
         const files::ClientsPlan clients = files::clients_plan(request.workload);
-        files_->turn_to_data_of(
+        const OwnSet& set = sets_.at(request.set);
+        set.files->turn_to_data_of(
             clients.read_by_writer ? rank : writer_for(rank, std::span(world_.hosts()).first(clients.count)));
-        measurements = set_->act(request.workload, choices);
+        measurements = set.work->act(request.workload, choices);
     }
-    files_->close();
+    sets_.at(request.set).files->close();
     for (Measurement& measurement : measurements) {
         if (times_continued() != continued) measurement.readings.set(reading::paused, true);
     }
     return measurements;
 }
 
-Fields Client::inspect() {
-    files_->turn_to_data_of(world_.rank());
-    files_->reopen_for_reading(0);
-    Fields readings = set_->inspect();
-    files_->close();
+Fields Client::inspect(const std::string& set) {
+    const auto& [work, files] = sets_.at(set);
+    files->turn_to_data_of(world_.rank());
+    files->reopen_for_reading(0);
+    Fields readings = work->inspect();
+    files->close();
     return readings;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -28,7 +29,9 @@ struct Request {
     Step step = Step::end;
     /// Which of the directories.
     std::size_t place = 0;
-    /// A folder's name, or a measure.
+    /// The folder of the set of files that it is about.
+    std::string set = {};
+    /// Another folder's name, or a measure.
     std::string text = {};
     Workload workload = {};
     /// For the contents of the files, and for the order of the calls.
@@ -55,12 +58,20 @@ public:
     /// Collective.
     [[nodiscard]] Answer serve(const Request& request);
 
-    // For rank 0, about the present set of files.
-    [[nodiscard]] Fields inspect();
-    [[nodiscard]] std::string describe_kept_files() { return set_->keep(); }
+    // For rank 0.
+    [[nodiscard]] Fields inspect(const std::string& set);
+    [[nodiscard]] std::string describe_kept_files(const std::string& set) {
+        return sets_.at(set).work->keep();
+    }
     [[nodiscard]] const files::Target& target() const { return outer_; }
 
 private:
+    struct OwnSet {
+        std::unique_ptr<files::FileSet> work;
+        /// Those of `work`.
+        ClientFiles* files = nullptr;
+    };
+
     [[nodiscard]] std::optional<std::string> do_untimed(const Request& request);
     void begin();
     [[nodiscard]] Answer work_on_files(const Request& request);
@@ -74,9 +85,7 @@ private:
     std::optional<files::Target> inner_;
     files::Abilities abilities_{[this]() -> const files::Target& { return outer_; }};
     Pacer* pacer_ = nullptr;
-    std::unique_ptr<files::FileSet> set_;
-    /// Those of `set_`.
-    ClientFiles* files_ = nullptr;
+    std::map<std::string, OwnSet> sets_;
 };
 
 }  // namespace fsshare::cluster

@@ -50,7 +50,8 @@ public:
 
     ~ClusterSet() override {
         try {
-            if (!signal_asked_to_stop()) static_cast<void>(leader_.ask({.step = Step::discard}));
+            if (!signal_asked_to_stop())
+                static_cast<void>(leader_.ask({.step = Step::discard, .set = name_}));
         } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
             // The clients are gone, so their files are ours to remove.
         }
@@ -61,7 +62,7 @@ public:
         ClientFiles::create_shared_files(run_folder_.open_entry(name_, O_RDONLY | O_DIRECTORY | O_NOFOLLOW),
                                          workload_);
         return leader_.demand<std::runtime_error>({.step = Step::build,
-                                                   .text = name_,
+                                                   .set = name_,
                                                    .workload = workload_,
                                                    .contents = contents_.bits(),
                                                    .choices = seed.bits(),
@@ -70,10 +71,10 @@ public:
 
     std::vector<Measurement> act(const Workload& workload, Seed seed) override {
         return leader_.demand<std::runtime_error>(
-            {.step = Step::act, .workload = workload, .choices = seed.bits(), .timed = true});
+            {.step = Step::act, .set = name_, .workload = workload, .choices = seed.bits(), .timed = true});
     }
 
-    [[nodiscard]] Fields inspect() const override { return leader_.client.inspect(); }
+    [[nodiscard]] Fields inspect() const override { return leader_.client.inspect(name_); }
 
     std::string keep() override {
         const File& directory = leader_.client.target().directory;
@@ -82,10 +83,10 @@ public:
             const int number = errno;
             throw SystemError(number, "cannot keep " + directory.path_of(kept));
         }
-        leader_.demand<std::runtime_error>({.step = Step::keep, .text = kept});
+        leader_.demand<std::runtime_error>({.step = Step::keep, .set = name_, .text = kept});
         return fmt::format("for each of {}, {} under {}",
                            counted(files::clients_plan(workload_).count, "client"),
-                           leader_.client.describe_kept_files(), directory.name());
+                           leader_.client.describe_kept_files(name_), directory.name());
     }
 
 private:
@@ -116,7 +117,9 @@ public:
     }
 
     [[nodiscard]] Cost action_cost(const Workload& workload) const override {
-        return {.read = bytes_of(workload), .space = setup_cost(workload).space};
+        return {.read = bytes_of(workload),
+                .space = setup_cost(workload).space,
+                .cold = files::read_phase(workload).cache == files::Cache::warm ? Cold::nothing : Cold::set};
     }
 
     [[nodiscard]] std::optional<std::string> obstacle(const Workload& workload,
@@ -158,6 +161,7 @@ public:
         return std::make_unique<ClusterSet>(leader_, folder_->directory(), workload, seed);
     }
 
+    [[nodiscard]] std::optional<Bytes> free_space() const override { return files::free_space(target()); }
     [[nodiscard]] bool is_tied_to_this_process() const override { return true; }
     [[nodiscard]] std::vector<std::string> client_hosts() const override { return leader_.world.hosts(); }
 

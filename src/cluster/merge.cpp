@@ -93,6 +93,7 @@ Measurement merged(World& world, const Measurement* own, std::size_t clients,
                              value_from(sums[index], rule, value != nullptr ? *value : Value(), clients));
         }
     }
+    all.traffic = {.phase = own->traffic.phase, .bytes = own->traffic.bytes * clients};
     all.latencies.longest = std::chrono::nanoseconds(std::llround(longest));
     for (std::uint32_t bucket = 0; bucket < LatencyHistogram::buckets; ++bucket) {
         if (const double count = sums[list.size() + bucket]; count > 0)

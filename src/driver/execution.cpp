@@ -5,30 +5,59 @@
 #include "fsshare/result/result_format.hpp"
 
 namespace fsshare {
+namespace {
 
-KeptFiles execute_here(const PlannedRun& planned, const ExecutionTerms& terms, const ExecutionSink& sink) {
-    Scenario scenario = planned.scenario();
-    scenario.seed = terms.seed;
-    scenario.time_limit = terms.time_limit;
-    scenario.write_limit = terms.write_limit;
-    const auto record = [&](auto stored) {
-        stored.execution = terms.execution;
-        sink.record(line_of(stored));
-    };
-    PausableStopwatch watch;
-    const std::unique_ptr<Fixture> last =
-        run_plan(planned.plan(), scenario, planned.experiment(),
-                 {.before_step = sink.progress,
-                  .after_trial = record,
-                  .after_inspection = record,
-                  .before_round = [&] { watch.leave_out(sink.wait_for_turn); }},
-                 [&watch] { return watch.elapsed(); });
-    if (!terms.keep) return {};
-    try {
-        return {.message = "kept " + last->keep()};
-    } catch (const SystemError& error) {
-        return {.message = error.what(), .failed = true};
+class LocalExecution final : public RunningExecution {
+public:
+    LocalExecution(const PlannedRun& planned, const ExecutionTerms& terms, ExecutionSink sink)
+        : keep_(terms.keep),
+          earlier_(terms.before.time),
+          scheduler_(planned.plan(), planned.scenario(), planned.experiment(), terms,
+                     surroundings_of(planned, terms, std::move(sink))) {}
+
+    std::optional<ExecutionOutcome> step() override {
+        this_step_ = {};
+        if (scheduler_.step()) {
+            earlier_ += this_step_.elapsed();
+            return std::nullopt;
+        }
+        ExecutionOutcome outcome{.spent = scheduler_.spent()};
+        try {
+            if (keep_) outcome.kept = "kept " + scheduler_.last_fixture()->keep();
+        } catch (const SystemError& error) {
+            outcome.kept = error.what();
+            outcome.keeping_failed = true;
+        }
+        return outcome;
     }
+
+private:
+    Surroundings surroundings_of(const PlannedRun& planned, const ExecutionTerms& terms, ExecutionSink sink) {
+        const auto store = [record = std::move(sink.record), execution = terms.execution](auto stored) {
+            stored.execution = execution;
+            record(line_of(stored));
+        };
+        Surroundings surroundings{.clock = [this] { return earlier_ + this_step_.elapsed(); },
+                                  .show = std::move(sink.progress),
+                                  .store_trial = store,
+                                  .store_inspection = store};
+        const bool times_writes = std::ranges::any_of(planned.plan().trials, &Trial::is_build);
+        if (times_writes && terms.execution == 0 && terms.speeds.size() > 1)
+            surroundings.gauge = [&planned] { return write_gauge(planned.directory()); };
+        return surroundings;
+    }
+
+    bool keep_;
+    Seconds earlier_;
+    Stopwatch this_step_;
+    Scheduler scheduler_;
+};
+
+}  // namespace
+
+std::unique_ptr<RunningExecution> execute_here(const PlannedRun& planned, const ExecutionTerms& terms,
+                                               ExecutionSink sink) {
+    return std::make_unique<LocalExecution>(planned, terms, std::move(sink));
 }
 
 }  // namespace fsshare

@@ -1,90 +1,109 @@
 #include "fsshare/driver/executions.hpp"
 
 #include <fmt/format.h>
+
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/kinds.hpp"
 #include "fsshare/os/clock.hpp"
 #include "fsshare/report/rules.hpp"
 #include "fsshare/result/result_format.hpp"
 
 namespace fsshare {
-namespace {
-
-/// The run's progress, from that of the present execution. Each later one is expected to take as long.
-Progress whole_progress(const Progress& one, Seconds elapsed, std::uint64_t earlier_trials,
-                        std::int64_t to_come) {
-    Progress whole{.elapsed = elapsed,
-                   .left = {},
-                   .at_most = one.at_most,
-                   .trials_done = earlier_trials + one.trials_done,
-                   .step = one.step};
-    if (one.left) whole.left = *one.left + (one.elapsed + *one.left) * static_cast<double>(to_come);
-    return whole;
-}
-
-}  // namespace
 
 std::vector<Note> overrun(Seconds limit, Seconds took, const ReportRules& rules) {
     if (took <= limit * 1.1 + Seconds(1)) return {};
-    return {{.code = "over_time",
-             .message = fmt::format("The run took {}, past its limit of {}, as no cell gets fewer than three "
-                                    "rounds in an execution. To be quicker, {}.",
-                                    format_duration(took), format_duration(limit), rules.how_to_shorten())}};
+    return {
+        {.code = "over_time",
+         .message = fmt::format("The run took {}, past its limit of {}, as no cell goes without a round and "
+                                "no trial is broken off. To be quicker, {}.",
+                                format_duration(took), format_duration(limit), rules.how_to_shorten())}};
 }
 
-KeptFiles run_executions(const PlannedRun& planned, const ResultHeader& header, ResultWriter& writer,
-                         const ExecutionsOptions& options,
-                         const std::function<void(const Progress&)>& on_progress) {
-    const Scenario& scenario = planned.scenario();
-    const std::int64_t count = options.append ? 1 : scenario.executions;
-    const std::size_t trials_before = writer.result().trials.size();
-    PausableStopwatch watch;
-    KeptFiles kept;
-    for (std::int64_t done = 0; done < count; ++done) {
-        const ExecutionStart beginning = writer.begin(
-            {.started = timestamp(),
-             .rounds = scenario.rounds,
-             .precision = scenario.precision,
-             .notes = done == 0 ? options.notes : std::vector<Note>(),
-             .checks = options.append ? header.checks : std::vector<Check>()},
-            options.append && scenario.seed_was_given ? std::optional(scenario.seed) : std::nullopt);
-        ExecutionTerms terms{.execution = beginning.execution,
-                             .seed = beginning.seed,
-                             .time_limit = {},
-                             .write_limit = {},
-                             .keep = options.keep && done + 1 == count};
-        if (scenario.time_limit) {
-            terms.time_limit =
-                (*scenario.time_limit - watch.elapsed()) / static_cast<double>(scenario.executions - done);
-        }
+Executions::Executions(const PlannedRun& planned, const ResultHeader& header, ResultWriter& writer,
+                       ExecutionsOptions options, ShowProgress show)
+    : planned_(planned),
+      header_(header),
+      writer_(writer),
+      options_(std::move(options)),
+      show_(std::move(show)),
+      count_(planned.scenario().executions),
+      earlier_trials_(writer.result().trials.size()),
+      pairs_planned_(planned.plan().duels.size() * static_cast<std::uint64_t>(planned.scenario().rounds)),
+      outcome_{.spent = planned.spent()} {}
 
-        if (scenario.write_limit)
-            terms.write_limit = *scenario.write_limit / static_cast<std::uint64_t>(scenario.executions);
-        const std::uint64_t earlier_trials = writer.result().trials.size() - trials_before;
-        const ExecutionSink sink{
-            .progress =
-                [&](const Progress& one) {
-                    on_progress(whole_progress(one, watch.elapsed(), earlier_trials, count - done - 1));
-                },
-            .record = [&writer](const std::string& line) { writer.add(line); },
-            .wait_for_turn = [&] { watch.leave_out(options.wait_for_turn); }};
-        try {
-            // A single execution needs no worker, as this process has measured nothing yet.
-            kept = count == 1 || planned.experiment().is_tied_to_this_process()
-                       ? execute_here(planned, terms, sink)
-                       : execute_in_worker(header, terms, sink);
-        } catch (const std::exception& error) {
-            writer.add(line_of(ExecutionEnd{.cause = error.what(), .execution = terms.execution}));
-            throw;
-        }
-        ExecutionEnd ending{.execution = terms.execution};
-        if (scenario.time_limit && done + 1 == count) {
-            ending.notes = overrun(
-                *scenario.time_limit * static_cast<double>(count) / static_cast<double>(scenario.executions),
-                watch.elapsed(), planned.kind().rules);
-        }
-        writer.add(line_of(ending));
+void Executions::begin_next() {
+    const Scenario& scenario = planned_.scenario();
+    const ExecutionStart beginning = writer_.begin(
+        {.started = timestamp(),
+         .rounds = scenario.rounds,
+         .precision = scenario.precision,
+         .notes = done_ == 0 ? options_.notes : std::vector<Note>(),
+         .checks = options_.append ? header_.checks : std::vector<Check>(),
+         .is_appended = options_.append,
+         .sturdy = scenario.precision.has_value(),
+         .disk_cache = planned_.experiment().cold_start->cache(),
+         .speeds = done_ == 0 ? planned_.speeds() : std::vector<SpeedSample>()},
+        options_.append && scenario.seed_was_given ? std::optional(scenario.seed) : std::nullopt);
+    execution_ = beginning.execution;
+
+    // Each gets an equal share of what is left.
+    const Spent before = outcome_.spent;
+    const auto to_come = static_cast<std::uint64_t>(count_ - done_);
+    ExecutionTerms terms{.execution = execution_,
+                         .seed = beginning.seed,
+                         .before = before,
+                         .speeds = planned_.speeds(),
+                         .places = options_.places,
+                         .keep = options_.keep && to_come == 1};
+    if (const auto& limit = scenario.time_limit)
+        terms.time_limit = before.time + (*limit - before.time) / static_cast<double>(to_come);
+    if (const auto& limit = scenario.write_limit)
+        terms.write_limit = before.written + (*limit - std::min(*limit, before.written)) / to_come;
+    for (const TrialRecord& trial : std::span(writer_.result().trials).subspan(earlier_trials_))
+        terms.speeds.insert(terms.speeds.end(), trial.speeds.begin(), trial.speeds.end());
+
+    // Each later execution is expected to take as long as this one.
+    ExecutionSink sink{.progress =
+                           [this, before, to_come](Progress progress) {
+                               if (progress.left) {
+                                   *progress.left += (progress.spent.time - before.time + *progress.left) *
+                                                     static_cast<double>(to_come - 1);
+                               }
+                               progress.pairs_done += pairs_planned_ * static_cast<std::uint64_t>(done_);
+                               progress.pairs_planned = pairs_planned_ * static_cast<std::uint64_t>(count_);
+                               show_(progress);
+                           },
+                       .record = [this](const std::string& line) { writer_.add(line); }};
+    // A single execution needs no worker, as this process has measured nothing yet.
+    running_ = count_ == 1 || planned_.experiment().is_tied_to_this_process()
+                   ? execute_here(planned_, terms, std::move(sink))
+                   : execute_in_worker(header_, *planned_.experiment().cold_start, terms, std::move(sink));
+}
+
+bool Executions::step() {
+    try {
+        if (!running_) begin_next();
+        const std::optional<ExecutionOutcome> outcome = running_->step();
+        if (!outcome) return true;
+        outcome_ = *outcome;
+        running_.reset();
+    } catch (const std::exception& error) {
+        running_.reset();
+        writer_.add(line_of(ExecutionEnd{.cause = error.what(), .execution = execution_}));
+        throw;
     }
-    return kept;
+    ExecutionEnd ending{.execution = execution_};
+    if (const auto& limit = planned_.scenario().time_limit; ++done_ == count_ && limit)
+        ending.notes = overrun(*limit, outcome_.spent.time, planned_.kind().rules);
+    writer_.add(line_of(ending));
+    return done_ < count_;
+}
+
+Report run_in_memory(const PlannedRun& planned, const ResultHeader& header, const ShowProgress& show) {
+    ResultWriter writer(header);
+    for (Executions executions(planned, header, writer, {}, show); executions.step();) {
+    }
+    return analyse(writer.result());
 }
 
 }  // namespace fsshare

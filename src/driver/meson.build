@@ -7,6 +7,5 @@ sources += files(
   'result_location.cpp',
   'run.cpp',
   'stored_tables.cpp',
-  'turns.cpp',
   'worker.cpp',
 )

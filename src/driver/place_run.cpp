@@ -10,22 +10,34 @@
 #include "fsshare/os/limits.hpp"
 
 namespace fsshare {
+namespace {
+
+/// What is appended is one execution, with that share of the limits.
+Scenario as_it_runs(Scenario scenario, bool append) {
+    if (!append) return scenario;
+    const auto executions = static_cast<std::uint64_t>(std::exchange(scenario.executions, 1));
+    if (scenario.time_limit) *scenario.time_limit /= static_cast<double>(executions);
+    if (scenario.write_limit) scenario.write_limit = *scenario.write_limit / executions;
+    return scenario;
+}
+
+}  // namespace
 
 PlaceRun::PlaceRun(const Scenario& scenario, const std::string& directory, const RunRequest& request,
                    Listener& listener)
     : request_(request),
       listener_(listener),
-      planned_(scenario, directory, request.make_experiment),
-      totals_(totals_of(planned_.plan(), scenario, request.append ? 1 : scenario.executions)) {}
+      planned_(as_it_runs(scenario, request.append), directory, request.make_experiment) {}
 
 PlanPreview PlaceRun::preview(const ResultLocation& location) const {
     PlanPreview preview{
         .scenario = planned_.scenario(),
         .plan = planned_.plan(),
-        .totals = totals_,
+        .totals = totals(),
         .host = planned_.host(),
         .free_space = planned_.kind().uses_storage ? room_in(planned_.directory()).bytes : std::nullopt,
-        .warnings = {}};
+        .warnings = {},
+        .probe = planned_.cost_of_probe()};
     const auto foresee = [&preview](const char* code, const std::function<void()>& check) {
         try {
             check();
@@ -34,7 +46,7 @@ PlanPreview PlaceRun::preview(const ResultLocation& location) const {
                 {.code = code, .message = fmt::format("A run would be refused: {}", error.what())});
         }
     };
-    if (totals_.written > Bytes{0}) {
+    if (preview.totals.written > Bytes{0}) {
         foresee("not_writable", [&] { blaming_input([&] { planned_.directory().check_writable(); }); });
     }
     foresee("no_room", [&] { check_room(planned_.plan(), planned_.experiment()); });
@@ -53,15 +65,20 @@ void PlaceRun::prepare(const ResultLocation& location) {
     }
 }
 
-std::optional<Report> PlaceRun::run(const std::function<void(const Progress&)>& on_progress,
-                                    const std::function<void()>& pass_turn) {
-    if (pass_turn) {
-        options_.wait_for_turn = [&] {
-            // The next place may be on the same disk, and must not meet our late writes.
-            directory().sync_file_system();
-            pass_turn();
-        };
+Shortening PlaceRun::survey(const ShowProgress& show) {
+    try {
+        planned_.probe_place(show);
+        // An execution that joins others does their work.
+        return writer_ ? Shortening() : planned_.fit(show);
+    } catch (const std::exception& error) {
+        fail(error);
+        return {};
     }
+}
+
+void PlaceRun::begin(const Shortening& shortening, std::uint64_t places, ShowProgress show) {
+    if (failed_) return;
+    if (!writer_) planned_.shorten(shortening, header_);
     header_.started = timestamp();
     ResultWriter& writer = writer_ ? *writer_ : writer_.emplace(start_result(location_, header_));
     if (const auto& failure = writer.failure()) {
@@ -70,26 +87,39 @@ std::optional<Report> PlaceRun::run(const std::function<void(const Progress&)>& 
     for (const Note& note : options_.notes.empty() ? header_.notes : options_.notes)
         listener_.tell("warning: " + note.message);
     announce();
+    options_.places = places;
+    executions_.emplace(planned_, header_, writer, options_, std::move(show));
+}
+
+bool PlaceRun::step() {
+    if (failed_ || finished_ || !executions_) return false;
     try {
-        kept_ = run_executions(planned_, header_, writer, options_, [&](Progress progress) {
-            progress.trials_planned = totals_.trials;
-            on_progress(progress);
-        });
-        listener_.end_progress();
+        finished_ = !executions_->step();
+        if (finished_) planned_.finish();
+        // The next place may be on the same disk, and must not meet our late writes.
+        if (options_.places > 1) directory().sync_file_system();
     } catch (const std::exception& error) {
-        listener_.end_progress();
-        listener_.tell((pass_turn ? header_.label + ": " : "") + error.what());
-        if (writer.stored_trials() > 0) {
-            listener_.tell(fmt::format("{} stored; see `fsshare report {}`",
-                                       counted(writer.stored_trials(), "finished trial"),
-                                       shell_word(writer.path())));
-        } else if (!writer.failure()) {
-            listener_.tell("no trial was finished; " + writer.path() + " has only the set-up and the cause");
-        }
-        return std::nullopt;
+        fail(error);
     }
-    finished_ = true;
-    return analyse(writer.result());
+    return !failed_ && !finished_;
+}
+
+void PlaceRun::fail(const std::exception& error) {
+    failed_ = true;
+    finished_ = false;
+    listener_.tell((request_.directories.size() > 1 ? header_.label + ": " : "") + error.what());
+    if (!executions_ || !writer_) return;
+    if (writer_->stored_trials() > 0) {
+        listener_.tell(fmt::format("{} stored; see `fsshare report {}`",
+                                   counted(writer_->stored_trials(), "finished trial"),
+                                   shell_word(writer_->path())));
+    } else if (!writer_->failure()) {
+        listener_.tell("no trial was finished; " + writer_->path() + " has only the set-up and the cause");
+    }
+}
+
+std::optional<Report> PlaceRun::report() const {
+    return finished_ && writer_ ? std::optional(analyse(writer_->result())) : std::nullopt;
 }
 
 std::optional<std::string> PlaceRun::stored_path() const {
@@ -97,8 +127,8 @@ std::optional<std::string> PlaceRun::stored_path() const {
 }
 
 bool PlaceRun::conclude() const {
-    if (!finished_ || !writer_) return false;
-    if (request_.keep) listener_.tell(kept_.message);
+    if (!finished_ || !writer_ || !executions_) return false;
+    if (request_.keep) listener_.tell(executions_->outcome().kept);
     if (const std::optional<std::string>& failure = writer_->failure()) {
         listener_.tell(writer_->path().empty()
                            ? "the result was not stored: " + *failure
@@ -107,21 +137,20 @@ bool PlaceRun::conclude() const {
         return false;
     }
     listener_.tell("the result is stored in " + writer_->path());
-    return !kept_.failed;
+    return !executions_->outcome().keeping_failed;
 }
 
 void PlaceRun::announce() const {
     const Scenario& scenario = planned_.scenario();
-    std::string text = counted(totals_.trials, "trial");
-    text += totals_.written > Bytes{0}
-                ? fmt::format(" will write {} and read {} in {}", rounded_size(totals_.written),
-                              rounded_size(totals_.read), host().directory)
+    const PlanTotals all = totals();
+    std::string text = "about " + counted(all.trials, "trial");
+    text += all.written > Bytes{0}
+                ? fmt::format(" will write {} and read {} in {}", rounded_size(all.written),
+                              rounded_size(all.read), host().directory)
                 : " will run";
-    const auto share = static_cast<std::uint64_t>(request_.append ? scenario.executions : 1);
     std::vector<std::string> limits;
-    if (scenario.time_limit)
-        limits.push_back(format_duration(*scenario.time_limit / static_cast<double>(share)));
-    if (scenario.write_limit) limits.push_back(rounded_size(*scenario.write_limit / share) + " of writing");
+    if (scenario.time_limit) limits.push_back(format_duration(*scenario.time_limit));
+    if (scenario.write_limit) limits.push_back(rounded_size(*scenario.write_limit) + " of writing");
     if (!limits.empty()) {
         text += fmt::format("; {} to fit {}",
                             scenario.precision ? "more for precision, or fewer" : "fewer if need be",

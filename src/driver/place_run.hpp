@@ -20,16 +20,24 @@ public:
     [[nodiscard]] const Host& host() const { return planned_.host(); }
 
     [[nodiscard]] const File& directory() const { return planned_.directory(); }
-    [[nodiscard]] const PlanTotals& totals() const { return totals_; }
+    [[nodiscard]] PlanTotals totals() const { return totals_of(planned_.plan(), planned_.scenario()); }
 
     [[nodiscard]] PlanPreview preview(const ResultLocation& location) const;
 
     /// Does all that can refuse the run, and stores nothing. Throws InputError.
     void prepare(const ResultLocation& location);
 
-    /// If it fails, it tells the listener why and returns nothing. `pass_turn` is called before each round.
-    std::optional<Report> run(const std::function<void(const Progress&)>& on_progress,
-                              const std::function<void()>& pass_turn = {});
+    // If one of these three fails, it tells the listener why, and the later ones do nothing.
+
+    /// Probes the place, and returns what its work must shrink by.
+    [[nodiscard]] Shortening survey(const ShowProgress& show);
+    /// Stores the header. `places` take turns.
+    void begin(const Shortening& shortening, std::uint64_t places, ShowProgress show);
+    /// False when it is over.
+    bool step();
+
+    /// Nothing unless the run finished.
+    [[nodiscard]] std::optional<Report> report() const;
 
     /// Nothing unless the run finished, and all of it was stored.
     [[nodiscard]] std::optional<std::string> stored_path() const;
@@ -39,16 +47,17 @@ public:
 
 private:
     void announce() const;
+    void fail(const std::exception& error);
 
     const RunRequest& request_;
     Listener& listener_;
     PlannedRun planned_;
-    PlanTotals totals_;
     ResultLocation location_;
     ResultHeader header_;
     ExecutionsOptions options_;
     std::optional<ResultWriter> writer_;
-    KeptFiles kept_;
+    std::optional<Executions> executions_;
+    bool failed_ = false;
     bool finished_ = false;
 };
 

@@ -29,6 +29,17 @@ doc::Table cells_of(Keys keys, const Table& table, const std::vector<Pairing>& p
     return cells;
 }
 
+std::string describe(const ProbeCost& cost, const Scenario& scenario) {
+    if (scenario.disk_cache) {
+        return fmt::format("Getting past the disk's cache of {} takes {} more of writing and of space.",
+                           exact_size(*scenario.disk_cache), rounded_size(cost.written));
+    }
+    return fmt::format(
+        "First it looks for a cache in the disk, for at most {} and with at most {} of writing and of space. "
+        "If it finds one, it needs twice that cache's size. `--set disk_cache=none` skips that.",
+        format_duration(cost.time), rounded_size(cost.written));
+}
+
 doc::Document document_of(const PlanPreview& preview) {
     const Scenario& scenario = preview.scenario;
     const Kind& kind = kind_of(scenario);
@@ -77,6 +88,7 @@ doc::Document document_of(const PlanPreview& preview) {
             });
     }
     document.emplace_back(std::move(sums));
+    if (preview.probe) document.emplace_back(doc::Paragraph{.text = describe(*preview.probe, scenario)});
     if (scenario.executions > 1) {
         document.emplace_back(doc::Paragraph{
             .text = fmt::format("The rounds are those of each of {} executions.", scenario.executions)});
@@ -86,14 +98,13 @@ doc::Document document_of(const PlanPreview& preview) {
                                      ? fmt::format(" Within it, cells get more until they are precise to {}.",
                                                    format_percent(*scenario.precision))
                                      : "";
-        document.emplace_back(
-            doc::Paragraph{.text = fmt::format("The time limit of {} may cut rounds.{}",
-                                               format_duration(*scenario.time_limit), more)});
+        document.emplace_back(doc::Paragraph{
+            .text = fmt::format("The time limit of {} may cut rounds, and then shorten the work.{}",
+                                format_duration(*scenario.time_limit), more)});
     }
     if (scenario.write_limit) {
         document.emplace_back(doc::Paragraph{
-            .text = fmt::format("Beyond three rounds, none is started that would write past {} in all.",
-                                rounded_size(*scenario.write_limit)),
+            .text = fmt::format("It writes at most {} in all.", rounded_size(*scenario.write_limit)),
             .attached = scenario.time_limit.has_value()});
     }
     add_warnings(document, preview.warnings);
@@ -116,6 +127,9 @@ Json json_of(const PlanPreview& preview) {
                  {"bytes_read", totals.read},
                  {"space_needed", totals.space},
                  {"space_free", or_null(preview.free_space)}});
+    json["probe"] = preview.probe ? Json{{"seconds", preview.probe->time.count()},
+                                         {"bytes_written", preview.probe->written}}
+                                  : Json();
     put_host(json, preview.host);
     json["warnings"] = preview.warnings;
     if (const auto commands_in = kind_of(scenario).commands_in) json["commands"] = commands_in(scenario);

@@ -12,6 +12,7 @@
 #include "fsshare/os/scheduling.hpp"
 #include "fsshare/os/signals.hpp"
 #include "fsshare/runner/counter_readings.hpp"
+#include "fsshare/runner/fitting.hpp"
 
 namespace fsshare {
 
@@ -59,6 +60,79 @@ ResultHeader PlannedRun::begin_result(const std::optional<std::string>& label) {
             .host = host(),
             .notes = std::move(notes),
             .checks = std::move(checks)};
+}
+
+std::optional<ProbeTerms> PlannedRun::probe_terms() const {
+    const auto reads_cold = [](const auto& work) { return work.cost.cold != Cold::nothing; };
+    if (scenario_.disk_cache == Bytes{0} || (host_.mount && host_.mount->in_memory) ||
+        (std::ranges::none_of(plan_.trials, reads_cold) && std::ranges::none_of(plan_.setups, reads_cold)))
+        return std::nullopt;
+    return ProbeTerms{.cache = scenario_.disk_cache,
+                      .time_limit = scenario_.time_limit,
+                      .write_limit = scenario_.write_limit,
+                      .space_needed = totals_of(plan_, scenario_).space,
+                      .among_users_files = kind_.commands_in != nullptr};
+}
+
+std::optional<ProbeCost> PlannedRun::cost_of_probe() const {
+    const std::optional<ProbeTerms> terms = probe_terms();
+    return terms ? std::optional(fsshare::cost_of_probe(place_, *terms)) : std::nullopt;
+}
+
+std::function<void(const std::string&)> PlannedRun::teller(
+    const std::function<void(const Progress&)>& show) const {
+    return [this, show, watch = Stopwatch()](const std::string& step) {
+        Progress progress{
+            .spent = {.time = spent_.time + watch.elapsed(), .written = spent_.written, .read = spent_.read},
+            .at_most = true,
+            .step = step};
+        if (scenario_.time_limit)
+            progress.left = std::max(Seconds{}, *scenario_.time_limit - progress.spent.time);
+        show(progress);
+    };
+}
+
+void PlannedRun::probe_place(const std::function<void(const Progress&)>& show) {
+    const std::optional<ProbeTerms> terms = probe_terms();
+    if (!terms) return;
+    const Stopwatch watch;
+    const Probe found = probe(place_, *terms, teller(show));
+    experiment_->cold_start = found.cold_start;
+    for (const auto& [after, time, bytes] : found.writes) {
+        if (bytes == gauge_size) {
+            speeds_.push_back({.phase = Phase::write,
+                               .after = after,
+                               .after_bytes = spent_.written,
+                               .time = time,
+                               .bytes = bytes});
+        }
+        spent_.written += bytes;
+    }
+    spent_.read += found.read;
+    spent_.time += watch.elapsed();
+}
+
+void PlannedRun::go_on_from(std::shared_ptr<ColdStart> cold_start, const Spent& spent) {
+    experiment_->cold_start = std::move(cold_start);
+    spent_ = spent;
+}
+
+Shortening PlannedRun::fit(const std::function<void(const Progress&)>& show) {
+    const Stopwatch watch;
+    const auto silent = std::exchange(experiment_->on_long_step, teller(show));
+    Shortening shortening = fit_to_limits(plan_, scenario_, kind_, *experiment_, spent_);
+    experiment_->on_long_step = silent;
+    spent_.time += watch.elapsed();
+    return shortening;
+}
+
+void PlannedRun::shorten(const Shortening& shortening, ResultHeader& header) {
+    if (shortening.empty()) return;
+    fsshare::shorten(scenario_, shortening, kind_);
+    plan_ = make_plan(scenario_, *experiment_);
+    header.scenario = scenario_;
+    header.pairings = plan_.pairings;
+    header.notes.push_back(note_on_shortening(scenario_));
 }
 
 }  // namespace fsshare

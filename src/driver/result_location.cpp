@@ -110,8 +110,7 @@ void check_location(const ResultLocation& location) {
     }
 }
 
-ResultWriter start_result(const ResultLocation& location, ResultHeader header) {
-    if (location.append) header.scenario.executions = 1;
+ResultWriter start_result(const ResultLocation& location, const ResultHeader& header) {
     std::string created;
     try {
         if (location.folder && ::mkdir(location.folder->c_str(), 0777) != 0 && errno != EEXIST) {

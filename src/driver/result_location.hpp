@@ -28,7 +28,7 @@ void check_location(const ResultLocation& location);
 
 /// Where no file can be made, the result is held in memory, so that its figures can be printed.
 /// Never replaces a file; throws InputError.
-[[nodiscard]] ResultWriter start_result(const ResultLocation& location, ResultHeader header);
+[[nodiscard]] ResultWriter start_result(const ResultLocation& location, const ResultHeader& header);
 
 /// For `--append`: opens the result if there is one, and sets `notes` to what the new execution should carry.
 /// Changes nothing; throws InputError.

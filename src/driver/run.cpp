@@ -1,5 +1,7 @@
 #include "fsshare/driver/run.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -7,9 +9,9 @@
 #include "fsshare/experiments/kinds.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/os/signals.hpp"
+#include "fsshare/runner/fitting.hpp"
 #include "place_run.hpp"
 #include "stored_tables.hpp"
-#include "turns.hpp"
 
 namespace fsshare {
 namespace {
@@ -34,42 +36,52 @@ bool fit_side_by_side(const Places& places) {
 Progress sum_of(const std::vector<Progress>& places, const std::string& step) {
     Progress sum{.left = Seconds{}, .step = step};
     for (const Progress& place : places) {
-        sum.elapsed += place.elapsed;
+        sum.spent.time += place.spent.time;
         sum.left = sum.left && place.left ? std::optional(*sum.left + *place.left) : std::nullopt;
         sum.at_most = sum.at_most || place.at_most;
-        sum.trials_done += place.trials_done;
-        sum.trials_planned += place.trials_planned;
+        sum.pairs_done += place.pairs_done;
+        sum.pairs_planned += place.pairs_planned;
     }
     return sum;
 }
 
-std::vector<std::optional<Report>> run_in_turns(const Places& places, Listener& listener) {
-    std::vector<std::optional<Report>> reports(places.size());
-    std::vector<Progress> progress;
-    std::vector<TurnTaker> takers;
-    for (std::size_t index = 0; index < places.size(); ++index) {
-        progress.push_back({.left = {}, .trials_planned = places[index]->totals().trials});
-        takers.emplace_back([&, index](const std::function<void()>& pass_turn) {
-            const auto show = [&](const Progress& own) {
-                progress[index] = own;
-                listener.show_progress(sum_of(progress, own.step));
-            };
-            reports[index] = places[index]->run(show, pass_turn);
-            progress[index].left = Seconds{};
-        });
+/// All do the same work, so the slowest decides how much.
+void run_in_turns(std::span<const std::unique_ptr<PlaceRun>> places, Listener& listener) {
+    std::vector<Progress> progress(places.size());
+    const auto shower_for = [&](std::size_t index) {
+        return [&, index](const Progress& own) {
+            progress[index] = own;
+            listener.show_progress(sum_of(progress, own.step));
+        };
+    };
+    Shortening shortening;
+    for (std::size_t index = 0; index < places.size() && !stop_was_asked(); ++index) {
+        for (const auto& [table, divisor] : places[index]->survey(shower_for(index)))
+            shortening[table] = std::max(shortening[table], divisor);
     }
-    take_turns(takers);
-    return reports;
+    for (std::size_t index = 0; index < places.size() && !stop_was_asked(); ++index)
+        places[index]->begin(shortening, places.size(), shower_for(index));
+    for (bool any = true; any;) {
+        any = false;
+        for (std::size_t index = 0; index < places.size(); ++index) {
+            const bool goes_on = places[index]->step();
+            if (!goes_on) progress[index].left = Seconds{};
+            any = any || goes_on;
+        }
+    }
+    listener.end_progress();
 }
 
-std::vector<std::optional<Report>> run_one_by_one(const Places& places, Listener& listener) {
-    std::vector<std::optional<Report>> reports;
-    for (const auto& place : places) {
-        if (stop_was_asked()) break;
-        reports.push_back(
-            place->run([&listener](const Progress& progress) { listener.show_progress(progress); }));
+/// An execution that is appended shortens its work as the result's first did.
+void shorten_like(Scenario& scenario, const std::string& path) {
+    struct stat status{};
+    if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return;
+    try {
+        Input input(path);
+        shorten(scenario, read_header(input).scenario.shortened, kind_of(scenario));
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("cannot append to {}: {}", path, error.what()));
     }
-    return reports;
 }
 
 }  // namespace
@@ -96,10 +108,14 @@ Run::Run(Scenario scenario, RunRequest request, Listener& listener)
     locations_ = locations_for(request_, scenario_.name, hosts);
 
     for (const ResultLocation& location : locations_) {
-        const bool looks_back = request_.append && request_.may_take_stored_tables && location.path;
-        places_.push_back(std::make_unique<PlaceRun>(
-            looks_back ? with_stored_tables(scenario_, *location.path, request_.overrides) : scenario_,
-            request_.directories[places_.size()], request_, listener));
+        Scenario own = scenario_;
+        if (request_.append && location.path) {
+            shorten_like(own, *location.path);
+            if (request_.may_take_stored_tables)
+                own = with_stored_tables(own, *location.path, request_.overrides);
+        }
+        places_.push_back(
+            std::make_unique<PlaceRun>(own, request_.directories[places_.size()], request_, listener));
     }
 }
 
@@ -127,10 +143,12 @@ std::vector<Report> Run::execute() {
             "space or not enough open files for all at once");
     }
     // The other disks still run if one fails, but a signal ends them all.
+    const std::size_t at_once = in_turns ? places_.size() : 1;
+    for (std::size_t first = 0; first < places_.size(); first += at_once)
+        run_in_turns(std::span(places_).subspan(first, at_once), listener_);
     std::vector<Report> reports;
-    for (std::optional<Report>& report :
-         in_turns ? run_in_turns(places_, listener_) : run_one_by_one(places_, listener_)) {
-        if (report) reports.push_back(std::move(*report));
+    for (const auto& place : places_) {
+        if (std::optional<Report> report = place->report()) reports.push_back(std::move(*report));
     }
     return reports;
 }

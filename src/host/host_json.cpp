@@ -84,4 +84,47 @@ Host host_of(const Json& document) {
     return host;
 }
 
+void to_json(Json& json, const DiskCache& cache) {
+    json = {{"state", name_of(cache.state)},
+            {"bytes", or_null(cache.bytes)},
+            {"searched_bytes", or_null(cache.searched)},
+            {"reads_seek", cache.reads_seek},
+            {"obstacle", or_null(cache.obstacle)}};
+}
+
+void from_json(const Json& json, DiskCache& cache) {
+    cache = {.bytes = optional_member<Bytes>(json, "bytes"),
+             .searched = optional_member<Bytes>(json, "searched_bytes"),
+             .reads_seek = json.value("reads_seek", false),
+             .obstacle = optional_member<std::string>(json, "obstacle")};
+    using enum DiskCache::State;
+    for (const DiskCache::State state : {none_found, outrun, not_outrun}) {
+        if (json.at("state").get<std::string>() == name_of(state)) cache.state = state;
+    }
+}
+
+void to_json(Json& json, Phase phase) {
+    json = name_of(phase);
+}
+
+void from_json(const Json& json, Phase& phase) {
+    phase = json.get<std::string>() == name_of(Phase::write) ? Phase::write : Phase::read;
+}
+
+void to_json(Json& json, const SpeedChange& change) {
+    json = {{"phase", change.phase},
+            {"after_seconds", change.after.count()},
+            {"after_bytes", change.after_bytes},
+            {"bytes_per_second_before", change.speed_before},
+            {"bytes_per_second_after", change.speed_after}};
+}
+
+void from_json(const Json& json, SpeedChange& change) {
+    change = {.phase = json.at("phase"),
+              .after = Seconds(json.at("after_seconds").get<double>()),
+              .after_bytes = json.at("after_bytes"),
+              .speed_before = json.at("bytes_per_second_before"),
+              .speed_after = json.at("bytes_per_second_after")};
+}
+
 }  // namespace fsshare

@@ -10,6 +10,7 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/json.hpp"
 #include "fsshare/base/text.hpp"
+#include "fsshare/host/host_json.hpp"
 #include "fsshare/os/input.hpp"
 
 namespace fsshare {
@@ -88,7 +89,9 @@ MeasuredCost measured_of(const Json& json) {
             .rounds = json.at("rounds"),
             .as_they_lie = Seconds(json.at("seconds").get<double>()),
             .as_a_copy = Seconds(json.at("copy_seconds").get<double>()),
-            .flags = json.at("flags")};
+            .flags = json.at("flags"),
+            .disk_cache = json.value("disk_cache", DiskCache()),
+            .speed_changes = json.value("speed_changes", std::vector<SpeedChange>())};
 }
 
 /// Takes the items of every list out of the document as they are parsed, so that it never holds many.

@@ -101,9 +101,9 @@ void JsonStream::value(std::string_view key, double number) {
     fmt::format_to(fmt::appender(buffer_), FMT_COMPILE("{}"), number);
 }
 
-void JsonStream::digits(std::string_view key, std::string_view number) {
+void JsonStream::verbatim(std::string_view key, std::string_view json) {
     start(key);
-    buffer_.append(number);
+    buffer_.append(json);
 }
 
 }  // namespace fsshare

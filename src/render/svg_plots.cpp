@@ -48,6 +48,13 @@ std::string draw_axes(const doc::Plot& plot, const Scale& x, const Scale& y) {
         out +=
             fmt::format(R"(<path class="reference" d="M{} {:.1f}H{}"/>)", left, y(*plot.y.reference), right);
     }
+    if (plot.divider) {
+        const double at = x(plot.divider->value);
+        const bool has_room_behind = at < (left + right) / 2;
+        out += fmt::format(R"(<path class="reference" d="M{:.1f} {}V{}"/>)", at, top, bottom) +
+               svg_text(at + (has_room_behind ? 4 : -4), bottom - 5, has_room_behind ? "start" : "end",
+                        "small", plot.divider->label);
+    }
     return out + svg_text((left + right) / 2, height - 4, "middle", "small", plot.x.title) +
            svg_text(left, 14, "start", "", shortened(plot.title, 44));
 }

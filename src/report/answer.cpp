@@ -42,6 +42,8 @@ doc::Document head_of(const Report& report, bool in_full, doc::Medium medium) {
     where.push_back(rounds_done(report));
     if (report.reads_were_cold)
         where.emplace_back(report.has_warm_reads ? "cold where asked" : "reads were cold");
+    if (std::string words = few_words_on(report.disk_cache); !words.empty())
+        where.push_back(std::move(words));
     if (!report.complete) where.emplace_back("incomplete");
     if (!run.scenario.cpus.empty()) more.push_back("on CPU " + format_cpu_list(run.scenario.cpus));
     if (run.scenario.realtime) more.emplace_back("real-time");

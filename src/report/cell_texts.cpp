@@ -30,9 +30,7 @@ std::string rate_text(const ArmReport& arm) {
 }  // namespace
 
 std::string time_of(const ArmReport& arm, const CellReport& cell) {
-    return cell.estimate && !arm.values.empty()
-               ? format_duration(Seconds(geometric_mean(arm.values, cell.rounds)))
-               : unknown;
+    return cell.estimate && !arm.values.empty() ? format_duration(Seconds(typical_time(arm, cell))) : unknown;
 }
 
 Text times_text(const CellReport& cell) {

@@ -22,11 +22,14 @@ std::string title_of(const ShownCell& shown) {
 
 doc::Series samples_of(const std::string& name, const ArmReport& arm) {
     doc::Series series{.name = name, .joined = false};
-    for (const double seconds : arm.values) {
-        const std::size_t round = series.points.size() + 1;
-        series.points.push_back({.x = static_cast<double>(round),
-                                 .y = seconds,
-                                 .tip = fmt::format("round {}: {}", round, seconds_text(seconds))});
+    for (const std::vector<double>* values : {&arm.earlier_values, &arm.values}) {
+        for (const double seconds : *values) {
+            const std::size_t round = series.points.size() + 1;
+            series.points.push_back({.x = static_cast<double>(round),
+                                     .y = seconds,
+                                     .tip = fmt::format("round {}: {}{}", round, seconds_text(seconds),
+                                                        values == &arm.values ? "" : ", before the change")});
+        }
     }
     return series;
 }
@@ -68,6 +71,12 @@ void add_distributions(doc::Document& document, Keys keys, const std::vector<Sho
              .x = rounds,
              .y = {.format = seconds_text, .reference = 0},
              .series = {samples_of(baseline, cell.baseline), samples_of(variant, cell.variant)}});
+        if (const std::size_t earlier = cell.baseline.earlier_values.size(); earlier > 0) {
+            samples.plots.back().divider = {.value = static_cast<double>(earlier) + 0.5,
+                                            .label = "speed changed"};
+            samples.caption =
+                "The time of every round. Those before the storage changed its speed count for no figure";
+        }
         if (!cell.baseline.latency || !cell.variant.latency) continue;
         latencies.plots.push_back({.title = title_of(shown),
                                    .x = percentiles,

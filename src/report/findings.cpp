@@ -14,6 +14,7 @@
 #include "fsshare/report/cell_texts.hpp"
 #include "fsshare/report/phrases.hpp"
 #include "fsshare/report/rules.hpp"
+#include "storage_findings.hpp"
 
 namespace fsshare {
 namespace {
@@ -122,7 +123,13 @@ public:
     }
 
     [[nodiscard]] std::string advice() const {
-        return may_be_chance(cells_) ? "" : report_.rules->advice_for(cells_, report_);
+        const Cells slower = with_verdict(cells_, Verdict::slower);
+        const double ratio =
+            estimate_of(farthest_from_one(slower.empty() ? with_verdict(cells_, Verdict::faster) : slower))
+                .ratio;
+        return may_be_chance(cells_) || !is_worth_acting_on(ratio)
+                   ? ""
+                   : report_.rules->advice_for(cells_, report_);
     }
 
     [[nodiscard]] std::string no_difference() const {
@@ -218,7 +225,7 @@ void add_missing_figures(std::vector<std::string>& findings, const Report& repor
     std::map<std::string, std::size_t> by_reason;
     for (const TableReport& table : report.tables) {
         for (const CellReport& cell : table.cells) {
-            if (cell.reason) ++by_reason[*cell.reason];
+            if (cell.reason && !is_withheld(cell)) ++by_reason[*cell.reason];
         }
     }
     for (const auto& [reason, count] : by_reason)
@@ -254,6 +261,7 @@ std::vector<std::string> findings_of(const Report& report) {
     add_quiet_tables(findings, quiet);
     std::ranges::move(idle, std::back_inserter(findings));
     add_missing_figures(findings, report);
+    add_storage_findings(findings, report);
     return findings;
 }
 

@@ -60,6 +60,7 @@ Json json_of(const ArmReport& arm, bool several_executions) {
     json["depth"] = or_null(arm.depth);
     json["file_switches"] = {{"submitted", count_or_null(arm.submitted_switches)},
                              {"completed", count_or_null(arm.completed_switches)}};
+    if (!arm.earlier_values.empty()) json["earlier_values"] = arm.earlier_values;
     if (!arm.streams.empty()) json["streams"] = arm.streams;
     if (arm.layout.unavailable) json["fragments_unavailable"] = *arm.layout.unavailable;
     if (arm.cache) {
@@ -83,6 +84,7 @@ Json json_of(const CellReport& cell) {
               {"flags", cell.flags},
               {"weighty_flags", cell.weighty_flags},
               {"rounds", cell.rounds},
+              {"trimmed", cell.trimmed},
               {"more_rounds", several ? Json() : or_null(cell.samples_to_settle)},
               {"more_executions", several ? or_null(cell.samples_to_settle) : Json()},
               {"ratio_of_means", cell.ratio_of_means ? Json(cell.ratio_of_means->ratio) : Json()},
@@ -118,6 +120,8 @@ std::string json_text_of(const Report& report) {
         json["checks"] = report.run.checks;
         json["reads_were_cold"] = report.reads_were_cold;
         json["has_warm_reads"] = report.has_warm_reads;
+        json["disk_cache"] = report.disk_cache;
+        json["speed_changes"] = report.speed_changes;
     }
     json["warnings"] = report.warnings;
     json["findings"] = report.findings;

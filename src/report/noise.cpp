@@ -11,6 +11,7 @@
 #include "fsshare/base/units.hpp"
 #include "fsshare/report/rules.hpp"
 #include "fsshare/stats/noise.hpp"
+#include "fsshare/stats/sturdy.hpp"
 
 namespace fsshare {
 namespace {
@@ -53,12 +54,10 @@ Symptoms drift(const ExecutionRounds& rounds) {
     for (const std::vector<double>& times : rows_to_search(rounds)) {
         const std::optional<double> factor = drift_in(times);
         if (!factor) continue;
-        symptoms.push_back(
-            {.weight = std::abs(std::log(*factor)),
-             .message = fmt::format(
-                 "Times drifted: at the end, one arm took {}× as long as at the start. Pairing cancels most "
-                 "of that; a longer warm-up, or a device that stays cool, may end it.",
-                 format_ratio(*factor))});
+        symptoms.push_back({.weight = std::abs(std::log(*factor)),
+                            .message = fmt::format("Times drifted: at the end, one arm took {}× as long as "
+                                                   "at the start. Pairing cancels most of that.",
+                                                   format_ratio(*factor))});
     }
     return symptoms;
 }
@@ -69,9 +68,12 @@ Symptoms outliers(const ExecutionRounds& rounds) {
         for (const double factor : outliers_in(times)) {
             symptoms.push_back(
                 {.weight = std::abs(std::log(factor)),
-                 .message = fmt::format("Some times stand out, one at {}× its arm's median time. "
-                                        "None is dropped, so they widen the interval.",
-                                        format_ratio(factor))});
+                 .message =
+                     fmt::format("Some times stand out, one at {}× its arm's median time. "
+                                 "{}",
+                                 format_ratio(factor),
+                                 rounds.cell.trimmed > 0 ? "The figure rests on the middle half of the pairs."
+                                                         : "None is dropped, so they widen the interval.")});
         }
     }
     return symptoms;
@@ -95,8 +97,10 @@ double half_width(const std::optional<RatioEstimate>& estimate) {
 Symptoms imprecise(const ExecutionRounds& rounds) {
     const std::optional<double>& asked = rounds.execution.beginning.precision;
     const double reached = half_width(rounds.cell.estimate);
-    const auto misses = [&asked](double width) { return width > asked.value_or(width) * (1 + 1e-6); };
-    if (!rounds.execution.finished() || !misses(reached)) return {};
+    if (!asked || !rounds.execution.finished()) return {};
+    const double enough =
+        rounds.execution.beginning.sturdy ? precision_for(estimate_of(rounds.cell).ratio, *asked) : *asked;
+    if (reached <= enough * (1 + 1e-6)) return {};
     const std::string remedy =
         rounds.cell.rounds.size() > 1
             ? "It rests on the executions' means, so more executions narrow it."
@@ -178,10 +182,6 @@ void flag_controls(Report& report) {
 }
 
 }  // namespace
-
-std::string limits_of(const Scenario& scenario) {
-    return scenario.write_limit ? "time_limit and write_limit" : "time_limit";
-}
 
 void flag_noise(Report& report, const Result& result) {
     flag_by_execution(report, result, "drift", drift);

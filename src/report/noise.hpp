@@ -7,7 +7,4 @@ namespace fsshare {
 /// Flags the cells whose rounds, taken together, are in doubt, and adds one warning for each sort of doubt.
 void flag_noise(Report& report, const Result& result);
 
-/// The keys that may have ended the rounds early.
-[[nodiscard]] std::string limits_of(const Scenario& scenario);
-
 }  // namespace fsshare

@@ -9,7 +9,6 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/report/cell_selection.hpp"
-#include "noise.hpp"
 
 namespace fsshare {
 namespace {
@@ -42,7 +41,12 @@ std::string how_to_settle(Cells cells, const Scenario& scenario) {
     std::ranges::sort(cells, {}, lack);
     const CellReport& cell = *cells[half - 1];
     const RatioEstimate estimate = estimate_of(cell);
-    if (!estimate.interval) return "One round gives no interval, and so no verdict; use `--set rounds=10`.";
+    if (!estimate.interval) {
+        return std::ranges::count(cell.flags, "time_limit") > 0
+                   ? fmt::format("The limits left a single round, which gives no verdict; raise {}.",
+                                 limits_of(scenario))
+                   : "One round gives no interval, and so no verdict; use `--set rounds=10`.";
+    }
     constexpr std::size_t most_worth_running = 20;
     const bool by_executions = cell.rounds.size() > 1;
     const std::size_t usual = by_executions ? 1 : 10;
@@ -60,9 +64,9 @@ std::string how_to_settle(Cells cells, const Scenario& scenario) {
     }
     return fmt::format(
         "About {} would settle {}: `--set rounds={}`{}.", counted(more, "more round"), which,
-        std::min<std::size_t>(estimate.samples + more, max_rounds),
+        std::min<std::size_t>(cell.baseline.values.size() + more, max_rounds),
         std::ranges::count(cell.flags, "time_limit") + std::ranges::count(cell.flags, "imprecise") > 0
-            ? ", and raise " + limits_of(scenario)
+            ? std::string(", and raise ") + limits_of(scenario)
             : "");
 }
 

@@ -5,19 +5,23 @@
 #include <algorithm>
 #include <set>
 
+#include <cmath>
 #include <utility>
 #include "findings.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/report/rules.hpp"
 #include "fsshare/report/samples.hpp"
+#include "fsshare/stats/sturdy.hpp"
 #include "noise.hpp"
+#include "storage_findings.hpp"
 #include "warning_tally.hpp"
 
 namespace fsshare {
 namespace {
 
 CellReport report_cell(const Cell& cell, const Pairing& pairing, const PairedSamples& samples,
-                       const Scenario& scenario) {
+                       const Result& result) {
+    const Scenario& scenario = result.header.scenario;
     const Seed seed(scenario.seed);
     CellReport report{.parameters = cell.parameters,
                       .baseline = summarise_arm(cell.baseline, samples.baseline, samples.rounds, seed),
@@ -25,7 +29,19 @@ CellReport report_cell(const Cell& cell, const Pairing& pairing, const PairedSam
                       .control = pairing.same_calls,
                       .rounds = samples.rounds,
                       .executions = samples.executions};
-    report.estimate = paired_ratio(report.baseline.values, report.variant.values, report.rounds);
+    for (const auto& [baseline, variant] : samples.earlier) {
+        report.baseline.earlier_values.push_back(baseline);
+        report.variant.earlier_values.push_back(variant);
+    }
+    if (std::ranges::all_of(result.executions,
+                            [](const auto& entry) { return entry.second.beginning.sturdy; })) {
+        const SturdyRatio sturdy = sturdy_ratio(report.baseline.values, report.variant.values, report.rounds);
+        report.estimate = sturdy.estimate;
+        report.trimmed = sturdy.trimmed;
+    } else {
+        report.estimate = paired_ratio(report.baseline.values, report.variant.values, report.rounds);
+    }
+    if (samples.is_outdated) report.flags = report.weighty_flags = {earlier_speed_flag};
     if (pairing.obstacle) {
         report.verdict = Verdict::unsupported;
         report.reason = pairing.obstacle;
@@ -33,6 +49,8 @@ CellReport report_cell(const Cell& cell, const Pairing& pairing, const PairedSam
         report.verdict = judge(*report.estimate, scenario.threshold);
         if (report.verdict == Verdict::inconclusive) {
             report.samples_to_settle = samples_to_settle(*report.estimate, scenario.threshold);
+            if (report.samples_to_settle && report.trimmed > 0 && report.rounds.size() == 1)
+                *report.samples_to_settle *= 2;
         }
         report.ratio_of_means = ratio_of_means(report.baseline.spread.value_or(Spread{}),
                                                report.variant.spread.value_or(Spread{}));
@@ -100,6 +118,8 @@ Report analyse(const Result& result, const ReportRules& rules) {
     warn_of_gaps(result, report);
 
     const SampleIndex index(result);
+    report.disk_cache = disk_cache_of(result);
+    report.speed_changes = index.speed_changes();
     WarningTally tally(rules, result.header.host, scenario.threshold);
     for (const Table& table : scenario.tables) {
         const std::vector<Pairing>& pairings = result.header.pairings.at(report.tables.size());
@@ -111,7 +131,7 @@ Report analyse(const Result& result, const ReportRules& rules) {
         for (const Cell& cell : table.cells) {
             const Pairing& pairing = pairings.at(reported.cells.size());
             const PairedSamples samples = index.paired(pairing, table.measure);
-            CellReport& done = reported.cells.emplace_back(report_cell(cell, pairing, samples, scenario));
+            CellReport& done = reported.cells.emplace_back(report_cell(cell, pairing, samples, result));
             done.baseline.clients = client_times(samples.baseline, result.header.host.clients);
             done.variant.clients = client_times(samples.variant, result.header.host.clients);
             tally.flag(done, samples);
@@ -120,18 +140,39 @@ Report analyse(const Result& result, const ReportRules& rules) {
                               {samples.baseline, samples.rounds, index.inspections_of(pairing.baseline)});
             rules.add_figures(done.variant,
                               {samples.variant, samples.rounds, index.inspections_of(pairing.variant)});
+            for (ArmReport* arm : {&done.baseline, &done.variant}) {
+                if (arm->bytes_per_second && done.trimmed > 0)
+                    *arm->bytes_per_second *=
+                        geometric_mean(arm->values, done.rounds) / typical_time(*arm, done);
+            }
+            withhold_if_cached(done, samples);
         }
         report.tables.push_back(std::move(reported));
     }
     tally.add_warnings(report);
     rules.sum_up(report, tally.seen());
+    warn_about_storage(report, result, index);
     flag_noise(report, result);
     report.findings = findings_of(report);
     return report;
 }
 
+double typical_time(const ArmReport& arm, const CellReport& cell) {
+    const double own = geometric_mean(arm.values, cell.rounds);
+    if (cell.trimmed == 0 || !cell.estimate) return own;
+    // The middle half gives the ratio, and all pairs the level.
+    const double level = std::sqrt(geometric_mean(cell.baseline.values, cell.rounds) *
+                                   geometric_mean(cell.variant.values, cell.rounds));
+    return level * std::pow(cell.estimate->ratio, &arm == &cell.variant ? 0.5 : -0.5);
+}
+
+bool is_worth_acting_on(double ratio) {
+    return std::abs(std::log(ratio)) >= std::log1p(least_effect_to_act_on);
+}
+
 std::vector<Note> weighty_warnings(const Report& report) {
-    std::set<std::string> codes{"incomplete", "damaged", "changed"};
+    std::set<std::string> codes{"incomplete",           "damaged",       "changed", "shortened",
+                                "disk_cache_unchecked", "speed_in_doubt"};
     const bool only_controls = !compares_anything(report);
     for (const TableReport& table : report.tables) {
         for (const CellReport& cell : table.cells) {

@@ -29,46 +29,6 @@ std::optional<double> sum_of(const Samples& samples, const char* name) {
     return std::accumulate(numbers.begin(), numbers.end(), 0.0);
 }
 
-SampleIndex::SampleIndex(const Result& result) {
-    for (const Inspection& inspection : result.inspections) {
-        for (const TrialId trial : inspection.trials) inspections_[trial].push_back(&inspection);
-    }
-    for (const TrialRecord& record : result.trials) {
-        if (record.round < 0) continue;
-        for (const Measurement& measurement : record.measurements) {
-            rounds_[{record.trial, measurement.measure}][{record.execution, record.round}] = &measurement;
-        }
-    }
-}
-
-PairedSamples SampleIndex::paired(const Pairing& pairing, std::string_view measure) const {
-    const auto baseline = rounds_.find({pairing.baseline, measure});
-    const auto variant = rounds_.find({pairing.variant, measure});
-    PairedSamples samples;
-    if (pairing.obstacle || baseline == rounds_.end() || variant == rounds_.end()) return samples;
-    for (const auto& [round, measurement] : baseline->second) {
-        if (const auto partner = variant->second.find(round); partner != variant->second.end()) {
-            samples.baseline.push_back(measurement);
-            samples.variant.push_back(partner->second);
-            if (samples.executions.empty() || samples.executions.back() != round.first) {
-                samples.executions.push_back(round.first);
-                samples.rounds.push_back(0);
-            }
-            ++samples.rounds.back();
-        }
-    }
-    return samples;
-}
-
-std::vector<const Inspection*> SampleIndex::inspections_of(TrialId trial) const {
-    const auto found = inspections_.find(trial);
-    if (found == inspections_.end()) return {};
-    std::vector<const Inspection*> sets = found->second;
-    // A set from the warm-up counts only if it is the one that all rounds used.
-    if (sets.back()->round >= 0) std::erase_if(sets, [](const Inspection* set) { return set->round < 0; });
-    return sets;
-}
-
 std::optional<Interval> stream_ends(const ArmReport& arm) {
     std::vector<double> firsts;
     std::vector<double> lasts;

@@ -53,6 +53,7 @@ ArmReport arm_of(const Json& json, const StoredScenario& settings) {
     ArmReport arm{.workload = settings.fields(json.at("workload")),
                   .values = json.value("values", std::vector<double>())};
     arm.bytes_per_second = number(json, "bytes_per_second");
+    arm.earlier_values = json.value("earlier_values", std::vector<double>());
     arm.requests = number(json, "requests");
     arm.layout = {.fragments_per_file = number(json, "fragments_per_file"),
                   .switches = number(json, "switches"),
@@ -98,7 +99,9 @@ Verdict verdict_named(std::string_view name) {
 void check_figures(const CellReport& cell) {
     const std::size_t rounds = cell.baseline.values.size();
     const auto fits = [rounds](std::size_t part) { return part > 0 && part <= rounds; };
-    if (cell.variant.values.size() != rounds || !std::ranges::all_of(cell.rounds, fits) ||
+    if (cell.variant.values.size() != rounds || cell.trimmed > rounds / 2 ||
+        cell.variant.earlier_values.size() != cell.baseline.earlier_values.size() ||
+        !std::ranges::all_of(cell.rounds, fits) ||
         std::accumulate(cell.rounds.begin(), cell.rounds.end(), std::size_t{0}) != rounds) {
         throw InputError("a cell's values do not pair up");
     }
@@ -117,11 +120,12 @@ CellReport cell_of(const Json& json, const StoredScenario& settings) {
                     .variant = arm_of(json.at("variant"), settings)};
     cell.rounds = json.value("rounds", std::vector<std::size_t>());
     if (cell.rounds.empty() && !cell.baseline.values.empty()) cell.rounds = {cell.baseline.values.size()};
+    cell.trimmed = json.value("trimmed", std::size_t{0});
     if (const auto ratio = number(json, "ratio")) {
-        cell.estimate = {
-            .ratio = *ratio,
-            .interval = interval_of(json),
-            .samples = cell.rounds.size() > 1 ? cell.rounds.size() : cell.baseline.values.size()};
+        cell.estimate = {.ratio = *ratio,
+                         .interval = interval_of(json),
+                         .samples = cell.rounds.size() > 1 ? cell.rounds.size()
+                                                           : cell.baseline.values.size() - cell.trimmed};
     }
     if (const auto ratio = number(json, "ratio_of_means")) {
         cell.ratio_of_means = {.ratio = *ratio, .deviation = number(json, "deviation")};
@@ -189,6 +193,8 @@ Report report_of(const Json& json, RulesOfKind rules_of) {
         run.checks = json.value("checks", std::vector<Check>());
         report.reads_were_cold = json.value("reads_were_cold", false);
         report.has_warm_reads = json.value("has_warm_reads", false);
+        report.disk_cache = json.value("disk_cache", DiskCache());
+        report.speed_changes = json.value("speed_changes", std::vector<SpeedChange>());
     }
     for (const Json& table : json.at("tables")) add_table(report, table, settings);
     // Worded anew, so that a report reads the same whichever release stored it.

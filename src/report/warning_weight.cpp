@@ -1,6 +1,7 @@
 #include "warning_weight.hpp"
 
 #include <cmath>
+#include "fsshare/stats/sturdy.hpp"
 
 namespace fsshare {
 namespace {
@@ -58,7 +59,8 @@ bool could_change_verdict(const TrialWarning& warning, const CellReport& cell, c
     }
     const UntouchedRounds untouched(warning, samples, host);
     const std::optional<RatioEstimate> estimate =
-        paired_ratio(untouched.baseline, untouched.variant, untouched.rounds);
+        cell.trimmed > 0 ? sturdy_ratio(untouched.baseline, untouched.variant, untouched.rounds).estimate
+                         : paired_ratio(untouched.baseline, untouched.variant, untouched.rounds);
     if (untouched.baseline.size() * 2 <= samples.baseline.size() || !estimate || matters(*estimate))
         return true;
     // A fault that hits both arms leaves the ratio as it is, but not the speeds, which comparisons judge.

@@ -1,6 +1,8 @@
 sources += files(
   'append.cpp',
+  'measurement.cpp',
   'result_file.cpp',
   'result_header.cpp',
   'result_records.cpp',
+  'speed_states.cpp',
 )

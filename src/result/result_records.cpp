@@ -1,7 +1,9 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/json.hpp"
 #include "fsshare/doctor/check_json.hpp"
+#include "fsshare/host/host_json.hpp"
 #include "fsshare/result/result_format.hpp"
+#include "fsshare/result/speed_sample_json.hpp"
 
 namespace fsshare {
 namespace {
@@ -14,15 +16,19 @@ ExecutionStart beginning_of(const Json& json, ExecutionId execution) {
             .precision = optional_member<double>(json, "precision"),
             .notes = json.at("notes"),
             .checks = json.value("checks", std::vector<Check>()),
-            .after_torn_line = json.value("after_torn_line", false)};
+            .after_torn_line = json.value("after_torn_line", false),
+            .is_appended = json.value("appended", false),
+            .sturdy = json.value("sturdy", false),
+            .disk_cache = json.value("disk_cache", DiskCache()),
+            .speeds = json.value("speeds", std::vector<SpeedSample>())};
 }
 
 TrialRecord trial_of(const Json& json, ExecutionId execution) {
     TrialRecord trial{.trial = json.at("trial"),
                       .round = json.at("round"),
                       .measurements = {},
-
-                      .execution = execution};
+                      .execution = execution,
+                      .speeds = json.value("speeds", std::vector<SpeedSample>())};
     for (const auto& [measure, stored] : json.at("measures").items()) {
         trial.measurements.push_back({.measure = measure,
                                       .time = Seconds(stored.at("seconds").get<double>()),
@@ -40,11 +46,28 @@ TrialRecord trial_of(const Json& json, ExecutionId execution) {
 
 }  // namespace
 
+void to_json(Json& json, const SpeedSample& sample) {
+    json = {{"trial", or_null(sample.trial)},        {"phase", sample.phase},
+            {"after_seconds", sample.after.count()}, {"after_bytes", sample.after_bytes},
+            {"seconds", sample.time.count()},        {"bytes", sample.bytes}};
+}
+
+void from_json(const Json& json, SpeedSample& sample) {
+    sample = {.trial = optional_member<TrialId>(json, "trial"),
+              .phase = json.at("phase"),
+              .after = Seconds(json.at("after_seconds").get<double>()),
+              .after_bytes = json.at("after_bytes"),
+              .time = Seconds(json.at("seconds").get<double>()),
+              .bytes = json.at("bytes")};
+}
+
 std::string line_of(const ExecutionStart& beginning) {
     Json json{{"record", "execution"},      {"execution", beginning.execution},
               {"seed", beginning.seed},     {"started", beginning.started},
               {"rounds", beginning.rounds}, {"precision", or_null(beginning.precision)},
-              {"notes", beginning.notes}};
+              {"notes", beginning.notes},   {"appended", beginning.is_appended},
+              {"sturdy", beginning.sturdy}, {"disk_cache", beginning.disk_cache},
+              {"speeds", beginning.speeds}};
     if (!beginning.checks.empty()) json["checks"] = beginning.checks;
     if (beginning.after_torn_line) json["after_torn_line"] = true;
     return json_line(std::move(json));
@@ -65,8 +88,8 @@ std::string line_of(const TrialRecord& trial) {
                       {"execution", trial.execution},
                       {"trial", trial.trial},
                       {"round", trial.round},
-
-                      {"measures", measures}});
+                      {"measures", measures},
+                      {"speeds", trial.speeds}});
 }
 
 std::string line_of(const Inspection& inspection) {

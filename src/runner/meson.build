@@ -1,10 +1,13 @@
 sources += files(
+  'bench.cpp',
+  'budget.cpp',
   'counter_readings.cpp',
-  'forecast.cpp',
+  'fitting.cpp',
+  'passengers.cpp',
+  'pilot.cpp',
   'plan.cpp',
-  'precision_tracker.cpp',
-  'round_runner.cpp',
-  'runner.cpp',
-  'schedule.cpp',
+  'scheduler.cpp',
+  'standing.cpp',
+  'stock.cpp',
   'usage_readings.cpp',
 )

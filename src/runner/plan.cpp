@@ -26,22 +26,48 @@ public:
         const std::size_t baseline_setup = setup_for(cell.baseline, baseline, false);
         const std::size_t variant_setup = setup_for(cell.variant, variant, twin && variant.action.empty());
         leaders_[leader_of(variant_setup)] = leader_of(baseline_setup);
-        return {.baseline = trial_for(cell.baseline, baseline, baseline_setup, false),
-                .variant = trial_for(cell.variant, variant, variant_setup, twin && !variant.action.empty()),
-                .same_calls = twin};
+        const Pairing pairing{
+            .baseline = trial_for(cell.baseline, baseline, baseline_setup, false),
+            .variant = trial_for(cell.variant, variant, variant_setup, twin && !variant.action.empty()),
+            .same_calls = twin};
+        add_duel(pairing, measure, baseline_setup != variant_setup || baseline.shares_rounds);
+        return pairing;
     }
 
     Plan finish(Pairings pairings) {
-        std::map<std::size_t, SetupGroup> groups;
+        std::map<std::size_t, std::size_t> groups;
         for (std::size_t setup = 0; setup < plan_.setups.size(); ++setup) {
-            groups[leader_of(setup)].setups.push_back(setup);
+            const std::size_t group = groups.try_emplace(leader_of(setup), groups.size()).first->second;
+            plan_.groups.resize(groups.size());
+            plan_.groups[group].setups.push_back(setup);
+            plan_.setups[setup].group = group;
         }
-        for (auto& [leader, group] : groups) plan_.groups.push_back(std::move(group));
+        for (std::size_t index = 0; index < plan_.duels.size(); ++index) {
+            Duel& duel = plan_.duels[index];
+            SetupGroup& group = plan_.groups[plan_.setups[plan_.trials[duel.baseline].setup].group];
+            group.duels.push_back(index);
+            duel.wants_fresh_sets = duel.wants_fresh_sets && group.rebuilds_each_round();
+        }
         plan_.pairings = std::move(pairings);
         return std::move(plan_);
     }
 
 private:
+    void add_duel(const Pairing& pairing, const std::string& measure, bool wants_fresh_sets) {
+        const std::size_t index =
+            plan_.duel_of(pairing.baseline, pairing.variant).value_or(plan_.duels.size());
+        if (index == plan_.duels.size()) {
+            plan_.duels.push_back({.baseline = pairing.baseline,
+                                   .variant = pairing.variant,
+                                   .same_calls = pairing.same_calls,
+                                   .wants_fresh_sets = wants_fresh_sets});
+            for (const TrialId trial : {pairing.baseline, pairing.variant})
+                plan_.trials[trial].duels.push_back(index);
+        }
+        std::vector<std::string>& measures = plan_.duels[index].measures;
+        if (std::ranges::count(measures, measure) == 0) measures.push_back(measure);
+    }
+
     std::size_t setup_for(const Workload& workload, const Work& work, bool twin) {
         const auto [entry, is_new] = setups_.try_emplace({work.setup, twin}, plan_.setups.size());
         if (is_new) {
@@ -58,12 +84,14 @@ private:
     TrialId trial_for(const Workload& workload, const Work& work, std::size_t setup, bool twin) {
         const auto [entry, is_new] = trials_.try_emplace({setup, work.action, twin}, plan_.trials.size());
         if (is_new && work.action.empty()) {
-            plan_.trials.push_back({.workload = workload, .cost = {}});
+            plan_.trials.push_back({.workload = workload, .cost = {}, .setup = setup, .is_build = true});
             plan_.setups[setup].timed_build = entry->second;
             // Another arm's workload may have keys that were meant for its action alone.
             plan_.setups[setup].workload = workload;
         } else if (is_new) {
-            plan_.trials.push_back({.workload = workload, .cost = experiment_.action_cost(workload)});
+            plan_.trials.push_back(
+                {.workload = workload, .cost = experiment_.action_cost(workload), .setup = setup});
+            if (plan_.trials.back().cost.cold == Cold::set) plan_.setups[setup].is_read_cold = true;
             plan_.setups[setup].actions.push_back(entry->second);
         }
         return entry->second;
@@ -112,8 +140,25 @@ Plan make_plan(const Scenario& scenario, const Experiment& experiment) {
     return plan;
 }
 
-PlanTotals totals_of(const Plan& plan, const Scenario& scenario, std::int64_t executions) {
-    const auto rounds = static_cast<std::uint64_t>((scenario.warmup + scenario.rounds) * executions);
+std::optional<std::size_t> Plan::duel_of(TrialId one, TrialId other) const {
+    if (trials[one].duels.size() > trials[other].duels.size()) std::swap(one, other);
+    const auto found = std::ranges::find(trials[one].duels, other,
+                                         [&](std::size_t duel) { return duels[duel].partner_of(one); });
+    return found != trials[one].duels.end() ? std::optional(*found) : std::nullopt;
+}
+
+std::uint64_t runs_in_a_round(const Trial& trial, const Scenario& scenario) {
+    const std::size_t served = 2 * reach_of(scenario);
+    return (trial.duels.size() + served - 1) / served;
+}
+
+PlanTotals totals_of(const Plan& plan, const Scenario& scenario) {
+    const auto executions = static_cast<std::uint64_t>(scenario.executions);
+    const auto times_for = [&](std::uint64_t in_a_round) {
+        return (static_cast<std::uint64_t>(scenario.warmup) +
+                static_cast<std::uint64_t>(scenario.rounds) * in_a_round) *
+               executions;
+    };
     PlanTotals totals;
     const auto add = [&totals](const Cost& cost, std::uint64_t times) {
         totals.written += cost.written * times;
@@ -121,14 +166,18 @@ PlanTotals totals_of(const Plan& plan, const Scenario& scenario, std::int64_t ex
         totals.space = std::max(totals.space, cost.space);
         totals.open_files = std::max(totals.open_files, cost.open_files);
     };
-    for (const SetupGroup& group : plan.groups) {
+    for (const Setup& setup : plan.setups) {
+        const std::uint64_t in_a_round =
+            setup.timed_build ? runs_in_a_round(plan.trials[*setup.timed_build], scenario) : 1;
         const std::uint64_t builds =
-            group.rebuilds_each_round() ? rounds : static_cast<std::uint64_t>(executions);
-        for (const std::size_t setup : group.setups) add(plan.setups[setup].cost, builds);
-        totals.builds += builds * group.setups.size();
+            plan.groups[setup.group].rebuilds_each_round() ? times_for(in_a_round) : executions;
+        add(setup.cost, builds);
+        totals.builds += builds;
     }
-    for (const Trial& trial : plan.trials) add(trial.cost, rounds);
-    totals.trials = rounds * plan.trials.size();
+    for (const Trial& trial : plan.trials) {
+        add(trial.cost, times_for(runs_in_a_round(trial, scenario)));
+        totals.trials += times_for(runs_in_a_round(trial, scenario));
+    }
     return totals;
 }
 

@@ -81,6 +81,9 @@ Scenario load_scenario(const ScenarioText& text, const std::vector<std::string>&
         if (set.member("title") == nullptr) scenario.title.clear();
         if (set.member("description") == nullptr) scenario.description.clear();
     }
+    if (scenario.precision && &source_of("rounds", root, set) == &root) scenario.rounds = first_rounds;
+    scenario.disk_cache =
+        run.known<std::string>("disk_cache") == "none" ? Bytes{0} : run.known<Bytes>("disk_cache");
     if (const auto limit = run.known<double>("time_limit")) scenario.time_limit = Seconds(*limit);
     if (const auto& cpus = run.get<std::string>("cpu"); cpus != "any") scenario.cpus = parse_cpu_list(cpus);
     if (const auto& names = run.get<std::string>("counters"); names != "none") {

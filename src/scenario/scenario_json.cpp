@@ -36,6 +36,8 @@ Json settings_json(const Scenario& scenario) {
             {"precision", or_null(scenario.precision)},
             {"time_limit", scenario.time_limit ? Json(scenario.time_limit->count()) : Json()},
             {"write_limit", or_null(scenario.write_limit)},
+            {"disk_cache", or_null(scenario.disk_cache)},
+            {"shortened", scenario.shortened},
             {"threshold", scenario.threshold},
             {"cpu", scenario.cpus},
             {"priority", scenario.realtime ? "realtime" : "normal"},
@@ -61,6 +63,8 @@ StoredScenario::StoredScenario(const Json& settings) {
         scenario_.time_limit = Seconds(*limit);
     }
     scenario_.write_limit = optional_member<Bytes>(settings, "write_limit");
+    scenario_.disk_cache = optional_member<Bytes>(settings, "disk_cache");
+    scenario_.shortened = settings.value("shortened", Shortening());
     scenario_.cpus = settings.value("cpu", CpuList());
     scenario_.realtime = optional_member<std::string>(settings, "priority") == "realtime";
     scenario_.counters = settings.value("counters", std::vector<std::string>());

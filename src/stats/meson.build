@@ -3,6 +3,7 @@ sources += files(
   'noise.cpp',
   'ratio.cpp',
   'spread.cpp',
+  'sturdy.cpp',
   'summary.cpp',
 )
 

@@ -35,6 +35,8 @@ struct DiskOptions {
     bool modelled = false;
     int seek_microseconds = 0;
     int megabytes_per_second = 2000;
+    /// As tools/model_disk.cpp lists them.
+    Words traits = {};
 };
 
 /// A fresh file system in an image file, mounted through a loop device.

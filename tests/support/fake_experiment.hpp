@@ -16,6 +16,8 @@ public:
         /// The setup's word for a build, and `setup/action` for an action.
         std::string what;
         std::uint64_t seed;
+        /// Which build it is, or acts on.
+        std::size_t set;
     };
 
     static Workload arm(const std::string& setup, const std::string& action = "") {
@@ -29,7 +31,9 @@ public:
     [[nodiscard]] Cost setup_cost(const Workload& /*workload*/) const override {
         return {.written = {100}, .space = {110}};
     }
-    [[nodiscard]] Cost action_cost(const Workload& /*workload*/) const override { return {.read = {10}}; }
+    [[nodiscard]] Cost action_cost(const Workload& /*workload*/) const override {
+        return {.read = {10}, .cold = Cold::set};
+    }
     [[nodiscard]] std::optional<std::string> obstacle(const Workload& workload,
                                                       std::string_view /*measure*/) const override {
         if (workload.get<std::string>("setup") == "impossible") return "it is impossible";
@@ -44,6 +48,8 @@ public:
         return std::make_unique<FakeFixture>(*this, workload.get<std::string>("setup"));
     }
 
+    [[nodiscard]] std::optional<Bytes> free_space() const override { return room; }
+
     [[nodiscard]] std::vector<std::string> log() const {
         std::vector<std::string> texts;
         texts.reserve(events.size());
@@ -54,6 +60,9 @@ public:
     std::vector<Event> events;
     std::function<double(const std::string&)> seconds_of = [](const std::string&) { return 1; };
     Seconds clock{};
+    std::optional<Bytes> room = 1_MiB;
+    /// Whether its times are a storage's, whose speed may change.
+    bool is_storage = false;
     int alive = 0;
     int most_alive = 0;
 
@@ -78,14 +87,18 @@ private:
 
     private:
         std::vector<Measurement> note(const char* measure, const std::string& what, Seed seed) {
-            owner_.events.push_back({.what = what, .seed = seed.bits()});
+            owner_.events.push_back({.what = what, .seed = seed.bits(), .set = number_});
             const Seconds time(owner_.seconds_of(what));
             owner_.clock += time;
-            return {{.measure = measure, .time = time, .readings = {}}};
+            Measurement measurement{.measure = measure, .time = time, .readings = {}};
+            if (owner_.is_storage)
+                measurement.traffic = {.phase = what == setup_ ? Phase::write : Phase::read, .bytes = 1_MiB};
+            return {measurement};
         }
 
         FakeExperiment& owner_;
         std::string setup_;
+        std::size_t number_ = owner_.events.size();
     };
 };
 

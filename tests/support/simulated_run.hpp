@@ -7,7 +7,7 @@
 #include "fake_experiment.hpp"
 #include "fsshare/experiments/kinds.hpp"
 #include "fsshare/report/report.hpp"
-#include "fsshare/runner/runner.hpp"
+#include "fsshare/runner/scheduler.hpp"
 
 namespace fsshare::test {
 
@@ -22,32 +22,55 @@ inline Table comparing(const std::string& baseline, const std::string& variant) 
             .cells = {{.parameters = {}, .baseline = arm(baseline), .variant = arm(variant)}}};
 }
 
-/// One execution by the real runner, on a clock that only the steps advance.
+/// One execution by the real scheduler, on a clock that only the steps advance.
 struct SimulatedRun {
-    SimulatedRun(Scenario given, std::function<double(const std::string&)> seconds_of) {
+    using Prepare = std::function<void(FakeExperiment&)>;
+
+    SimulatedRun(Scenario given, std::function<double(const std::string&)> seconds_of,
+                 const Prepare& prepare = {}) {
         experiment.seconds_of = std::move(seconds_of);
+        if (prepare) prepare(experiment);
         Scenario& scenario = result.header.scenario = std::move(given);
         scenario.threshold = 0.05;
-        const Plan plan = make_plan(scenario, experiment);
+        plan = make_plan(scenario, experiment);
         result.header.pairings = plan.pairings;
-        run_plan(plan, scenario, experiment,
-                 {.before_step = [this](const Progress& progress) { forecasts.push_back(progress); },
-                  .after_trial = [this](const TrialRecord& record) { result.trials.push_back(record); },
-                  .after_inspection = [](const Inspection&) {}},
-                 [this] { return experiment.clock; });
-        result.executions[0] = {.beginning = {.rounds = scenario.rounds, .precision = scenario.precision},
-                                .ending = ExecutionEnd{}};
+        const bool sturdy = scenario.precision.has_value();
+        Scheduler scheduler(
+            plan, scenario, experiment,
+            {.seed = scenario.seed, .time_limit = scenario.time_limit, .write_limit = scenario.write_limit},
+            {.clock = [this] { return experiment.clock; },
+             .show = [this](const Progress& progress) { forecasts.push_back(progress); },
+             .store_trial = [this](const TrialRecord& record) { result.trials.push_back(record); },
+             .store_inspection =
+                 [this](const Inspection& inspection) { result.inspections.push_back(inspection); }});
+        while (scheduler.step()) {
+        }
+        result.executions[0] = {
+            .beginning = {.rounds = scenario.rounds, .precision = scenario.precision, .sturdy = sturdy},
+            .ending = ExecutionEnd{}};
     }
 
+    [[nodiscard]] std::ptrdiff_t times(const std::string& what) const {
+        return std::ranges::count(experiment.log(), what);
+    }
     [[nodiscard]] CellReport cell(std::size_t table) const {
         return analyse(result).tables.at(table).cells.at(0);
     }
     [[nodiscard]] std::size_t rounds(std::size_t table) const { return cell(table).baseline.values.size(); }
 
     FakeExperiment experiment;
+    Plan plan;
     Result result;
     std::vector<Progress> forecasts;
 };
+
+inline double a_second(const std::string& /*step*/) {
+    return 1;
+}
+
+inline bool has_flag(const CellReport& cell, const std::string& code) {
+    return std::ranges::count(cell.flags, code) > 0;
+}
 
 /// Seeded noise that is the same with every standard library.
 class Noise {
@@ -63,6 +86,44 @@ public:
 private:
     Seed seed_;
     std::uint64_t drawn_ = 0;
+};
+
+/// A storage that is slower half of the time, in spells of random length.
+class Spells {
+public:
+    Spells(std::uint64_t seed, double mean_seconds, double factor)
+        : noise_(seed),
+          mean_(mean_seconds),
+          factor_(factor),
+          is_slow_(noise_.uniform() < 0.5),
+          left_(next_length()) {}
+
+    /// How long work takes that needs so many seconds without a spell. Some idle time comes before it.
+    double stretch(double seconds) {
+        static_cast<void>(pass(0.03, false));
+        return pass(seconds, true);
+    }
+
+private:
+    double next_length() { return -std::log(noise_.uniform()) * mean_; }
+
+    double pass(double seconds, bool is_work) {
+        for (double took = 0;; is_slow_ = !is_slow_, left_ = next_length()) {
+            const double factor = is_slow_ && is_work ? factor_ : 1;
+            if (seconds * factor <= left_) {
+                left_ -= seconds * factor;
+                return took + seconds * factor;
+            }
+            seconds -= left_ / factor;
+            took += left_;
+        }
+    }
+
+    Noise noise_;
+    double mean_;
+    double factor_;
+    bool is_slow_;
+    double left_;
 };
 
 }  // namespace fsshare::test

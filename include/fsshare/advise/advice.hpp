@@ -51,6 +51,8 @@ struct Advice {
     std::vector<Remedy> remedies = {};
     std::vector<std::string> findings = {};
     std::vector<Note> warnings = {};
+    DiskCache disk_cache = {};
+    std::vector<SpeedChange> speed_changes = {};
 };
 
 /// The most that interleaving may cost at the smallest good block.
@@ -66,7 +68,8 @@ constexpr double bearable_cost = 0.1;
 [[nodiscard]] std::optional<Bytes> smallest_good_block(std::span<const Report> sweeps);
 
 /// Each cell of `remedies` tries one key against the same workload without it.
-[[nodiscard]] Advice advise(std::span<const Report> sweeps, std::span<const Report> remedies);
+[[nodiscard]] Advice advise(std::span<const Report> sweeps, std::span<const Report> remedies,
+                            std::vector<SpeedChange> speed_changes = {});
 
 /// The options that give the model to `layout`.
 [[nodiscard]] std::string layout_options_for(const FittedModel& model);

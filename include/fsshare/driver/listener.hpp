@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "fsshare/runner/runner.hpp"
+#include "fsshare/runner/scheduler.hpp"
 
 namespace fsshare {
 

@@ -7,6 +7,7 @@
 #include "fsshare/render/document.hpp"
 #include "fsshare/render/records.hpp"
 #include "fsshare/runner/plan.hpp"
+#include "fsshare/storage/probe.hpp"
 
 namespace fsshare {
 
@@ -18,6 +19,7 @@ struct PlanPreview {
     const Host& host;
     std::optional<Bytes> free_space;
     std::vector<Note> warnings;
+    std::optional<ProbeCost> probe;
 };
 
 /// One for each directory.

@@ -16,7 +16,7 @@ namespace fsshare {
 class PlaceRun;
 struct ResultLocation;
 
-/// A whole run of one scenario, in one directory or in several that take turns round by round.
+/// A whole run of one scenario, in one directory or in several that take turns pair by pair.
 class Run {
 public:
     /// Plans it. Throws InputError.

@@ -11,6 +11,8 @@
 #include <vector>
 
 #include "fsshare/base/note.hpp"
+#include "fsshare/host/disk_cache.hpp"
+#include "fsshare/host/speed_change.hpp"
 #include "fsshare/layout/extent.hpp"
 #include "fsshare/layout/histogram.hpp"
 
@@ -143,6 +145,8 @@ struct MeasuredCost {
     Seconds as_they_lie = {};
     Seconds as_a_copy = {};
     std::vector<std::string> flags = {};
+    DiskCache disk_cache = {};
+    std::vector<SpeedChange> speed_changes = {};
 };
 
 /// Where files lie, whichever source told.

@@ -15,22 +15,6 @@ private:
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-class PausableStopwatch {
-public:
-    [[nodiscard]] Seconds elapsed() const { return whole_.elapsed() - left_out_; }
-
-    template <typename Step>
-    void leave_out(const Step& step) {
-        const Stopwatch pause;
-        step();
-        left_out_ += pause.elapsed();
-    }
-
-private:
-    Stopwatch whole_;
-    Seconds left_out_{};
-};
-
 /// Sleeps, and throws Stopped if a signal has asked us to stop.
 void pause_for(Seconds duration);
 

@@ -46,6 +46,8 @@ struct Plot {
     Axis x;
     Axis y;
     std::vector<Series> series = {};
+    /// An upright line at a value of x.
+    std::optional<Tick> divider = {};
 };
 
 struct Plots {

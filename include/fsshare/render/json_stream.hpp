@@ -46,8 +46,8 @@ public:
     void value(std::string_view key, bool flag);
     void value(std::string_view key, std::uint64_t count);
     void value(std::string_view key, double number);
-    /// A number that is written out already.
-    void digits(std::string_view key, std::string_view number);
+    /// A value that is written out already.
+    void verbatim(std::string_view key, std::string_view json);
     void value(std::string_view key, Bytes size) { value(key, size.count); }
     void value(std::string_view key, Seconds time) { value(key, time.count()); }
 

@@ -53,6 +53,8 @@ struct ArmReport {
     Workload workload;
     /// Seconds, paired by position with the other arm's.
     std::vector<double> values = {};
+    /// Those from before the storage changed its speed, which count for no figure.
+    std::vector<double> earlier_values = {};
     /// A geometric mean, so that two arms that move the same bytes differ by exactly the cell's ratio.
     std::optional<double> bytes_per_second = {};
     /// The median of a trial.
@@ -108,9 +110,21 @@ struct CellReport {
     std::optional<std::string> cause = {};
     /// For a variant with a remedy: what that costs others, and how to apply it.
     Fields remedy = {};
+    /// How many pairs the estimate leaves out, as it rests on the middle half.
+    std::size_t trimmed = 0;
 
     [[nodiscard]] bool differs() const { return verdict == Verdict::slower || verdict == Verdict::faster; }
 };
+
+/// The seconds of one of the cell's arms, as a geometric mean. The two arms' differ by exactly its ratio.
+[[nodiscard]] double typical_time(const ArmReport& arm, const CellReport& cell);
+
+/// Of a cell whose figures are all from before the storage's last change of speed.
+constexpr const char* earlier_speed_flag = "earlier_speed";
+
+/// Smaller effects are told, but get no advice.
+constexpr double least_effect_to_act_on = 0.1;
+[[nodiscard]] bool is_worth_acting_on(double ratio);
 
 struct TableReport {
     std::string name;
@@ -130,6 +144,8 @@ struct Report {
     /// There were reads from a cold cache, and every one is proven to have been.
     bool reads_were_cold = false;
     bool has_warm_reads = false;
+    DiskCache disk_cache = {};
+    std::vector<SpeedChange> speed_changes = {};
     std::vector<Note> warnings = {};
     std::vector<TableReport> tables = {};
     std::vector<std::string> findings = {};

@@ -10,13 +10,17 @@ namespace fsshare {
 
 using Samples = std::vector<const Measurement*>;
 
-/// Of the rounds in which both arms were measured, without the warm-up.
+/// Of the rounds in which both arms were measured, without the warm-up, and at one speed of the storage.
 struct PairedSamples {
     Samples baseline;
     Samples variant;
     /// By execution.
     std::vector<std::size_t> rounds;
     std::vector<ExecutionId> executions;
+    /// Both arms' seconds in the rounds before the storage last changed its speed.
+    std::vector<std::pair<double, double>> earlier;
+    /// The speed changed again after all of them.
+    bool is_outdated = false;
 };
 
 /// Finds a result's measurements by trial and round. The result must outlive it.
@@ -29,11 +33,24 @@ public:
     /// What was found about the setups that the trial used.
     [[nodiscard]] std::vector<const Inspection*> inspections_of(TrialId trial) const;
 
+    [[nodiscard]] const std::vector<SpeedChange>& speed_changes() const { return changes_; }
+    /// Those that a run ended too soon to be sure of.
+    [[nodiscard]] const std::vector<SpeedChange>& doubts() const { return doubts_; }
+
 private:
-    using Rounds = std::map<std::pair<ExecutionId, std::int64_t>, const Measurement*>;
+    struct Entry {
+        const Measurement* measurement = nullptr;
+        std::size_t run = 0;
+        /// How many changes of speed came before it, if it shows the storage's speed.
+        std::optional<std::size_t> state = {};
+        bool is_outdated = false;
+    };
+    using Rounds = std::map<std::pair<ExecutionId, std::int64_t>, Entry>;
 
     std::map<std::pair<TrialId, std::string_view>, Rounds> rounds_;
     std::map<TrialId, std::vector<const Inspection*>> inspections_;
+    std::vector<SpeedChange> changes_;
+    std::vector<SpeedChange> doubts_;
 };
 
 /// All that a result holds about one arm of a cell.

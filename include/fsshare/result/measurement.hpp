@@ -1,13 +1,24 @@
 #pragma once
 
+#include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include <array>
 #include "fsshare/base/fields.hpp"
+#include "fsshare/host/speed_change.hpp"
 #include "fsshare/stats/latency.hpp"
 
 namespace fsshare {
+
+/// What a trial asked of the storage. One of its measurements tells the scheduler; it is not stored as such.
+struct Traffic {
+    /// Set if the time and `bytes` show the storage's speed.
+    std::optional<Phase> phase = {};
+    Bytes bytes = {};
+    /// What was written besides, by the file system for its records or to give company something to read.
+    Bytes also_written = {};
+};
 
 /// A trial stores only what it measured. Warnings are derived later, when the report is made.
 struct Measurement {
@@ -19,6 +30,7 @@ struct Measurement {
     std::vector<double> streams = {};
     /// The seconds of each client, by rank, if there were clients.
     std::vector<double> clients = {};
+    Traffic traffic = {};
 };
 
 /// The names of the readings that every kind of experiment has, as result files store them.
@@ -28,6 +40,9 @@ namespace reading {
 constexpr const char* began = "began";
 /// The process was stopped and continued during the trial.
 constexpr const char* paused = "paused";
+
+/// Of a cold read: the state of the disk's own cache, unless that is `unchecked`.
+constexpr const char* disk_cache = "disk_cache";
 
 /// What the process used during the timing.
 constexpr const char* user_seconds = "user_seconds";
@@ -47,4 +62,10 @@ constexpr const char* unplanned_written = "unplanned_written";
 constexpr const char* counter_prefix = "counter:";
 
 }  // namespace reading
+
+[[nodiscard]] bool came_from_disk_cache(const Measurement& measurement);
+[[nodiscard]] bool is_past_disk_cache(const Measurement& measurement);
+/// Of one trial.
+[[nodiscard]] Bytes unplanned_writing_of(const std::vector<Measurement>& measurements);
+
 }  // namespace fsshare

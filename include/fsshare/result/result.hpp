@@ -7,9 +7,11 @@
 
 #include "fsshare/base/note.hpp"
 #include "fsshare/doctor/check.hpp"
+#include "fsshare/host/disk_cache.hpp"
 #include "fsshare/host/host.hpp"
 #include "fsshare/result/measurement.hpp"
 #include "fsshare/result/pairing.hpp"
+#include "fsshare/result/speed_states.hpp"
 #include "fsshare/scenario/scenario.hpp"
 
 namespace fsshare {
@@ -41,15 +43,27 @@ struct ExecutionStart {
     std::vector<Check> checks = {};
     /// The line before this one was found cut short.
     bool after_torn_line = false;
+    bool is_appended = false;
+    /// `precision` asked less of a large effect, and the middle half of the pairs may give a cell's figure.
+    bool sturdy = false;
+    DiskCache disk_cache = {};
+    /// Those of the probe.
+    std::vector<SpeedSample> speeds = {};
 };
 
 struct TrialRecord {
     TrialId trial = 0;
-    /// From 0; those of the warm-up are negative.
+    /// The trials of one round ran next to each other, and a cell that has both its arms among them has a
+    /// pair. Rounds that count for no figure, as those of the warm-up, are negative.
     std::int64_t round = 0;
     std::vector<Measurement> measurements;
-
     ExecutionId execution = 0;
+    /// Its own, and that of a gauge before it.
+    std::vector<SpeedSample> speeds = {};
+
+    [[nodiscard]] const SpeedSample* own_speed() const {
+        return !speeds.empty() && speeds.back().trial ? &speeds.back() : nullptr;
+    }
 };
 
 /// What was found about a setup after the first trials on it, outside any timing.

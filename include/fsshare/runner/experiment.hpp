@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -12,6 +13,7 @@
 #include "fsshare/host/host.hpp"
 #include "fsshare/result/measurement.hpp"
 #include "fsshare/scenario/scenario.hpp"
+#include "fsshare/storage/cold_start.hpp"
 
 namespace fsshare {
 
@@ -27,6 +29,15 @@ struct Work {
     friend bool operator==(const Work&, const Work&) = default;
 };
 
+/// What must be out of the disk's own cache before a trial.
+enum class Cold : std::uint8_t {
+    nothing,
+    /// What the setup built. The scheduler sees to that.
+    set,
+    /// Other data. The experiment sees to that, with its `cold_start`.
+    other_data
+};
+
 /// What building a setup once, or running an action once, takes.
 struct Cost {
     Bytes written = {};
@@ -34,6 +45,12 @@ struct Cost {
     /// Held for as long as the setup lives.
     Bytes space = {};
     std::uint64_t open_files = 0;
+    Cold cold = Cold::nothing;
+
+    void make_room_for(const Cost& other) {
+        space = std::max(space, other.space);
+        open_files = std::max(open_files, other.open_files);
+    }
 };
 
 /// A setup that exists: for files, one set on disk. Destroying it removes every trace.
@@ -52,14 +69,14 @@ public:
 
     virtual std::vector<Measurement> act(const Workload& workload, Seed seed) = 0;
 
-    /// What the building left. Called after the first actions, because looking may warm a cache.
+    /// What the building left. Called after its first round, because looking may warm a cache.
     [[nodiscard]] virtual Fields inspect() const = 0;
 
     /// Lets what was built outlive the run, and says what and where it is.
     virtual std::string keep() = 0;
 };
 
-/// All that the planner and the runner know about a kind of experiment.
+/// All that the planner and the scheduler know about a kind of experiment.
 class Experiment {
 public:
     Experiment() = default;
@@ -84,6 +101,9 @@ public:
 
     [[nodiscard]] virtual std::unique_ptr<Fixture> new_fixture(const Workload& workload, Seed seed) = 0;
 
+    /// What there is for fixtures. Nothing if only one may exist at a time.
+    [[nodiscard]] virtual std::optional<Bytes> free_space() const { return std::nullopt; }
+
     /// If so, all executions run in this process.
     [[nodiscard]] virtual bool is_tied_to_this_process() const { return false; }
     /// The machine of each process that takes part, if there are others.
@@ -91,8 +111,11 @@ public:
     /// What to call the run, unless the user says.
     [[nodiscard]] virtual std::string label_on(const Host& host) const { return default_label(host); }
 
-    /// Set by the runner. An experiment calls it, outside any timing, to say what long step it is busy with.
+    /// Set by whoever runs it. An experiment calls it, outside any timing, to say what long step it is busy
+    /// with.
     std::function<void(const std::string&)> on_long_step = [](const std::string& /*step*/) {};
+    /// Replaced by that of the probe, before the first fixture.
+    std::shared_ptr<ColdStart> cold_start = std::make_shared<ColdStart>();
 };
 
 }  // namespace fsshare

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,11 @@ struct Table {
 
 /// Of a cell in one execution.
 constexpr std::int64_t max_rounds = 1'000'000;
+/// Without `rounds`, what `precision` starts from; and what work is shortened to make room for.
+constexpr std::int64_t first_rounds = 4;
+
+/// By the name of a table: what the size of its work was divided by, to fit the limits.
+using Shortening = std::map<std::string, std::uint64_t>;
 
 /// A scenario after checking, with `--set` applied and every sweep expanded.
 struct Scenario {
@@ -52,10 +58,20 @@ struct Scenario {
     /// Performance counters, as the user spelled them.
     std::vector<std::string> counters = {};
     std::optional<Bytes> write_limit = {};
+    /// The size of the disk's own cache: 0 for `none`, and nothing for `auto`.
+    std::optional<Bytes> disk_cache = {};
+    /// The cells have the shortened work already.
+    Shortening shortened = {};
     /// False if the seed was drawn.
     bool seed_was_given = false;
     /// Where a table did not take a value of `--set` as it was given. They are not stored.
     std::vector<std::string> remarks = {};
 };
+
+/// The keys to raise for more rounds or more work.
+[[nodiscard]] inline const char* limits_of(const Scenario& scenario) {
+    if (!scenario.write_limit) return "time_limit";
+    return scenario.time_limit ? "time_limit and write_limit" : "write_limit";
+}
 
 }  // namespace fsshare

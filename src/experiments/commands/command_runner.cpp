@@ -14,8 +14,13 @@
 
 namespace fsshare::commands {
 
-CommandRunner::CommandRunner(const Place& place, const Texts& counters, Workload workload)
-    : place_(place), counters_(counters), workload_(std::move(workload)), monitor_(place.host().device) {}
+CommandRunner::CommandRunner(const Place& place, const Texts& counters, Workload workload,
+                             ColdStart& cold_start)
+    : place_(place),
+      counters_(counters),
+      workload_(std::move(workload)),
+      cold_start_(cold_start),
+      monitor_(place.host().device) {}
 
 std::vector<Measurement> CommandRunner::build(bool /*timed*/, Seed /*seed*/) {
     if (texts_at(workload_, "setup").empty()) return {};
@@ -71,6 +76,7 @@ Start CommandRunner::start(std::vector<Order> orders, const Workload& workload) 
     // What the last commands left unwritten must not fall into this timing.
     place_.directory().sync_file_system();
     Start start{.timed = {}, .company = {}, .readings = make_cold(texts_at(workload, "cold"))};
+    if (!texts_at(workload, "cold").empty()) cold_start_.push_out_all();
     Batch batch(orders);
     start.readings.set(reading::quiet, value_or_null(monitor_.wait_until_quiet(Seconds(0.01), Seconds(0.5))));
 

@@ -14,7 +14,7 @@ namespace fsshare::commands {
 /// Runs the trials of the workloads that share one `setup`.
 class CommandRunner final : public Fixture {
 public:
-    CommandRunner(const Place& place, const Texts& counters, Workload workload);
+    CommandRunner(const Place& place, const Texts& counters, Workload workload, ColdStart& cold_start);
 
     std::vector<Measurement> build(bool timed, Seed seed) override;
     std::vector<Measurement> act(const Workload& workload, Seed seed) override;
@@ -33,6 +33,7 @@ private:
     const Place& place_;
     const Texts& counters_;
     Workload workload_;
+    ColdStart& cold_start_;
     DeviceMonitor monitor_;
     std::optional<ScratchFiles> scratch_;
     /// The limits that were chosen, by work.

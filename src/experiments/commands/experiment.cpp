@@ -19,7 +19,9 @@ public:
         return commands::work_of(workload);
     }
     [[nodiscard]] Cost setup_cost(const Workload& /*workload*/) const override { return {}; }
-    [[nodiscard]] Cost action_cost(const Workload& /*workload*/) const override { return {}; }
+    [[nodiscard]] Cost action_cost(const Workload& workload) const override {
+        return {.cold = texts_at(workload, "cold").empty() ? Cold::nothing : Cold::other_data};
+    }
 
     [[nodiscard]] std::optional<std::string> obstacle(const Workload& workload,
                                                       std::string_view measured) const override {
@@ -55,7 +57,7 @@ public:
     }
 
     [[nodiscard]] std::unique_ptr<Fixture> new_fixture(const Workload& workload, Seed /*seed*/) override {
-        return std::make_unique<CommandRunner>(place_, counters_, workload);
+        return std::make_unique<CommandRunner>(place_, counters_, workload, *cold_start);
     }
 
 private:

@@ -31,9 +31,7 @@ std::string cause_in(const CellReport& cell, bool is_one) {
     };
     if (cell.cause == "disk") return waiting("The disk", "it", reading::disk_wait);
     if (cell.cause == "cpu") return waiting("The CPU", "one", reading::cpu_wait);
-    return cell.cause ? " The cause is unknown, as waiting for the disk or a CPU does not explain it. A lock "
-                        "or a server may."
-                      : "";
+    return cell.cause ? " The cause is unknown, as waiting for the disk or a CPU does not explain it." : "";
 }
 
 std::string slowdown_in(const TableReport& table, const CellReport& cell, double threshold) {
@@ -109,7 +107,9 @@ std::string why_it_cannot_act(const CellReport& cell, const CellReport& plain, c
 bool helps(const CellReport& cell, const CellReport& plain, double threshold) {
     const auto with = time_of_variant(cell);
     const auto without = time_of_variant(plain);
-    return with && without && judge(quotient_of(*with, *without), threshold) == Verdict::faster;
+    if (!with || !without) return false;
+    const RatioEstimate gain = quotient_of(*with, *without);
+    return judge(gain, threshold) == Verdict::faster && is_worth_acting_on(gain.ratio);
 }
 
 std::string price_in(const CellReport& cell) {
@@ -127,7 +127,7 @@ std::string price_in(const CellReport& cell) {
 std::string remedy_in(const CellReport& cell, const CellReport& plain, const Report& report) {
     const std::string ratio = format_ratio(estimate_of(cell).ratio);
     if (!helps(cell, plain, report.run.scenario.threshold)) {
-        return fmt::format("{} brings no sure gain ({}×).{}", action_of(cell.variant), ratio,
+        return fmt::format("{} brings no sure gain worth having ({}×).{}", action_of(cell.variant), ratio,
                            why_it_cannot_act(cell, plain, report.run.host));
     }
     return fmt::format("{} brings that to {}×, and that work then {}. To apply it: `{}`",
@@ -141,7 +141,8 @@ void add_remedies(std::vector<std::string>& findings, const TableReport& table, 
         return !cell.remedy.empty() && without_remedy(table, cell) == without_remedy(table, plain);
     });
     if (remedies.empty() && plain.cause && plain.cause != "unknown" &&
-        report.run.scenario.name == "together" && table.cells.size() == 1)
+        is_worth_acting_on(estimate_of(plain).ratio) && report.run.scenario.name == "together" &&
+        table.cells.size() == 1)
         findings.back() += " --remedies measures what helps.";
     if (!remedies.empty() && (plain.verdict == Verdict::same || plain.verdict == Verdict::faster)) {
         findings.emplace_back("So there is nothing for a remedy to mend.");

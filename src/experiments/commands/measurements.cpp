@@ -76,6 +76,15 @@ double overlap_of(const Outcome& own, const Start& start) {
     return std::min(overlap, 1.0);
 }
 
+/// Commands show the storage's speed only if they spend much of their time waiting for it.
+Traffic traffic_of(const Measurement& total) {
+    const Bytes read = total.readings.get<Bytes>(reading::read_bytes);
+    const Bytes written = total.readings.get<Bytes>(reading::written_bytes);
+    if (std::max(read, written) < 1_MiB || total.readings.number(reading::disk_wait) < total.time.count() / 4)
+        return {};
+    return {.phase = read > written ? Phase::read : Phase::write, .bytes = std::max(read, written)};
+}
+
 /// Sizes and counts add up, and the disk was quiet only if it always was.
 void add_up(Fields& sum, const Fields& readings) {
     for (const auto& [name, value] : readings) {
@@ -127,6 +136,7 @@ std::vector<Measurement> measurements_of(const std::vector<Start>& starts, const
         {.measure = measure::user_time,
          .time = Seconds(total.readings.number(fsshare::reading::user_seconds).value_or(0)),
          .readings = total.readings});
+    total.traffic = traffic_of(total);
     measurements.push_back(std::move(total));
     return measurements;
 }

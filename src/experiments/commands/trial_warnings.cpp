@@ -68,8 +68,8 @@ std::string explain_not_cold(const Measurement& trial, const Host& /*host*/) {
 bool cold_unproven(const Measurement& trial, const Host& host) {
     const bool may_hide_a_cache =
         fetcher_on(host) != Fetcher::kernel || (host.device && host.device->cached_loop);
-    return trial.readings.number(reading::cold_bytes) &&
-           (reading_of(trial, reading::unchecked_files) > 0 || may_hide_a_cache);
+    return trial.readings.number(reading::cold_bytes) && (reading_of(trial, reading::unchecked_files) > 0 ||
+                                                          (may_hide_a_cache && !is_past_disk_cache(trial)));
 }
 
 std::string explain_cold_unproven(const Measurement& trial, const Host& /*host*/) {

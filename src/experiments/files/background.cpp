@@ -7,7 +7,15 @@ namespace fsshare::files {
 Background::Background(const Target& target, const CompanyPlan& plan, Seed seed)
     : written_(target.directory, target.naming, plan.writers.pattern.files, plan.writers.creation),
       read_(target.directory, target.naming, plan.readers.pattern.files, {}) {
-    if (const Pattern& reading = plan.readers.pattern; reading.files > 0) {
+    Pattern reading = plan.readers.pattern;
+    if (reading.files > 0) {
+        // Readers begin again at the end of their files, so those must be too large for the disk's cache.
+        const Bytes distance = target.cold_start != nullptr ? target.cold_start->distance() : Bytes{0};
+        is_cached_ = free_space(target) < distance * 2;
+        if (!is_cached_)
+            reading.file_size =
+                std::max(reading.file_size, round_up(distance / reading.files, reading.block));
+        written_for_readers_ = reading.file_size * reading.files;
         const TestData data(seed / 0);
         const Pattern whole{.files = reading.files,
                             .file_size = reading.file_size,
@@ -18,15 +26,20 @@ Background::Background(const Target& target, const CompanyPlan& plan, Seed seed)
         for (const File& file : read_.files()) file.sync();
         read_.reopen_for_reading(plan.readers.open_flags);
         for (const File& file : read_.files()) static_cast<void>(evict(file));
+        if (target.cold_start != nullptr) target.cold_start->push_out_all();
     }
     const auto job_of = [](const ScratchFiles& scratch, Pattern pattern) {
         pattern.files = 1;
         return CompanyJob{.files = scratch.files(), .pattern = pattern};
     };
     if (plan.threads() > 0) {
-        company_.emplace(job_of(written_, plan.writers.pattern), job_of(read_, plan.readers.pattern),
-                         plan.rate, seed / 1);
+        company_.emplace(job_of(written_, plan.writers.pattern), job_of(read_, reading), plan.rate, seed / 1);
     }
+}
+
+void Background::add_to(Fields& readings) const {
+    if (is_cached_)
+        readings.set(fsshare::reading::disk_cache, std::string(name_of(DiskCache::State::not_outrun)));
 }
 
 }  // namespace fsshare::files

@@ -15,8 +15,14 @@ public:
 
     /// Null if the plan has no threads.
     [[nodiscard]] Company* company() { return company_ ? &*company_ : nullptr; }
+    /// For the readers.
+    [[nodiscard]] Bytes written() const { return written_for_readers_; }
+    /// Says so if the readers were left with files that fit the disk's own cache.
+    void add_to(Fields& readings) const;
 
 private:
+    Bytes written_for_readers_;
+    bool is_cached_ = false;
     ScratchFiles written_;
     ScratchFiles read_;
     std::optional<Company> company_;

@@ -62,15 +62,15 @@ std::string explain_not_cold(const Measurement& trial, const Host& /*host*/) {
 }
 
 bool cold_unproven(const Measurement& trial, const Host& host) {
-    return meant_to_be_cold(trial) && !stayed_cached(trial) && !storage_is_counted(trial, host);
+    return meant_to_be_cold(trial) && !stayed_cached(trial) && !storage_is_counted(trial, host) &&
+           !is_past_disk_cache(trial);
 }
 
 std::string explain_cold_unproven(const Measurement& trial, const Host& host) {
     const auto hidden_cache = [](const char* owner) {
         return fmt::format(
-            "Reads missed the page cache, but {} may have served them from a cache of its own. To be sure, "
-            "use "
-            "files larger than that cache.",
+            "Reads missed the page cache, but {} may have served them from a cache of its own. If you know "
+            "its size, `--set disk_cache=SIZE` gets past it.",
             owner);
     };
     const Fetcher fetcher = fetcher_on(host);
@@ -135,7 +135,7 @@ std::string explain_not_direct(const Measurement& trial, const Host& host) {
 }
 
 bool cached_loop(const Measurement& trial, const Host& host) {
-    return host.device && host.device->cached_loop && meant_to_be_cold(trial);
+    return host.device && host.device->cached_loop && meant_to_be_cold(trial) && !is_past_disk_cache(trial);
 }
 
 std::string explain_cached_loop(const Measurement& /*trial*/, const Host& /*host*/) {

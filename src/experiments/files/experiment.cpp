@@ -16,6 +16,8 @@
 namespace fsshare::files {
 namespace {
 
+constexpr std::uint64_t descriptors_of_a_volume = 4;
+
 class FilesExperiment final : public Experiment {
 public:
     FilesExperiment(const File& directory, const Host& host, const Scenario& scenario)
@@ -45,6 +47,7 @@ public:
         const Pattern pattern = read_phase(workload).pattern;
         Cost cost = room_for(workload);
         cost.read = pattern.file_size * pattern.files;
+        if (read_phase(workload).cache != Cache::warm) cost.cold = Cold::set;
         return cost;
     }
 
@@ -94,6 +97,7 @@ public:
     }
 
     [[nodiscard]] std::unique_ptr<Fixture> new_fixture(const Workload& workload, Seed seed) override {
+        target_.cold_start = cold_start.get();
         try {
             if (const std::optional<VolumePlan> volume = volumes_.plan_of(workload))
                 return volumes_.new_fixture(*volume, workload, seed, on_long_step);
@@ -105,11 +109,14 @@ public:
         }
     }
 
+    [[nodiscard]] std::optional<Bytes> free_space() const override { return files::free_space(target_); }
+
 private:
     [[nodiscard]] Cost room_for(const Workload& workload) const {
         const std::optional<VolumePlan> volume = volumes_.plan_of(workload);
         return {.space = volume ? volume->size : space_needed(workload, room_in(target_.directory).block),
-                .open_files = open_files_needed(workload)};
+                .open_files = open_files_needed(workload) + (volume ? descriptors_of_a_volume : 0),
+                .cold = company_plan(workload).readers.pattern.files > 0 ? Cold::other_data : Cold::nothing};
     }
 
     Target target_;

@@ -48,6 +48,17 @@ std::int64_t flushes_of(const WritePhase& phase) {
     return static_cast<std::int64_t>(each_file * pattern.files);
 }
 
+/// What the file system wrote for its journal and its trees. The disk's counter has strangers' writes too, so
+/// it counts only as far as flushes can explain it.
+Bytes own_records_of(const Measurement& write) {
+    const Fields& readings = write.readings;
+    const Bytes data = readings.get<Bytes>(reading::bytes) +
+                       readings.known<Bytes>(reading::background_written).value_or(Bytes{0});
+    const Bytes all = readings.known<Bytes>(reading::device_written).value_or(data);
+    return std::min(all - std::min(all, data),
+                    512_KiB * static_cast<std::uint64_t>(readings.get<std::int64_t>(reading::flushes)));
+}
+
 Measurement with_outcome(Measurement measurement, const TransferOutcome& outcome) {
     Fields& readings = measurement.readings;
     readings.set(reading::bytes, outcome.moved);
@@ -85,6 +96,7 @@ std::vector<Measurement> FileSet::build(bool timed, Seed seed) {
                        .method = phase_.method,
                        .data = &data_,
                        .slice = files_->slice()});
+    *target_.stirred = true;
     Fields readings{{.name = reading::quiet, .value = timed ? wait_until_quiet() : Value()},
                     {.name = reading::flushes, .value = flushes_of(phase_)}};
 
@@ -96,7 +108,7 @@ std::vector<Measurement> FileSet::build(bool timed, Seed seed) {
         file.sync();
     }
     window.stop([this] { files_->after_timing(); });
-    stirred_ = true;
+    *target_.stirred = true;
 
     const TransferOutcome outcome = transfer.outcome();
     if (timed && (phase_.creation.open_flags & O_DIRECT) != 0) {
@@ -105,8 +117,11 @@ std::vector<Measurement> FileSet::build(bool timed, Seed seed) {
         if (queued && lacks_extents(files_->files().front()))
             readings.set(reading::queued_without_extents, true);
     }
-    return {with_outcome(window.whole(measure::write, readings), outcome),
-            with_outcome(window.until_lap(measure::write_calls, readings), outcome)};
+    background.add_to(readings);
+    Measurement whole = with_outcome(window.whole(measure::write, readings), outcome);
+    whole.traffic = {.bytes = outcome.moved, .also_written = background.written() + own_records_of(whole)};
+    if (!target_.in_memory) whole.traffic.phase = Phase::write;
+    return {std::move(whole), with_outcome(window.until_lap(measure::write_calls, readings), outcome)};
 }
 
 std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
@@ -115,8 +130,8 @@ std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
     files_->reopen_for_reading(phase.open_flags);
     Background background(target_, company_plan(workload), seed);
     const bool has_company = background.company() != nullptr;
-    stirred_ = stirred_ || has_company;
-    if (stirred_) target_.sync();
+    if (has_company) *target_.stirred = true;
+    if (*target_.stirred) target_.sync();
     Fields readings = prepare_cache(phase.cache);
     if (phase.advice != POSIX_FADV_NORMAL) {
         for (const File& file : files_->files()) file.advise(phase.advice);
@@ -135,13 +150,18 @@ std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
     transfer.run();
     window.stop([this] { files_->after_timing(); });
 
-    stirred_ = has_company;
+    *target_.stirred = has_company;
     readings.set(reading::distinct, distinct);
     if ((phase.open_flags & O_DIRECT) != 0) {
         readings.set(reading::buffered, buffered_by_read(readings.known<Bytes>(reading::resident)));
     }
     if (phase.verify) readings.set(reading::verified, true);
-    return {with_outcome(window.whole(measure::read, readings), transfer.outcome())};
+    background.add_to(readings);
+    Measurement whole = with_outcome(window.whole(measure::read, readings), transfer.outcome());
+    whole.traffic = {.bytes = whole.readings.get<Bytes>(reading::bytes),
+                     .also_written = background.written()};
+    if (!target_.in_memory && phase.cache != Cache::warm) whole.traffic.phase = Phase::read;
+    return {std::move(whole)};
 }
 
 Fields FileSet::inspect() const {
@@ -216,7 +236,7 @@ Value FileSet::buffered_by_read(const std::optional<Bytes>& resident_before) con
 }
 
 Value FileSet::wait_until_quiet() {
-    const Wait wait = std::exchange(stirred_, false) ? after_write : after_read;
+    const Wait wait = std::exchange(*target_.stirred, false) ? after_write : after_read;
     return value_or_null(target_.monitor.wait_until_quiet(wait.window, wait.patience));
 }
 

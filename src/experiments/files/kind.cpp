@@ -11,6 +11,7 @@
 #include "fsshare/experiments/files/workload.hpp"
 #include "fsshare/render/sections.hpp"
 #include "residue_findings.hpp"
+#include "shortening.hpp"
 #include "surroundings_findings.hpp"
 #include "table_advice.hpp"
 #include "trial_warnings.hpp"
@@ -93,8 +94,12 @@ public:
 
 const Kind& kind() {
     static const FilesRules rules;
-    static const Kind files{
-        .schema = schema(), .uses_storage = true, .make_experiment = make_experiment, .rules = rules};
+    static const Kind files{.schema = schema(),
+                            .uses_storage = true,
+                            .make_experiment = make_experiment,
+                            .rules = rules,
+                            .shortened = shortened,
+                            .sample_of = sample_of};
     return files;
 }
 

@@ -16,6 +16,7 @@ sources += files(
   'keys.cpp',
   'kind.cpp',
   'residue_findings.cpp',
+  'shortening.cpp',
   'surroundings_findings.cpp',
   'surroundings_warnings.cpp',
   'table_advice.cpp',

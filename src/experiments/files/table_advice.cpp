@@ -48,12 +48,7 @@ std::string advice_for(const Cells& cells, const Host& host) {
             return fmt::format("That is worth using; `fsshare advise {}` names the call or command for it.",
                                shell_word(host.directory) + same_file_system(best.variant.workload));
         }
-        const bool read_ahead = best.weighty_flags.empty() &&
-                                best.variant.workload.known<std::string>("cache") != "warm" &&
-                                best.variant.workload.known<std::string>("read_access") == "sequential";
-        return interleaves(best, "read") && read_ahead
-                   ? "That can happen where a device serves the readahead of several files at once."
-                   : "";
+        return "";
     }
     if (std::string cure = block_that_cures(cells); !cure.empty()) return cure;
     if (interleaves(farthest_from_one(slower), "read")) {

@@ -26,12 +26,6 @@ Bytes with_allowance(Bytes data) {
     return data + data / 50 + 1_MiB;
 }
 
-Bytes free_space(const Target& target) {
-    const Bytes free = room_in(target.directory).bytes.value_or(Bytes::max());
-    // tmpfs may promise more than the machine has, and ramfs has no limit at all.
-    return target.in_memory ? std::min(free, available_memory().value_or(free)) : free;
-}
-
 std::string files_in(const Pattern& pattern) {
     return fmt::format("{} of {}", counted(pattern.files, "file"), exact_size(pattern.file_size));
 }
@@ -84,6 +78,12 @@ Target target_in(const File& directory, const Host& host, const std::vector<std:
             .in_memory = host.mount && host.mount->in_memory,
             .may_drop_caches = may_drop_caches(),
             .counters = counters};
+}
+
+Bytes free_space(const Target& target) {
+    const Bytes free = room_in(target.directory).bytes.value_or(Bytes::max());
+    // tmpfs may promise more than the machine has, and ramfs has no limit at all.
+    return target.in_memory ? std::min(free, available_memory().value_or(free)) : free;
 }
 
 Bytes prefetch_part_of(const std::optional<Device>& device) {

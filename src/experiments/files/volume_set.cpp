@@ -38,14 +38,19 @@ VolumeTarget::VolumeTarget(const Target& outer, const Host& host, const VolumePl
              .image_home = &outer.directory,
              .naming = choose_naming(volume.root()),
              .may_drop_caches = outer.may_drop_caches,
-             .counters = outer.counters} {}
+             .counters = outer.counters,
+             .cold_start = outer.cold_start,
+             .stirred = outer.stirred} {}
 
 VolumeSet::VolumeSet(std::unique_ptr<VolumeTarget> made, const VolumePlan& plan, const Workload& workload,
                      Seed seed)
     : made_(std::move(made)), state_(state_of(made_->volume, plan)), files_(made_->target, workload, seed) {}
 
 std::vector<Measurement> VolumeSet::build(bool timed, Seed seed) {
-    return with_state(files_.build(timed, seed));
+    std::vector<Measurement> measurements = with_state(files_.build(timed, seed));
+    // Its records must not be written while a trial runs on another.
+    made_->target.sync();
+    return measurements;
 }
 
 std::vector<Measurement> VolumeSet::act(const Workload& workload, Seed seed) {

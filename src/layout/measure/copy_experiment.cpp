@@ -33,13 +33,20 @@ CopyOptions copy_options_on(const Host& host) {
             .sets_length_first = delays_allocation(host.mount.value_or(Mount()).type)};
 }
 
+/// The scheduler numbers its sets from 1.
+constexpr ColdStart::Data the_files = 0;
+constexpr ColdStart::Data the_copy = ~the_files;
+
 class FreshCopy final : public Fixture {
 public:
-    FreshCopy(const OpenSample& sample, const files::Target& target, CopyOptions options)
-        : sample_(sample), target_(target), options_(options) {}
+    FreshCopy(const OpenSample& sample, const files::Target& target, CopyOptions options,
+              ColdStart& cold_start)
+        : sample_(sample), target_(target), options_(options), cold_start_(cold_start) {}
 
     std::vector<Measurement> build(bool /*timed*/, Seed /*seed*/) override {
         copies_ = write_copy(sample_, target_.directory, options_);
+        // Their size counts for nothing, as it is not known how much of them the disk's cache has taken in.
+        for (const ColdStart::Data data : {the_files, the_copy}) cold_start_.touch(data, {});
         return {};
     }
 
@@ -50,6 +57,8 @@ public:
             files.push_back(File::open(file.descriptor_path(), O_RDONLY | O_NOATIME));
             files.back().call_it(file.name());
         }
+        const ColdStart::Data data = workload.get<bool>(reads_the_copy) ? the_copy : the_files;
+        cold_start_.push_out(data);
         Fields readings = evict_stretches(files);
         readings.set(files::reading::quiet,
                      value_or_null(target_.monitor.wait_until_quiet(Seconds(0.05), Seconds(2))));
@@ -62,6 +71,9 @@ public:
         window.stop();
         Measurement measurement = window.whole(files::measure::read, std::move(readings));
         measurement.time -= untimed;
+        measurement.traffic = {.phase = Phase::read,
+                               .bytes = measurement.readings.get<Bytes>(files::reading::bytes)};
+        cold_start_.touch(data, measurement.traffic.bytes);
         return {std::move(measurement)};
     }
 
@@ -108,6 +120,7 @@ private:
     const OpenSample& sample_;
     const files::Target& target_;
     CopyOptions options_;
+    ColdStart& cold_start_;
     std::vector<File> copies_;
     Mapping buffer_{call_size};
 };
@@ -134,7 +147,9 @@ public:
     [[nodiscard]] Cost setup_cost(const Workload& /*workload*/) const override {
         return {.written = written_, .space = space_};
     }
-    [[nodiscard]] Cost action_cost(const Workload& /*workload*/) const override { return {.read = read_}; }
+    [[nodiscard]] Cost action_cost(const Workload& /*workload*/) const override {
+        return {.read = read_, .cold = Cold::other_data};
+    }
     [[nodiscard]] std::optional<std::string> obstacle(const Workload& /*workload*/,
                                                       std::string_view /*measure*/) const override {
         return std::nullopt;
@@ -164,7 +179,7 @@ public:
     }
 
     [[nodiscard]] std::unique_ptr<Fixture> new_fixture(const Workload& /*workload*/, Seed /*seed*/) override {
-        return std::make_unique<FreshCopy>(sample_, target_, options_);
+        return std::make_unique<FreshCopy>(sample_, target_, options_, *cold_start);
     }
 
 private:

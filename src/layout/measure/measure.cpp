@@ -10,17 +10,16 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/driver/executions.hpp"
 #include "fsshare/experiments/files/workload.hpp"
-#include "fsshare/experiments/kinds.hpp"
-#include "fsshare/os/clock.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/os/signals.hpp"
+#include "fsshare/scenario/load.hpp"
 #include "fsshare/storage/directory_lock.hpp"
 
 namespace fsshare {
 namespace {
 
-constexpr Seconds time_limit{60};
 constexpr Bytes most_space = 400_MiB;
 /// The first read of each of a sample's windows is not timed, so fewer would tell nothing.
 constexpr std::uint64_t fewest_reads = 32;
@@ -117,69 +116,51 @@ void shrink_to_fit(OpenSample& open, const Layout& layout, Seed seed, const Plac
     }
 }
 
-Scenario copy_against_original() {
-    const auto arm = [](bool copy) { return Workload{{.name = reads_the_copy, .value = copy}}; };
-    return {.name = "layout",
-            .title = {},
-            .description = {},
-            .kind = std::string(files::schema().kind),
-            .rounds = 10,
-            .warmup = 1,
-            .threshold = 0.05,
-            .seed = draw_number(),
-            .defaults = {},
-            .tables = {{.name = "measured",
-                        .title = {},
-                        .measure = files::measure::read,
-                        .cells = {{.parameters = {}, .baseline = arm(true), .variant = arm(false)}}}},
-            .time_limit = time_limit};
-}
-
-Report run_rounds(const Scenario& scenario, const Plan& plan, Experiment& experiment, const Place& place,
-                  Listener& listener) {
-    Result result;
-    result.header.scenario = scenario;
-    result.header.pairings = plan.pairings;
-    result.header.host = place.host();
-    const std::uint64_t trials = totals_of(plan, scenario).trials;
-    const Stopwatch watch;
-    run_plan(plan, scenario, experiment,
-             {.before_step =
-                  [&](Progress progress) {
-                      progress.trials_planned = trials;
-                      listener.show_progress(progress);
-                  },
-              .after_trial = [&result](const TrialRecord& record) { result.trials.push_back(record); },
-              .after_inspection = [](const Inspection&) {}},
-             [&watch] { return watch.elapsed(); });
-    listener.end_progress();
-    // Rounds are fitted to the time on purpose, so none counts as cut.
-    result.executions[0] = {.beginning = {}, .ending = ExecutionEnd{}};
-    return analyse(result);
-}
-
-MeasuredCost cost_of(const CellReport& cell) {
+MeasuredCost cost_in(const Report& report) {
+    const CellReport& cell = report.tables.front().cells.front();
     MeasuredCost cost{.verdict = std::string(name_of(cell.verdict)),
                       .rounds = cell.variant.values.size(),
-                      .flags = cell.flags};
+                      .flags = cell.flags,
+                      .disk_cache = report.disk_cache,
+                      .speed_changes = report.speed_changes};
+    // Rounds are fitted to the time on purpose, and the interval shows what that cost.
+    std::erase_if(cost.flags,
+                  [](const std::string& code) { return code == "time_limit" || code == "imprecise"; });
     if (!cell.estimate) return cost;
     cost.ratio = cell.estimate->ratio;
     if (const std::optional<Interval>& interval = cell.estimate->interval)
         std::tie(cost.low, cost.high) = std::pair(interval->low, interval->high);
-    cost.as_they_lie = Seconds(geometric_mean(cell.variant.values));
-    cost.as_a_copy = Seconds(geometric_mean(cell.baseline.values));
+    cost.as_they_lie = Seconds(typical_time(cell.variant, cell));
+    cost.as_a_copy = Seconds(typical_time(cell.baseline, cell));
     return cost;
 }
 
 }  // namespace
 
-void measure_against_a_copy(Layout& layout, Listener& listener) {
+Scenario copy_against_original(const std::vector<std::string>& overrides) {
+    const std::vector<std::string> allowed{"disk_cache", "time_limit", "write_limit", "rounds",
+                                           "warmup",     "precision",  "threshold",   "seed"};
+    for (const std::string& set : overrides) {
+        if (std::ranges::count(allowed, normal_word(set.substr(0, set.find('=')))) == 0)
+            throw InputError(fmt::format("--set {}: --measure takes only {}", set, listed(allowed, "and")));
+    }
+    constexpr const char* toml =
+        "precision = '3%'\ntime_limit = '1min'\n[[table]]\nname = 'measured'\nmeasure = 'read'\nbaseline = "
+        "{}\nvariant = {}\n";
+    Scenario scenario = load_scenario({.name = "layout", .origin = "--measure", .toml = toml}, overrides,
+                                      {&files::schema(), 1});
+    const auto arm = [](bool copy) { return Workload{{.name = reads_the_copy, .value = copy}}; };
+    scenario.defaults = {};
+    scenario.tables.front().cells = {{.parameters = {}, .baseline = arm(true), .variant = arm(false)}};
+    return scenario;
+}
+
+void measure_against_a_copy(Layout& layout, const Scenario& scenario, Listener& listener) {
     if (layout.volumes.size() > 1) throw InputError("--measure takes the files of one file system at a time");
     if (std::ranges::any_of(layout.files, [](const FileLayout& file) { return !file.mapped; })) {
         throw InputError(fmt::format("--measure needs to know where the files lie, and {} does not tell",
                                      layout.volumes.front().type));
     }
-    const Scenario scenario = copy_against_original();
     const Sample sample = draw_sample(layout, Seed(scenario.seed), 1);
     if (sample.files.empty()) throw InputError("--measure has nothing to read, as no file holds any data");
 
@@ -188,18 +169,24 @@ void measure_against_a_copy(Layout& layout, Listener& listener) {
     const Place place(directory_for_copy(layout, *sample.files.front()));
     shrink_to_fit(open, layout, Seed(scenario.seed), place);
     if (open.omission) layout.warnings.push_back(*open.omission);
-    const std::unique_ptr<Experiment> experiment = make_copy_experiment(open, place);
-    const Plan plan = make_plan(scenario, *experiment);
-    check_room(plan, *experiment);
+    PlannedRun planned(scenario, place.host().directory,
+                       [&](const Scenario& /*scenario*/, const Place& /*same*/) {
+                           return make_copy_experiment(open, place);
+                       });
+    const ResultHeader header = planned.begin_result({});
     const DirectoryLock lock(place.host().directory);
 
-    const Bytes bytes = plan.trials.front().cost.read;
-    listener.tell(fmt::format("timing {}{} ({}) against a fresh copy, for up to a minute",
-                              open.is_whole ? "" : "a sample of ", counted(open.files.size(), "file"),
-                              rounded_size(bytes)));
-    const Report report = run_rounds(scenario, plan, *experiment, place, listener);
+    const Bytes bytes = planned.plan().trials.front().cost.read;
+    listener.tell(
+        fmt::format("timing {}{} ({}) against a fresh copy{}", open.is_whole ? "" : "a sample of ",
+                    counted(open.files.size(), "file"), rounded_size(bytes),
+                    scenario.time_limit ? ", for up to " + format_duration(*scenario.time_limit) : ""));
+    const auto show = [&listener](const Progress& progress) { listener.show_progress(progress); };
+    planned.probe_place(show);
+    const Report report = run_in_memory(planned, header, show);
+    listener.end_progress();
 
-    MeasuredCost& cost = layout.measured.emplace(cost_of(report.tables.front().cells.front()));
+    MeasuredCost& cost = layout.measured.emplace(cost_in(report));
     cost.files = open.files.size();
     cost.bytes = bytes;
     cost.sampled = !open.is_whole;

@@ -14,7 +14,10 @@ namespace fsshare {
 namespace {
 
 void add_measured(const MeasuredCost& measured, std::vector<std::string>& findings) {
+    if (std::optional<std::string> cached = finding_about(measured.disk_cache))
+        findings.push_back(std::move(*cached));
     if (!measured.ratio) return;
+    const std::string cache = few_words_on(measured.disk_cache);
     const std::string what = fmt::format("{}{} ({})", measured.sampled ? "a sample of " : "",
                                          counted(measured.files, "file"), rounded_size(measured.bytes));
     const std::string range =
@@ -31,10 +34,12 @@ void add_measured(const MeasuredCost& measured, std::vector<std::string>& findin
                                  std::ceil(100 * std::max(0.0, 1 - 1 / *measured.high)));
     }
     findings.push_back(
-        fmt::format("Measured: reading {} takes {}× as long{} as reading a fresh copy, {} against {}.{}",
+        fmt::format("Measured: reading {} takes {}× as long{} as reading a fresh copy, {} against {}{}.{}",
                     what, format_ratio(*measured.ratio), range, format_duration(measured.as_they_lie),
-                    format_duration(measured.as_a_copy), conclusion) +
+                    format_duration(measured.as_a_copy), cache.empty() ? "" : " (" + cache + ")",
+                    conclusion) +
         (measured.sampled ? " The range is for that sample; another may differ more." : ""));
+    for (const SpeedChange& change : measured.speed_changes) findings.push_back(finding_about(change));
 }
 
 std::string what_to_do(const LayoutReport& report, const FileLayout& worst) {

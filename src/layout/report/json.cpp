@@ -1,3 +1,6 @@
+#include "fsshare/base/json.hpp"
+#include "fsshare/base/text.hpp"
+#include "fsshare/host/host_json.hpp"
 #include "fsshare/layout/report/output.hpp"
 #include "fsshare/render/json_stream.hpp"
 
@@ -173,6 +176,8 @@ private:
             json_.value("seconds", measured.as_they_lie);
             json_.value("copy_seconds", measured.as_a_copy);
             write_texts("flags", measured.flags);
+            json_.verbatim("disk_cache", trimmed(json_line(measured.disk_cache)));
+            json_.verbatim("speed_changes", trimmed(json_line(measured.speed_changes)));
         });
     }
 
@@ -194,7 +199,7 @@ private:
     void write_totals(const Totals& totals) {
         const bool known = totals.fragments().has_value();
         json_.value("files", totals.files);
-        json_.digits("size", fmt::to_string(totals.size));
+        json_.verbatim("size", fmt::to_string(totals.size));
         json_.value("unknown_files", totals.unknown_files);
         json_.value("fragmented_files", totals.fragmented_files);
         json_.value("fragments", totals.fragments());

@@ -13,6 +13,9 @@ class FileSet final : public Fixture {
 public:
     /// Without `files` it makes its own.
     FileSet(const Target& target, const Workload& workload, Seed seed, std::unique_ptr<TestFiles> files = {});
+    FileSet(const FileSet&) = delete;
+    FileSet& operator=(const FileSet&) = delete;
+    ~FileSet() override { *target_.stirred = true; }
 
     std::vector<Measurement> build(bool timed, Seed seed) override;
     std::vector<Measurement> act(const Workload& workload, Seed seed) override;
@@ -37,8 +40,6 @@ private:
     CompanyPlan company_;
     Seed seed_;
     std::unique_ptr<TestFiles> files_;
-    /// Files were removed or written since the device was last seen quiet.
-    bool stirred_ = true;
 };
 
 }  // namespace fsshare::files

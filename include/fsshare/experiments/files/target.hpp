@@ -1,11 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "fsshare/experiments/files/workload.hpp"
 #include "fsshare/host/activity.hpp"
 #include "fsshare/io/call_order.hpp"
+#include "fsshare/storage/cold_start.hpp"
 #include "fsshare/storage/scratch_files.hpp"
 
 namespace fsshare::files {
@@ -27,6 +29,10 @@ struct Target {
     bool buffers_direct_writes = false;
     /// The performance counters to record.
     std::vector<std::string> counters = {};
+    /// Null where it is another process's.
+    ColdStart* cold_start = nullptr;
+    /// Files were written or removed since the disk was last seen quiet. All targets on it share this.
+    std::shared_ptr<bool> stirred = std::make_shared<bool>(true);
 
     /// Writes out all that waits, in the file system below an image too.
     void sync() const;
@@ -36,6 +42,7 @@ struct Target {
 [[nodiscard]] Target target_in(const File& directory, const Host& host,
                                const std::vector<std::string>& counters);
 
+[[nodiscard]] Bytes free_space(const Target& target);
 [[nodiscard]] Bytes prefetch_part_of(const std::optional<Device>& device);
 
 /// For its files and its company's, in blocks of that size, with an allowance for extent trees and the like.

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "fsshare/stats/ratio.hpp"
+
+namespace fsshare {
+
+struct SturdyRatio {
+    /// With one execution, its `samples` are the pairs that were kept.
+    std::optional<RatioEstimate> estimate = {};
+    std::size_t trimmed = 0;
+};
+
+/// As `paired_ratio`, for rounds that went on until they were precise. If noise has thrown some of an
+/// execution's pairs far off on both sides, it takes the middle half.
+[[nodiscard]] SturdyRatio sturdy_ratio(std::span<const double> baseline, std::span<const double> variant,
+                                       GroupSizes groups = {});
+
+/// The widest that high ÷ ratio − 1 may be. Nobody acts differently on 13× than on 12×, so a large effect
+/// needs less than `precision`.
+[[nodiscard]] double precision_for(double ratio, double precision);
+
+// Whoever measures until an interval looks good stops on lucky streaks. These two ask a 99.9% interval, which
+// few pairs cannot give by luck.
+
+[[nodiscard]] bool is_surely_decided(const RatioEstimate& estimate, double threshold);
+[[nodiscard]] bool is_surely_precise(const RatioEstimate& estimate, double precision);
+
+}  // namespace fsshare

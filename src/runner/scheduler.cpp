@@ -1,0 +1,348 @@
+#include "fsshare/runner/scheduler.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "bench.hpp"
+#include "fsshare/storage/probe.hpp"
+#include "passengers.hpp"
+#include "standing.hpp"
+
+namespace fsshare {
+namespace {
+
+/// An interval is worth passing the limits by this share.
+constexpr double grace_for_an_interval = 0.05;
+constexpr std::int64_t pairs_for_an_interval = 3;
+/// Where sets drive each other out, a group goes on for so many times as long as it took to return to it.
+constexpr double length_of_a_stay = 4;
+
+}  // namespace
+
+class Scheduler::State {
+public:
+    State(const Plan& plan, const Scenario& scenario, Experiment& experiment, ExecutionTerms terms,
+          Surroundings surroundings)
+        : plan_(plan),
+          scenario_(scenario),
+          experiment_(experiment),
+          terms_(std::move(terms)),
+          surroundings_(std::move(surroundings)),
+          bench_(plan, experiment, terms_, surroundings_, [this] { announce({}); }),
+          warmups_(plan.trials.size()),
+          group_order_(plan.groups.size()),
+          next_gauge_(terms_.before.time) {
+        for (const Duel& duel : plan.duels) standings_.emplace_back(duel, scenario);
+        std::iota(group_order_.begin(), group_order_.end(), std::size_t{0});
+        shuffle(group_order_, Seed(terms_.seed) / 0);
+        experiment.on_long_step = [this](const std::string& step) { announce(step); };
+        bench_.on_crowding = [this](std::size_t setup) { note_return_to(setup); };
+    }
+    State(const State&) = delete;
+    State& operator=(const State&) = delete;
+    ~State() {
+        experiment_.on_long_step = [](const std::string& /*step*/) {};
+    }
+
+    bool step() {
+        if (bench_.speeds.size() > searched_speeds_ + searched_speeds_ / 32) look_for_speed_changes();
+        std::optional<std::size_t> chosen = least_settled();
+        if (!chosen) {
+            look_for_speed_changes();
+            chosen = least_settled();
+        }
+        if (!chosen) return watch_a_doubt();
+        enter_group_of(*chosen);
+        gauge_if_due();
+
+        const Spent before = bench_.budget.spent();
+        const std::size_t duel = writer_for(*chosen).value_or(*chosen);
+        if (!warm_up(duel)) run_pair(duel);
+        standings_[*chosen].spent += bench_.budget.share_since(before);
+        return true;
+    }
+
+    [[nodiscard]] const Bench& bench() const { return bench_; }
+
+private:
+    [[nodiscard]] std::size_t setup_of(TrialId trial) const { return plan_.trials[trial].setup; }
+    [[nodiscard]] std::size_t group_of(std::size_t duel) const {
+        return plan_.setups[setup_of(plan_.duels[duel].baseline)].group;
+    }
+
+    [[nodiscard]] bool lacks_warmup(TrialId trial) const { return warmups_[trial] < scenario_.warmup; }
+
+    [[nodiscard]] bool is_warm(std::size_t duel) const {
+        return !lacks_warmup(plan_.duels[duel].baseline) && !lacks_warmup(plan_.duels[duel].variant);
+    }
+
+    /// How many of its arms' setups must be built for the duel's next pair.
+    [[nodiscard]] int builds_for(std::size_t index) const {
+        const Duel& duel = plan_.duels[index];
+        const std::size_t one = setup_of(duel.baseline);
+        const std::size_t other = setup_of(duel.variant);
+        if (plan_.trials[duel.baseline].is_build || !bench_.stock.holds_both(one, other)) return 2;
+        const auto lacks = [&](std::size_t setup) {
+            return bench_.stock.count_unused(setup, index) == 0 ? 1 : 0;
+        };
+        return lacks(one) + (other != one ? lacks(other) : 0);
+    }
+
+    [[nodiscard]] Expense expense_of(std::size_t index, double pairs = 1) const {
+        const Duel& duel = plan_.duels[index];
+        const Budget& budget = bench_.budget;
+        const std::size_t one = setup_of(duel.baseline);
+        const std::size_t other = setup_of(duel.variant);
+        const double builds =
+            builds_for(index) + (duel.wants_fresh_sets ? (pairs - 1) * (one == other ? 1 : 2) : 0);
+        const Expense building = (budget.of_build(one) + budget.of_build(other)) * (builds / 2);
+        if (plan_.trials[duel.baseline].is_build) return building;
+        return building + (budget.of_action(duel.baseline) + budget.of_action(duel.variant)) * pairs;
+    }
+
+    /// Whether the limits leave room for that, and for the first rounds of all cells.
+    [[nodiscard]] bool can_spare(Expense expense) const {
+        for (std::size_t duel = 0; duel < standings_.size() && bench_.budget.has_limit(); ++duel) {
+            const std::int64_t lacking =
+                std::min(scenario_.rounds, pairs_for_an_interval) - standings_[duel].pairs();
+            if (lacking > 0) expense = expense + expense_of(duel, static_cast<double>(lacking));
+        }
+        return bench_.budget.allows(expense, bench_.budget.spent());
+    }
+
+    /// No limit drops a cell, so its first pair always runs.
+    [[nodiscard]] bool may_run(std::size_t duel, Expense beside, const Spent& now) const {
+        const Standing& standing = standings_[duel];
+        if (!standing.wants_more()) return false;
+        beside.seconds += experiment_.cold_start->longest_push().count();
+        return !standing.was_measured() || !bench_.budget.has_limit() ||
+               bench_.budget.allows(expense_of(duel) + beside, now,
+                                    standing.pairs() < pairs_for_an_interval ? grace_for_an_interval : 0);
+    }
+
+    /// All cells get their first rounds in turn. With `precision`, they then share the limits, and an open
+    /// verdict gets most. Among equals, sets are used up before they are replaced.
+    [[nodiscard]] std::optional<std::size_t> least_settled() const {
+        const Spent now = bench_.budget.spent();
+        const bool stays =
+            bench_.budget.has_limit() ? now.time < stay_until_ && can_spare({}) : !bench_.stock.holds_all();
+        std::optional<std::size_t> best;
+        std::tuple<bool, bool, double, int, bool, bool, std::size_t, bool> least;
+        for (std::size_t index = 0; index < standings_.size(); ++index) {
+            const Standing& standing = standings_[index];
+            const Duel& duel = plan_.duels[index];
+            if (!standing.wants_more()) continue;
+            const bool shares =
+                scenario_.precision && standing.pairs() >= std::min(scenario_.rounds, first_rounds);
+            const double had = shares ? standing.weighted_spending() : static_cast<double>(standing.pairs());
+            const bool leaves = stays && group_of(index) != group_;
+            if (best && std::tie(leaves, shares, had) > std::tie(get<0>(least), get<1>(least), get<2>(least)))
+                continue;
+            const std::tuple rank(leaves, shares, had, builds_for(index),
+                                  !plan_.trials[duel.baseline].is_build, !duel.wants_fresh_sets,
+                                  group_order_[group_of(index)], is_warm(index));
+            if ((best && rank >= least) || !may_run(index, {}, now)) continue;
+            best = index;
+            least = rank;
+        }
+        return best;
+    }
+
+    void enter_group_of(std::size_t duel) {
+        const std::optional<std::size_t> left = std::exchange(group_, group_of(duel));
+        if (!left || left == group_) return;
+        const SetupGroup& group = plan_.groups[*left];
+        if (std::ranges::any_of(group.duels,
+                                [this](std::size_t own) { return standings_[own].wants_more(); }))
+            return;
+        for (const std::size_t setup : group.setups) bench_.stock.shorten_queue(setup, 1, {});
+    }
+
+    /// A set that serves all rounds is warmed up again after it was built anew.
+    void note_return_to(std::size_t setup) {
+        if (plan_.groups[plan_.setups[setup].group].setups.size() > 1) return;
+        double seconds = bench_.budget.of_build(setup).seconds;
+        for (const TrialId trial : plan_.setups[setup].actions) {
+            warmups_[trial] = std::clamp<std::int64_t>(scenario_.warmup - 1, 0, warmups_[trial]);
+            if (scenario_.warmup > 0) seconds += bench_.budget.of_action(trial).seconds;
+        }
+        stay_until_ = surroundings_.clock() + Seconds(seconds * length_of_a_stay);
+    }
+
+    /// Sets that must be written anyway give a pair to the cell that times their writing.
+    [[nodiscard]] std::optional<std::size_t> writer_for(std::size_t index) const {
+        const std::size_t one = setup_of(plan_.duels[index].baseline);
+        const std::size_t other = setup_of(plan_.duels[index].variant);
+        const std::optional<TrialId> write = plan_.setups[one].timed_build;
+        if (!write || one == other || !bench_.stock.holds_both(one, other) || !bench_.lacks(one, index) ||
+            !bench_.lacks(other, index) || plan_.trials[plan_.duels[index].baseline].is_build)
+            return std::nullopt;
+        for (const std::size_t duel : plan_.trials[*write].duels) {
+            if (setup_of(plan_.duels[duel].partner_of(*write)) == other &&
+                (scenario_.precision || standings_[duel].wants_more()))
+                return duel;
+        }
+        return std::nullopt;
+    }
+
+    void run_unrecorded(TrialId trial, std::size_t duel, BuiltSet* set = nullptr) {
+        Round round{.trials = {trial}, .sets = {set}, .duel = duel};
+        if (set == nullptr) bench_.provide(round);
+        bench_.run(round, std::min<std::int64_t>(warmups_[trial] - scenario_.warmup, -1));
+        ++warmups_[trial];
+    }
+
+    /// Runs one trial of the warm-up, if the duel lacks one and the limits can spare it.
+    bool warm_up(std::size_t index) {
+        for (const TrialId trial : {plan_.duels[index].baseline, plan_.duels[index].variant}) {
+            if (!lacks_warmup(trial)) continue;
+            if (can_spare(expense_of(index) * 0.5)) {
+                run_unrecorded(trial, index);
+                return true;
+            }
+            warmups_[trial] = scenario_.warmup;
+        }
+        return false;
+    }
+
+    void run_pair(std::size_t index) {
+        const Duel& duel = plan_.duels[index];
+        const int balance = standings_[index].balance();
+        Round round{.trials = {duel.baseline, duel.variant}, .sets = {nullptr, nullptr}, .duel = index};
+        if (balance > 0 ||
+            (balance == 0 && (Seed(terms_.seed) / 1 / static_cast<std::uint64_t>(round_)).below(2) == 0))
+            std::ranges::reverse(round.trials);
+        if (bench_.provide(round) && even_out_first_reads(round)) {
+            add_passengers(round, plan_, bench_.stock, standings_, reach_of(scenario_),
+                           [&](std::size_t other) {
+                               const double pairs_so_far = static_cast<double>(round.trials.size()) / 2;
+                               return is_warm(other) &&
+                                      may_run(other, expense_of(index) * pairs_so_far, bench_.budget.spent());
+                           });
+        }
+
+        const std::vector<TrialRecord> records = bench_.run(round, round_++);
+        for (std::size_t first = 0; first < records.size(); ++first) {
+            for (std::size_t second = first + 1; second < records.size(); ++second) {
+                const std::optional<std::size_t> met =
+                    plan_.duel_of(records[first].trial, records[second].trial);
+                if (!met) continue;
+                const bool in_order = plan_.duels[*met].baseline == records[first].trial;
+                standings_[*met].add(records[in_order ? first : second], records[in_order ? second : first],
+                                     in_order);
+                for (BuiltSet* set : {round.sets[first], round.sets[second]}) {
+                    if (set != nullptr && plan_.duels[*met].wants_fresh_sets) set->used_by.insert(*met);
+                }
+            }
+        }
+    }
+
+    /// The first read after a write can be slower than later ones, so two layouts must both have it or
+    /// neither. False if both have, as no other trial may then come before them.
+    bool even_out_first_reads(const Round& round) {
+        if (round.sets[0] == nullptr || round.sets[0]->setup == round.sets[1]->setup ||
+            bench_.stock.waits_for_a_cache())
+            return true;
+        if (!round.sets[0]->was_acted_on && !round.sets[1]->was_acted_on) return false;
+        for (const std::size_t arm : {0U, 1U}) {
+            if (!round.sets[arm]->was_acted_on)
+                run_unrecorded(round.trials[arm], round.duel, round.sets[arm]);
+        }
+        return true;
+    }
+
+    void look_for_speed_changes() {
+        searched_speeds_ = bench_.speeds.size();
+        states_ = SpeedStates(bench_.speeds, scenario_.time_limit);
+        if (states_.changes().empty()) return;
+        for (Standing& standing : standings_) standing.keep_last_state(states_);
+    }
+
+    /// A run that would end in a slow spell goes on until that is over, or has lasted.
+    bool watch_a_doubt() {
+        if (states_.doubts().empty()) return false;
+        const TrialId trial = states_.doubts().front().trial;
+        const std::size_t duel = plan_.trials[trial].duels.front();
+        if (!bench_.budget.allows(expense_of(duel), bench_.budget.spent())) return false;
+        run_unrecorded(trial, duel);
+        return true;
+    }
+
+    /// The probe may have used up a write cache before any trial ran. Only its own write can show that.
+    void gauge_if_due() {
+        constexpr int most_gauges = 6;
+        constexpr Seconds least_pause{3};
+        constexpr double caution = 20;
+        const Spent before = bench_.budget.spent();
+        if (!surroundings_.gauge || gauges_ == most_gauges || before.time < next_gauge_ ||
+            !can_spare({.written = gauge_size.real() * caution}))
+            return;
+        bench_.gauge();
+        ++gauges_;
+        next_gauge_ = before.time + std::max(least_pause, (surroundings_.clock() - before.time) * caution);
+    }
+
+    void announce(const std::string& step) const {
+        Progress progress{
+            .spent = bench_.budget.spent(), .at_most = scenario_.precision.has_value(), .step = step};
+        double done = 0;
+        double planned = 0;
+        for (std::size_t index = 0; index < standings_.size(); ++index) {
+            const Duel& duel = plan_.duels[index];
+            const Budget& budget = bench_.budget;
+            const double weight =
+                plan_.trials[duel.baseline].is_build
+                    ? budget.of_build(setup_of(duel.baseline)).seconds * 2
+                    : (budget.of_action(duel.baseline) + budget.of_action(duel.variant)).seconds;
+            done += weight * static_cast<double>(standings_[index].pairs());
+            planned += weight * static_cast<double>(scenario_.rounds);
+            progress.pairs_done += static_cast<std::uint64_t>(standings_[index].pairs());
+        }
+        if (terms_.time_limit && (progress.at_most || done > 0))
+            progress.left = std::max(Seconds{}, *terms_.time_limit - progress.spent.time);
+        if (!progress.at_most && done > 0) {
+            progress.left = std::min(progress.left.value_or(Seconds::max()),
+                                     (progress.spent.time - terms_.before.time) * (planned / done - 1));
+        }
+        surroundings_.show(progress);
+    }
+
+    const Plan& plan_;
+    const Scenario& scenario_;
+    Experiment& experiment_;
+    ExecutionTerms terms_;
+    Surroundings surroundings_;
+    Bench bench_;
+    /// By duel, by trial and by group.
+    std::vector<Standing> standings_;
+    std::vector<std::int64_t> warmups_;
+    std::vector<std::size_t> group_order_;
+    std::optional<std::size_t> group_;
+    Seconds stay_until_{};
+    std::int64_t round_ = 0;
+    SpeedStates states_;
+    std::size_t searched_speeds_ = 0;
+    Seconds next_gauge_;
+    int gauges_ = 0;
+};
+
+Scheduler::Scheduler(const Plan& plan, const Scenario& scenario, Experiment& experiment, ExecutionTerms terms,
+                     Surroundings surroundings)
+    : state_(std::make_unique<State>(plan, scenario, experiment, std::move(terms), std::move(surroundings))) {
+}
+
+Scheduler::~Scheduler() = default;
+
+bool Scheduler::step() {
+    return state_->step();
+}
+
+Spent Scheduler::spent() const {
+    return state_->bench().budget.spent();
+}
+
+Fixture* Scheduler::last_fixture() const {
+    return state_->bench().last_fixture;
+}
+
+}  // namespace fsshare

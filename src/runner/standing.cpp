@@ -1,0 +1,72 @@
+#include "standing.hpp"
+
+#include <algorithm>
+
+#include "fsshare/stats/sturdy.hpp"
+
+namespace fsshare {
+
+void Standing::add(const TrialRecord& baseline, const TrialRecord& variant, bool baseline_first) {
+    Pair& pair = pairs_.emplace_back();
+    for (const std::string& measure : duel_.measures) {
+        const auto seconds_of = [&](const TrialRecord& arm) {
+            const auto found = std::ranges::find(arm.measurements, measure, &Measurement::measure);
+            if (found == arm.measurements.end()) return 0.0;
+            cached_ = cached_ || came_from_disk_cache(*found);
+            return found->time.count();
+        };
+        pair.seconds.emplace_back(seconds_of(baseline), seconds_of(variant));
+    }
+    for (const TrialRecord* arm : {&baseline, &variant}) {
+        if (const SpeedSample* own = arm->own_speed()) pair.speeds.push_back(*own);
+    }
+    balance_ += baseline_first ? 1 : -1;
+    ++measured_;
+    if (pairs_.size() >= next_judged_) judge();
+}
+
+void Standing::keep_last_state(const SpeedStates& states) {
+    const auto is_outdated = [&states](const Pair& pair) {
+        return !std::ranges::all_of(pair.speeds,
+                                    [&](const SpeedSample& own) { return states.is_of_last_state(own); });
+    };
+    if (std::erase_if(pairs_, is_outdated) > 0) judge();
+}
+
+bool Standing::wants_more() const {
+    // A storage that keeps changing must not keep a run going for ever.
+    constexpr std::int64_t most_fresh_starts = 4;
+    if (!scenario_.precision)
+        return pairs() < scenario_.rounds && measured_ < scenario_.rounds * most_fresh_starts;
+    return pairs() < scenario_.rounds || (!precise_ && !cached_ && pairs() < max_rounds);
+}
+
+double Standing::weighted_spending() const {
+    constexpr double thrift = 8;
+    return open_ ? spent : spent * thrift;
+}
+
+void Standing::judge() {
+    // Judging after every one of very many pairs would take quadratic time.
+    next_judged_ = pairs_.size() + 1 + pairs_.size() / 32;
+    if (!scenario_.precision) return;
+    open_ = false;
+    precise_ = pairs_.size() > 1;
+    for (std::size_t measure = 0; measure < duel_.measures.size(); ++measure) {
+        std::vector<double> baseline;
+        std::vector<double> variant;
+        for (const Pair& pair : pairs_) {
+            baseline.push_back(pair.seconds[measure].first);
+            variant.push_back(pair.seconds[measure].second);
+        }
+        const std::optional<RatioEstimate> estimate = sturdy_ratio(baseline, variant).estimate;
+        if (!estimate) continue;
+        open_ = open_ || (!duel_.same_calls && !is_surely_decided(*estimate, scenario_.threshold));
+        // A figure near the threshold is given up only at twice the precision.
+        const bool is_unclear =
+            !duel_.same_calls && fsshare::judge(*estimate, scenario_.threshold) == Verdict::inconclusive;
+        precise_ = precise_ && is_surely_precise(*estimate, *scenario_.precision / (is_unclear ? 2 : 1));
+    }
+}
+
+}  // namespace fsshare

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "fsshare/result/result.hpp"
+#include "fsshare/runner/plan.hpp"
+
+namespace fsshare {
+
+/// How far a duel has come in an execution.
+class Standing {
+public:
+    Standing(const Duel& duel, const Scenario& scenario) : duel_(duel), scenario_(scenario) {}
+
+    void add(const TrialRecord& baseline, const TrialRecord& variant, bool baseline_first);
+    /// Pairs from before a change of speed count no more.
+    void keep_last_state(const SpeedStates& states);
+
+    [[nodiscard]] std::int64_t pairs() const { return static_cast<std::int64_t>(pairs_.size()); }
+    [[nodiscard]] bool was_measured() const { return measured_ > 0; }
+    [[nodiscard]] bool wants_more() const;
+    /// A cell with a sure verdict only gains precision, so what it has spent counts for more.
+    [[nodiscard]] double weighted_spending() const;
+    /// How many more pairs began with the baseline than with the variant.
+    [[nodiscard]] int balance() const { return balance_; }
+
+    /// The share of the limits that went into it.
+    double spent = 0;
+
+private:
+    struct Pair {
+        /// By the duel's measures.
+        std::vector<std::pair<double, double>> seconds;
+        std::vector<SpeedSample> speeds;
+    };
+
+    void judge();
+
+    const Duel& duel_;
+    const Scenario& scenario_;
+    std::vector<Pair> pairs_;
+    std::int64_t measured_ = 0;
+    std::size_t next_judged_ = 0;
+    int balance_ = 0;
+    bool open_ = true;
+    bool precise_ = false;
+    /// Its reads come from the disk's own cache, so no number of pairs gives a verdict.
+    bool cached_ = false;
+};
+
+}  // namespace fsshare

@@ -1,0 +1,65 @@
+#include "probe_budget.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "fsshare/base/text.hpp"
+#include "fsshare/base/units.hpp"
+#include "fsshare/os/limits.hpp"
+
+namespace fsshare {
+namespace {
+
+// For a run without limits.
+constexpr Seconds usual_search_time{15};
+constexpr Bytes usual_search_size = 2_GiB;
+constexpr Bytes largest_unasked_ballast = 32_GiB;
+/// So many pushes must fit beside the trials.
+constexpr double fewest_pushes = 3;
+
+Bytes free_space_of(const Place& place) {
+    return room_in(place.directory()).bytes.value_or(Bytes::max());
+}
+
+std::string size_to_type(Bytes least) {
+    std::string size = exact_size({std::bit_ceil(std::min(least, Bytes::max() / 2).count)});
+    std::erase(size, ' ');
+    return size;
+}
+
+}  // namespace
+
+ProbeCost cost_of_probe(const Place& place, const ProbeTerms& terms) {
+    return {.time = terms.time_limit ? *terms.time_limit / 10 : usual_search_time,
+            .written = terms.cache > Bytes{0}
+                           ? *terms.cache * 2
+                           : std::min({free_space_of(place) / 4, file_size_limit(),
+                                       terms.write_limit ? *terms.write_limit / 4 : usual_search_size})};
+}
+
+ProbeBudget::ProbeBudget(const Place& place, const ProbeTerms& terms)
+    : terms_(terms), free_(free_space_of(place)) {}
+
+std::optional<std::string> ProbeBudget::obstacle_to(Bytes ballast, Seconds ready_at, double speed) const {
+    std::vector<std::string> needs;
+    // A tenth stays free for the disk's other users.
+    if (const Bytes space = ballast + terms_.space_needed; space + space / 9 > free_) {
+        needs.push_back(fmt::format("{} of free space (there is {})", rounded_size(space + space / 9),
+                                    rounded_size(free_)));
+    }
+    if (ballast > file_size_limit()) needs.push_back("a `ulimit -f` of " + rounded_size(ballast));
+    const Bytes writing = ballast + ballast / 3;
+    if (terms_.write_limit ? writing > *terms_.write_limit
+                           : !terms_.cache && ballast > largest_unasked_ballast)
+        needs.push_back(fmt::format("`--set write_limit={}`", size_to_type(writing)));
+    const Seconds time = (ready_at + Seconds(speed > 0 ? fewest_pushes * ballast.real() / speed : 0)) * 1.25;
+    if (terms_.time_limit && time > *terms_.time_limit)
+        needs.push_back(fmt::format("`--set time_limit={:.0f}min`", std::ceil(time.count() * 2 / 60)));
+    if (needs.empty()) return std::nullopt;
+    return fmt::format("Getting past it takes {}.", listed(needs, "and"));
+}
+
+}  // namespace fsshare

@@ -1,0 +1,112 @@
+// Whole runs that stop when they are sure, beside slow spells and outliers, in seeded simulations.
+
+#include "fsshare/stats/sturdy.hpp"
+
+#include "fsshare/report/cell_selection.hpp"
+#include "fsshare/report/samples.hpp"
+#include "support/catch.hpp"
+#include "support/simulated_run.hpp"
+
+using namespace fsshare;
+using namespace fsshare::test;
+
+namespace {
+
+/// As interleave-32k asks.
+Scenario until_settled(std::uint64_t seed, double seconds) {
+    Scenario scenario;
+    scenario.tables = {comparing("A/x", "A/y"), comparing("B/x", "B/x")};
+    scenario.rounds = first_rounds;
+    scenario.warmup = 1;
+    scenario.precision = 0.02;
+    scenario.time_limit = Seconds(seconds);
+    scenario.seed = seed;
+    return scenario;
+}
+
+struct Disturbance {
+    const char* name;
+    double jitter;
+    double spell_seconds = 1;
+    double spell_factor = 1;
+    /// The chance that a trial takes five times as long.
+    double outliers = 0;
+};
+
+}  // namespace
+
+TEST_CASE("stopping when sure, the interval still covers 93%, and a control is seldom judged", "[slow]") {
+    const Disturbance disturbance =
+        GENERATE(Disturbance{"quiet", 0.003}, Disturbance{"jitter", 0.02}, Disturbance{"noise", 0.1},
+                 Disturbance{"spells", 0.01, 1, 1.6}, Disturbance{"short spells", 0.01, 0.2, 2},
+                 Disturbance{"long spells", 0.01, 3, 2}, Disturbance{"outliers", 0.02, 1, 1, 0.1},
+                 Disturbance{"both", 0.02, 1, 1.6, 0.05});
+    const double truth = GENERATE(1.0, 1.3);
+    constexpr int runs = 1500;
+    int covered = 0;
+    int false_verdicts = 0;
+    int false_changes = 0;
+    for (std::uint64_t seed = 0; seed < runs; ++seed) {
+        Noise noise(seed);
+        Spells spells(~seed, disturbance.spell_seconds, disturbance.spell_factor);
+        const SimulatedRun run(
+            until_settled(seed, 30),
+            [&](const std::string& step) {
+                return spells.stretch(0.13 * (step == "A/y" ? truth : 1) *
+                                      noise.log_normal(disturbance.jitter)) *
+                       (noise.uniform() < disturbance.outliers ? 5 : 1);
+            },
+            [](FakeExperiment& experiment) { experiment.is_storage = true; });
+        const SampleIndex index(run.result);
+        const auto estimate_in = [&](std::size_t table) {
+            const PairedSamples samples = index.paired(run.plan.pairings[table][0], "act");
+            std::array<std::vector<double>, 2> seconds;
+            for (const Measurement* trial : samples.baseline) seconds[0].push_back(trial->time.count());
+            for (const Measurement* trial : samples.variant) seconds[1].push_back(trial->time.count());
+            return sturdy_ratio(seconds[0], seconds[1]).estimate.value_or(RatioEstimate{});
+        };
+        const Interval interval = estimate_in(0).interval.value_or(Interval{});
+        covered += interval.low <= truth && truth <= interval.high ? 1 : 0;
+        const Verdict control = judge(estimate_in(1), 0.05);
+        false_verdicts += control == Verdict::slower || control == Verdict::faster ? 1 : 0;
+        false_changes += index.speed_changes().empty() ? 0 : 1;
+    }
+    CAPTURE(disturbance.name, truth, covered, false_verdicts, false_changes);
+              << " " << false_changes);
+              CHECK(covered >= runs * 93 / 100);
+              CHECK(false_verdicts <= runs * 5 / 100);
+              CHECK(false_changes <= (disturbance.spell_seconds > 1 ? runs / 50 : 0));
+}
+
+TEST_CASE("pairs that noise has thrown off to both sides give way to the middle half") {
+    const std::vector<double> baseline{1, 1.6, 1, 1, 1, 1.5, 1, 1, 1, 1, 1.6, 1};
+    const std::vector<double> variant{2, 2, 2.02, 3.2, 1.98, 2, 2, 3, 2.01, 1.99, 3.2, 2};
+    const RatioEstimate estimate = sturdy_ratio(baseline, variant).estimate.value_or(RatioEstimate{});
+    CHECK(estimate.samples == 6);
+    CHECK(estimate.ratio == Approx(2).epsilon(0.002));
+    CHECK(estimate.interval.value_or(Interval{}).high == Approx(2.015).margin(0.01));
+}
+
+TEST_CASE("stalls that hit only one arm stay in its figure") {
+    Noise noise(1);
+    int trial = 0;
+    const SimulatedRun run(until_settled(1, 1000), [&](const std::string& step) {
+        return noise.log_normal(0.01) * (step == "A/y" && ++trial % 5 == 0 ? 5 : 1);
+    });
+    const CellReport cell = run.cell(0);
+    CHECK(cell.trimmed == 0);
+    CHECK(cell.verdict == Verdict::slower);
+    CHECK(estimate_of(cell).ratio == Approx(std::pow(5, 0.2)).epsilon(0.03));
+}
+
+TEST_CASE("with the middle half, the arms' times still differ by exactly the ratio") {
+    Noise noise(2);
+    Spells spells(2, 1, 1.6);
+    const SimulatedRun run(until_settled(2, 60), [&](const std::string& step) {
+        return spells.stretch(noise.log_normal(0.01) * (step == "A/y" ? 0.26 : 0.2));
+    });
+    const CellReport cell = run.cell(0);
+    REQUIRE(cell.trimmed > 0);
+    CHECK(typical_time(cell.variant, cell) / typical_time(cell.baseline, cell) ==
+          Approx(estimate_of(cell).ratio));
+}
