@@ -75,7 +75,7 @@ endif
 data = get_option('datadir')
 install_subdir('scenarios', install_dir: data / 'fsshare', exclude_files: ['meson.build'])
 install_subdir('docs', install_dir: data / 'doc/fsshare')
-install_data('README.md', 'CONTRIBUTING.md', 'LICENSE', install_dir: data / 'doc/fsshare')
+install_data('README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', 'LICENSE', install_dir: data / 'doc/fsshare')
 
 # The program describes itself, and must be able to run here for that.
 if meson.can_run_host_binaries()

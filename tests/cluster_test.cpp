@@ -6,7 +6,7 @@
 #include <set>
 
 #include "fsshare/os/mapping.hpp"
-#include "support/disk.hpp"
+#include "support/cached_disk.hpp"
 #include "support/workbench.hpp"
 
 using namespace fsshare;
@@ -270,4 +270,15 @@ TEST_CASE_METHOD(ClusterBench, "a signal to the launcher leaves the finished tri
     run.wait();
     CHECK_THAT(read_file(home / "r"), has(R"("cause":"stopped by a signal")"));
     CHECK(names_in(target).empty());
+}
+
+TEST_CASE_METHOD(ClusterBench, "all clients read past the cache of the disk that they share", "[slow]") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const CachedDisk disk;
+    directory = disk.path();
+    use_tables(turns_table("read"));
+    const Json report = report_of(2, {"s.toml", "--set", "disk_cache=auto", "--out", "r"});
+    CHECK(report["disk_cache"]["state"] == "outrun");
+    CHECK(disk.share_of_hits_in(home / "r") == 0);
+    CHECK(names_in(disk.path()).empty());
 }

@@ -118,8 +118,9 @@ TEST_CASE_METHOD(Workbench,
                  "[alone]") {
     SKIP_UNLESS(can_mount(), mount_reason)
     const Disk disk({.type = "btrfs"});
-    const Json cells = json({"run", "residual-fragmentation", "--dir", disk.path(), "--set", "file_size=1m",
-                             "--set", "rounds=1", "--set", "warmup=0", "--out", "r"})["tables"][0]["cells"];
+    const Json cells =
+        json({"run", "residual-fragmentation", "--dir", disk.path(), "--set", "disk_cache=none", "--set",
+              "file_size=1m", "--set", "rounds=1", "--set", "warmup=0", "--out", "r"})["tables"][0]["cells"];
     CHECK(cells[0]["variant"]["fragments_per_file"] == 1);
     CHECK(cells[1]["baseline"]["fragments_per_file"] < 4);
     CHECK(cells[1]["variant"]["fragments_per_file"] == 32);

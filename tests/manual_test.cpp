@@ -22,7 +22,7 @@ Words blocks_of(const std::string& page, const std::string& language) {
 }
 
 Words pages() {
-    Words paths{source_path("README.md"), source_path("CONTRIBUTING.md")};
+    Words paths{source_path("README.md"), source_path("CHANGELOG.md"), source_path("CONTRIBUTING.md")};
     for (const std::string& name : names_in(source_path("docs"))) {
         if (name.ends_with(".md")) paths.push_back(source_path("docs/" + name));
     }
@@ -33,10 +33,11 @@ Words pages() {
 const std::string shell_prelude = R"(
 set -eu
 fsshare() {
-  local small=(--set rounds=2 --set warmup=0 --set precision=off)
+  local small=(--set rounds=2 --set warmup=0 --set precision=off --set disk_cache=none)
   case "$*" in
     run\ cpu/*|together*|*--dry-run) ;;
     run*|advise*) small+=(--set file_size=256KiB) ;;
+    *--measure*) ;;
     *) small=() ;;
   esac
   "$PROGRAM" "$@" "${small[@]}" || (($? == 3))
@@ -108,8 +109,8 @@ TEST_CASE_METHOD(Workbench,
         return std::string(trimmed(must_run({"find", home / "root", "-type", "f", "-path", "*/" + name})));
     };
     program = installed("bin/fsshare");
-    CHECK(json({"run", "interleave-32k", "--set", "file_size=64k", "--set", "rounds=1", "--set",
-                "precision=off"})["complete"] == true);
+    CHECK(json({"run", "interleave-32k", "--set", "disk_cache=none", "--set", "file_size=64k", "--set",
+                "rounds=1", "--set", "precision=off"})["complete"] == true);
     CHECK_THAT(read_file(installed("man1/fsshare.1")), has("\\-\\-fail\\-above") && has("block_size"));
     CHECK_THAT(read_file(installed("scenarios/thesis/files-1.toml")), has("Files.1"));
 

@@ -15,8 +15,8 @@ Words names_of_tables(const Json& document) {
     return names;
 }
 
-const Words tiny{"--set", "file_size=64k", "--set", "rounds=2",
-                 "--set", "warmup=0",      "--set", "precision=off"};
+const Words tiny{"--set",    "file_size=64k", "--set",         "rounds=2", "--set",
+                 "warmup=0", "--set",         "precision=off", "--set",    "disk_cache=none"};
 
 }  // namespace
 

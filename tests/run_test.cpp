@@ -134,9 +134,9 @@ TEST_CASE_METHOD(Workbench, "every shipped scenario is listed, printed and runs"
         }
         // Those that make file systems have a test of their own.
         if (name == "file-systems" || name == "ageing") continue;
-        const Json report =
-            json({"run", name, "--dir", target, "--set", "files=2", "--set", "file_size=128k", "--set",
-                  "rounds=1", "--set", "warmup=0", "--set", "cache=evict", "--set", "precision=off"});
+        const Json report = json({"run", name, "--dir", target, "--set", "disk_cache=none", "--set",
+                                  "files=2", "--set", "file_size=128k", "--set", "rounds=1", "--set",
+                                  "warmup=0", "--set", "cache=evict", "--set", "precision=off"});
         for (const Json& table : report["tables"]) {
             const Json& cell = table["cells"][0];
             CHECK((cell["ratio"] > 0 || (cell["verdict"] == "unsupported" &&

@@ -103,6 +103,12 @@ TEST_CASE("CSV keeps the columns and figures of format version 1, and adds only 
     }
 }
 
+TEST_CASE_METHOD(Workbench, "what was stored before the disk's cache was looked for says so") {
+    const Json report = json({"report", version_1 + GENERATE("files.jsonl", "report.json")});
+    CHECK(report["disk_cache"]["state"] == "unchecked");
+    CHECK(report["speed_changes"].empty());
+}
+
 TEST_CASE_METHOD(Workbench, "a snapshot of format version 1 opens whole") {
     const Json stored = Json::parse(read_file(fixtures + "snapshot-1.json"));
     const Json layout = json({"report", fixtures + "snapshot-1.json", "--extents"});

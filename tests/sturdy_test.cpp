@@ -72,10 +72,9 @@ TEST_CASE("stopping when sure, the interval still covers 93%, and a control is s
         false_changes += index.speed_changes().empty() ? 0 : 1;
     }
     CAPTURE(disturbance.name, truth, covered, false_verdicts, false_changes);
-              << " " << false_changes);
-              CHECK(covered >= runs * 93 / 100);
-              CHECK(false_verdicts <= runs * 5 / 100);
-              CHECK(false_changes <= (disturbance.spell_seconds > 1 ? runs / 50 : 0));
+    CHECK(covered >= runs * 93 / 100);
+    CHECK(false_verdicts <= runs * 5 / 100);
+    CHECK(false_changes <= (disturbance.spell_seconds > 1 ? runs / 50 : 0));
 }
 
 TEST_CASE("pairs that noise has thrown off to both sides give way to the middle half") {

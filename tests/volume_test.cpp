@@ -227,7 +227,7 @@ TEST_CASE_METHOD(VolumeBench, "the shipped scenarios name winners, and draw a li
                  "[slow]") {
     SKIP_UNLESS(can_mount(), mount_reason)
     const std::string name = GENERATE("file-systems", "ageing");
-    const Json findings = json(Words{"run", name, "--dir", target, "--out", "r"} +
+    const Json findings = json(Words{"run", name, "--dir", target, "--out", "r", "--set", "disk_cache=none"} +
                                set({"file_size=2MiB", "rounds=2", "warmup=0", "precision=off"}))["findings"];
     CHECK_THAT(findings[0], has("For speed, ") && has("on ext4") && has("on xfs") && has("on btrfs"));
     CHECK_THAT(findings[1], has("For sharing, "));

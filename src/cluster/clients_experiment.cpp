@@ -39,8 +39,10 @@ struct Leader {
 /// anything about it.
 class ClusterSet final : public Fixture {
 public:
-    ClusterSet(const Leader& leader, const File& run_folder, Workload workload, Seed contents)
+    ClusterSet(const Leader& leader, const File& run_folder, Workload workload, Seed contents,
+               bool has_disk_cache)
         : leader_(leader),
+          has_disk_cache_(has_disk_cache),
           run_folder_(run_folder),
           workload_(std::move(workload)),
           contents_(contents),
@@ -61,16 +63,16 @@ public:
     std::vector<Measurement> build(bool timed, Seed seed) override {
         ClientFiles::create_shared_files(run_folder_.open_entry(name_, O_RDONLY | O_DIRECTORY | O_NOFOLLOW),
                                          workload_);
-        return leader_.demand<std::runtime_error>({.step = Step::build,
-                                                   .set = name_,
-                                                   .workload = workload_,
-                                                   .contents = contents_.bits(),
-                                                   .choices = seed.bits(),
-                                                   .timed = timed});
+        return measure({.step = Step::build,
+                        .set = name_,
+                        .workload = workload_,
+                        .contents = contents_.bits(),
+                        .choices = seed.bits(),
+                        .timed = timed});
     }
 
     std::vector<Measurement> act(const Workload& workload, Seed seed) override {
-        return leader_.demand<std::runtime_error>(
+        return measure(
             {.step = Step::act, .set = name_, .workload = workload, .choices = seed.bits(), .timed = true});
     }
 
@@ -90,7 +92,17 @@ public:
     }
 
 private:
+    /// The clients' background readers go round files that fit the disk's cache, as only rank 0 knows of it.
+    [[nodiscard]] std::vector<Measurement> measure(const Request& request) const {
+        std::vector<Measurement> measurements = leader_.demand<std::runtime_error>(request);
+        if (!has_disk_cache_ || files::company_plan(request.workload).readers.pattern.files == 0)
+            return measurements;
+        for (Measurement& measurement : measurements) mark_as_from_disk_cache(measurement.readings);
+        return measurements;
+    }
+
     const Leader& leader_;
+    bool has_disk_cache_;
     const File& run_folder_;
     Workload workload_;
     Seed contents_;
@@ -113,7 +125,9 @@ public:
     [[nodiscard]] Cost setup_cost(const Workload& workload) const override {
         return {.written = bytes_of(workload),
                 .space = files::space_needed(workload, room_in(target().directory).block),
-                .open_files = files::open_files_needed(workload)};
+                .open_files = files::open_files_needed(workload),
+                .cold = files::company_plan(workload).readers.pattern.files > 0 ? Cold::other_data
+                                                                                : Cold::nothing};
     }
 
     [[nodiscard]] Cost action_cost(const Workload& workload) const override {
@@ -158,7 +172,8 @@ public:
     }
 
     [[nodiscard]] std::unique_ptr<Fixture> new_fixture(const Workload& workload, Seed seed) override {
-        return std::make_unique<ClusterSet>(leader_, folder_->directory(), workload, seed);
+        return std::make_unique<ClusterSet>(leader_, folder_->directory(), workload, seed,
+                                            cold_start->distance() > Bytes{0});
     }
 
     [[nodiscard]] std::optional<Bytes> free_space() const override { return files::free_space(target()); }

@@ -71,7 +71,7 @@ std::optional<ProbeTerms> PlannedRun::probe_terms() const {
                       .time_limit = scenario_.time_limit,
                       .write_limit = scenario_.write_limit,
                       .space_needed = totals_of(plan_, scenario_).space,
-                      .among_users_files = kind_.commands_in != nullptr};
+                      .among_users_files = std::ranges::none_of(plan_.setups, &Setup::is_read_cold)};
 }
 
 std::optional<ProbeCost> PlannedRun::cost_of_probe() const {

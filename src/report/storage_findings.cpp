@@ -63,7 +63,8 @@ void warn_about_storage(Report& report, const Result& result, const SampleIndex&
                          counted(cells, "cell"),
                          cache.state == DiskCache::State::not_outrun
                              ? ""
-                             : " Background readers need free space of four times its size to get past it."));
+                             : " Background readers stay in it under fsshare-mpi, and without free space of "
+                               "four times its size."));
     }
     if (cache.state == DiskCache::State::unchecked && cache.obstacle)
         warn("disk_cache_unchecked", *cache.obstacle);

@@ -6,6 +6,10 @@
 
 namespace fsshare {
 
+void mark_as_from_disk_cache(Fields& readings) {
+    readings.set(reading::disk_cache, std::string(name_of(DiskCache::State::not_outrun)));
+}
+
 bool came_from_disk_cache(const Measurement& measurement) {
     return measurement.readings.known<std::string>(reading::disk_cache) ==
            name_of(DiskCache::State::not_outrun);

@@ -33,6 +33,11 @@ public:
           group_order_(plan.groups.size()),
           next_gauge_(terms_.before.time) {
         for (const Duel& duel : plan.duels) standings_.emplace_back(duel, scenario);
+        // Behind a cache, every read is of a set that was pushed out of it, so an earlier one warms nothing.
+        for (TrialId trial = 0; trial < plan.trials.size(); ++trial) {
+            if (plan.trials[trial].cost.cold == Cold::set && bench_.stock.waits_for_a_cache())
+                warmups_[trial] = scenario.warmup;
+        }
         std::iota(group_order_.begin(), group_order_.end(), std::size_t{0});
         shuffle(group_order_, Seed(terms_.seed) / 0);
         experiment.on_long_step = [this](const std::string& step) { announce(step); };

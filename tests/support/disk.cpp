@@ -23,7 +23,8 @@ Disk::Disk(const DiskOptions& options) {
     if (options.modelled) {
         model_.emplace(Words{model_disk_program(), std::to_string(options.mebibytes),
                              std::to_string(options.seek_microseconds),
-                             std::to_string(options.megabytes_per_second) + "e6", "/dev/null"} +
+                             std::to_string(options.megabytes_per_second) + "e6",
+                             options.traits.empty() ? "/dev/null" : log()} +
                        options.traits);
     } else {
         must_run({"truncate", "-s", std::to_string(options.mebibytes) + "M", image()});

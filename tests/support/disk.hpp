@@ -52,12 +52,15 @@ public:
     [[nodiscard]] std::string image() const { return model_ ? model_->path() + "/disk" : home_ / "image"; }
     /// Of a modelled disk: requests to `read`, or large ones to `write`, fail from now on, or `none`.
     void fail(const std::string& requests) const { write_file(model_->path() + "/fault", requests); }
+    /// Of a modelled disk with traits: what it has charged.
+    [[nodiscard]] std::string log() const { return logs_ / "log"; }
     void unmount() { mounted_.reset(); }
 
 private:
     void detach() noexcept;
 
     TempDir home_;
+    TempDir logs_{"/tmp"};
     std::optional<Mounted> model_;
     std::string device_;
     std::optional<Mounted> mounted_;

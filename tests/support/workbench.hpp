@@ -20,8 +20,10 @@ public:
     Workbench() { use_tables(table_of("read")); }
 
     void use_tables(const std::string& tables) const {
-        write_file(home / "s.toml",
-                   "rounds = 2\nwarmup = 0\n[workload]\nfiles = 2\nfile_size = '1MiB'\n" + tables);
+        write_file(
+            home / "s.toml",
+            "rounds = 2\nwarmup = 0\ndisk_cache = 'none'\n[workload]\nfiles = 2\nfile_size = '1MiB'\n" +
+                tables);
     }
 
     [[nodiscard]] Words command(const Words& arguments) const { return prefix + Words{program} + arguments; }

@@ -63,6 +63,7 @@ constexpr const char* counter_prefix = "counter:";
 
 }  // namespace reading
 
+void mark_as_from_disk_cache(Fields& readings);
 [[nodiscard]] bool came_from_disk_cache(const Measurement& measurement);
 [[nodiscard]] bool is_past_disk_cache(const Measurement& measurement);
 /// Of one trial.

@@ -38,8 +38,7 @@ Background::Background(const Target& target, const CompanyPlan& plan, Seed seed)
 }
 
 void Background::add_to(Fields& readings) const {
-    if (is_cached_)
-        readings.set(fsshare::reading::disk_cache, std::string(name_of(DiskCache::State::not_outrun)));
+    if (is_cached_) mark_as_from_disk_cache(readings);
 }
 
 }  // namespace fsshare::files
