@@ -12,9 +12,9 @@ using namespace fsshare::test;
 
 namespace {
 
-class CacheBench : public Workbench {
+class OnCachedDisk : public Workbench {
 public:
-    CacheBench() { target = disk.path(); }
+    OnCachedDisk() { target = disk.path(); }
 
     CachedDisk disk;
 };
@@ -25,7 +25,7 @@ const Words find_it{"--set", "disk_cache=auto", "--out", "r"};
 
 TEST_CASE("a run finds the disk's cache, and no timed read comes from it") {
     SKIP_UNLESS(can_mount(), mount_reason);
-    const CacheBench bench;
+    const OnCachedDisk bench;
     bench.use_tables(table_of("read") +
                      "[[table]]\nname = 'residual'\nmeasure = 'read'\nbaseline = {}\nvariant = { write = "
                      "'interleaved' }\n");
@@ -45,7 +45,7 @@ TEST_CASE("a run finds the disk's cache, and no timed read comes from it") {
 
 TEST_CASE("told to do nothing about it, a run reads from the disk's cache and claims no check") {
     SKIP_UNLESS(can_mount(), mount_reason);
-    const CacheBench bench;
+    const OnCachedDisk bench;
     CHECK(bench.json(bench.run_arguments({"--out", "r"}))["disk_cache"]["state"] == "unchecked");
     CHECK(bench.disk.share_of_hits_in(bench.home / "r") > 0.9);
     CHECK(warned(bench.json(bench.run_arguments(find_it + Words{"--append"})), "changed"));
@@ -53,7 +53,7 @@ TEST_CASE("told to do nothing about it, a run reads from the disk's cache and cl
 
 TEST_CASE("a new file system is read past the cache of the disk below it", "[slow]") {
     SKIP_UNLESS(can_mount(), mount_reason);
-    const CacheBench bench;
+    const OnCachedDisk bench;
     const Json report = bench.json(
         bench.run_arguments(find_it + Words{"--set", "file_system=ext4", "--set", "volume_size=64MiB"}));
     CHECK(report["disk_cache"]["state"] == "outrun");
@@ -62,7 +62,7 @@ TEST_CASE("a new file system is read past the cache of the disk below it", "[slo
 
 TEST_CASE("commands find their cold files out of the disk's cache, and no scratch file among them") {
     SKIP_UNLESS(can_mount(), mount_reason);
-    const CacheBench bench;
+    const OnCachedDisk bench;
     const std::string folder = bench.target + "/data";
     must_run({"mkdir", folder});
     for (const char* name : {"/a", "/b"}) write_file(folder + name, std::string((2_MiB).count, 'x'));
@@ -75,9 +75,17 @@ TEST_CASE("commands find their cold files out of the disk's cache, and no scratc
     CHECK(read_file(bench.home / "seen").find_first_not_of("ab\n") == std::string::npos);
 }
 
+TEST_CASE("cold files on another disk than the one that was probed are named") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const OnCachedDisk bench;
+    const Outcome outcome = bench.expect(0, {"together", "true", "true", "--cold", bench.target, "--cold",
+                                             "s.toml", "--set", "rounds=1", "--set", "precision=off"});
+    CHECK_THAT(outcome.out, has("s.toml is on another disk"));
+}
+
 TEST_CASE("a scattered tree is measured past the disk's cache, and its snapshot says so") {
     SKIP_UNLESS(can_mount(), mount_reason);
-    const CacheBench bench;
+    const OnCachedDisk bench;
     const std::string tree = bench.target + "/tree";
     must_run({"mkdir", tree});
     for (std::uint64_t turn = 0; turn < 60; ++turn) {
@@ -99,7 +107,7 @@ TEST_CASE("a scattered tree is measured past the disk's cache, and its snapshot 
 TEST_CASE(
     "where the cache cannot be outrun, reading gets no figure and the first finding says what it takes") {
     SKIP_UNLESS(can_mount(), mount_reason);
-    const CacheBench bench;
+    const OnCachedDisk bench;
     bench.use_tables(table_of("read") + table_of("write"));
     const auto [settings, need] = GENERATE(
         std::pair(Words{"--set", "disk_cache=4GiB"}, "of free space"),
@@ -122,7 +130,7 @@ TEST_CASE(
 
 TEST_CASE("advice without a way past the cache has no model, and says why first", "[slow]") {
     SKIP_UNLESS(can_mount(), mount_reason);
-    const CacheBench bench;
+    const OnCachedDisk bench;
     const Json advice = bench.json({"advise", bench.target, "--set", "disk_cache=4GiB", "--set",
                                     "file_size=1MiB", "--set", "rounds=1", "--set", "precision=off"});
     CHECK(advice["disk_cache"]["state"] == "not_outrun");

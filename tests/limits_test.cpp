@@ -34,6 +34,29 @@ TEST_CASE_METHOD(Workbench,
     CHECK(json(call + Words{"--append"})["tables"][0]["cells"][1]["rounds"] == Json{4, 4});
 }
 
+TEST_CASE_METHOD(Workbench,
+                 "a question is shortened with its control, and a limit that cannot hold is told") {
+    const Words question{"run",      "--variant", "write=interleaved", "--dir",
+                         target,     "--set",     "disk_cache=none",   "--set",
+                         "rounds=2", "--set",     "warmup=0"};
+    const Json report = json(question + Words{"--set", "write_limit=20MiB"});
+    CHECK(warned(report, "shortened"));
+    CHECK_FALSE(warned(report, "over_write_limit"));
+    CHECK_THAT(expect(0, question + Words{"--set", "write_limit=1MiB"}).out, has("past its limit of 1 MiB"));
+}
+
+TEST_CASE_METHOD(Workbench, "a quota that holds one set ends neither the probe nor the run") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const Disk disk({.type = "btrfs", .mebibytes = 2000});
+    must_run({"sh", "-c", R"(btrfs quota enable "$0" && btrfs qgroup limit 90M "$0")", disk.path()});
+    target = disk.path();
+    use_tables(
+        "[[table]]\nname = 't'\nmeasure = 'read'\nbaseline = {}\nvariant = { write = 'interleaved' }\n");
+    const Json report = json(run_arguments({"--set", "disk_cache=auto", "--set", "file_size=26MiB"}));
+    CHECK(report["disk_cache"]["searched_bytes"] < (90_MiB).count);
+    CHECK(report["tables"][0]["cells"][0]["rounds"] == Json{2});
+}
+
 TEST_CASE_METHOD(Workbench, "limits that suffice shorten nothing") {
     const Json report = json(run_arguments({"--set", "time_limit=10min", "--set", "write_limit=1GiB"}));
     CHECK_FALSE(warned(report, "shortened"));

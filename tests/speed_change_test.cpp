@@ -120,6 +120,25 @@ TEST_CASE("slow rounds that the time limit leaves in doubt are in no figure") {
     CHECK(std::ranges::max(report.tables[0].cells.front().baseline.values) < 0.25);
 }
 
+TEST_CASE("writes that may have changed along with the reads are not blended either") {
+    // The writes are too few to prove a change of their own.
+    std::vector<SpeedSample> samples;
+    for (int second = 0; second < 60; ++second) {
+        const Seconds time(second < 20 ? 0.1 : 0.9);
+        samples.push_back(
+            {.trial = 0, .phase = Phase::read, .after = Seconds(second), .time = time, .bytes = 1_MiB});
+        if (second % 40 == 10)
+            samples.push_back({.trial = 1,
+                               .phase = Phase::write,
+                               .after = Seconds(second + 0.95),
+                               .time = time,
+                               .bytes = 1_MiB});
+    }
+    const SpeedStates states(samples, {});
+    CHECK(states.changes().size() == 1);
+    CHECK_FALSE(states.is_of_last_state(*std::ranges::find(samples, Phase::write, &SpeedSample::phase)));
+}
+
 TEST_CASE("what differs between appended executions is no change of speed") {
     Result result = changing_run(14, [](double, const std::string&) { return 1; }).result;
     for (TrialRecord record : changing_run(14, [](double, const std::string&) { return 5; }).result.trials) {

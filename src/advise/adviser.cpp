@@ -15,6 +15,7 @@
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/storage/directory_lock.hpp"
+#include "speed_memory.hpp"
 
 namespace fsshare {
 namespace {
@@ -94,9 +95,11 @@ public:
             probe(place_,
                   {.cache = place_.host().mount.value_or(Mount()).in_memory ? Bytes{0} : asked.disk_cache,
                    .time_limit = time_limit_,
-                   .space_needed = 256_MiB},
+                   .space_needed = 256_MiB,
+                   .pushes = 8},
                   [this](const std::string& step) { show({.step = step}); });
-        for (const ProbeWrite& write : probe_.writes) spent_.written += write.bytes;
+        speeds_.add_gauges(gauges_of(probe_));
+        spent_.written = written_by(probe_);
         spent_.read = probe_.read;
     }
 
@@ -134,10 +137,10 @@ public:
         listener_.end_progress();
 
         Advice advice = fsshare::advise(sweeps, remedies, changes_);
-        if (time_limit_) {
-            std::ranges::move(overrun(*time_limit_, watch_.elapsed(), *sweeps.front().rules),
-                              std::back_inserter(advice.warnings));
-        }
+        Scenario whole;
+        whole.time_limit = time_limit_;
+        std::ranges::move(overruns(whole, {.time = watch_.elapsed()}, *sweeps.front().rules),
+                          std::back_inserter(advice.warnings));
         return advice;
     }
 
@@ -193,7 +196,7 @@ private:
 
     /// It gets its share of the time that is left, and its clock goes on from the last one's.
     Report run(Scenario step, double share) {
-        spent_.time = watch_.elapsed();
+        const Seconds began = spent_.time = watch_.elapsed();
         step.time_limit =
             time_limit_ ? std::optional(spent_.time + (*time_limit_ - spent_.time) * share) : std::nullopt;
         if (!step.time_limit) step.precision.reset();
@@ -207,8 +210,16 @@ private:
             show(progress);
         };
         planned.shorten(planned.fit(follow), header);
-        Report report = run_in_memory(planned, header, follow);
+        planned.remember(speeds_.known_to(planned));
+        const Result result = run_in_memory(planned, header, follow);
+        speeds_.add(planned, result);
+        Report report = analyse(result);
         pairs_ += pairs + 1;
+        // A change that an earlier run has told shows again in what is remembered of it.
+        std::erase_if(report.speed_changes, [&](const SpeedChange& change) {
+            return change.after < began &&
+                   std::ranges::count(changes_, change.phase, &SpeedChange::phase) > 0;
+        });
         std::ranges::copy(report.speed_changes, std::back_inserter(changes_));
         return report;
     }
@@ -221,6 +232,7 @@ private:
     Stopwatch watch_;
     Probe probe_;
     Spent spent_;
+    SpeedMemory speeds_;
     std::vector<SpeedChange> changes_;
     std::uint64_t pairs_ = 0;
 };

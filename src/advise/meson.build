@@ -5,4 +5,5 @@ sources += files(
   'data.cpp',
   'document.cpp',
   'remedies.cpp',
+  'speed_memory.cpp',
 )

@@ -1,8 +1,13 @@
 #include "fsshare/base/error.hpp"
 
+#include <cerrno>
 #include <system_error>
 
 namespace fsshare {
+
+bool is_out_of_space(int number) {
+    return number == ENOSPC || number == EDQUOT;
+}
 
 std::string error_text(int number) {
     return std::generic_category().message(number);

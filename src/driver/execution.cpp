@@ -42,7 +42,9 @@ private:
                                   .store_trial = store,
                                   .store_inspection = store};
         const bool times_writes = std::ranges::any_of(planned.plan().trials, &Trial::is_build);
-        if (times_writes && terms.execution == 0 && terms.speeds.size() > 1)
+        const auto gauges =
+            std::ranges::count_if(terms.speeds, [](const SpeedSample& sample) { return !sample.trial; });
+        if (times_writes && terms.execution == 0 && gauges > 1)
             surroundings.gauge = [&planned] { return write_gauge(planned.directory()); };
         return surroundings;
     }

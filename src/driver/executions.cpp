@@ -3,20 +3,25 @@
 #include <fmt/format.h>
 
 #include "fsshare/base/units.hpp"
-#include "fsshare/experiments/kinds.hpp"
 #include "fsshare/os/clock.hpp"
 #include "fsshare/report/rules.hpp"
 #include "fsshare/result/result_format.hpp"
 
 namespace fsshare {
 
-std::vector<Note> overrun(Seconds limit, Seconds took, const ReportRules& rules) {
-    if (took <= limit * 1.1 + Seconds(1)) return {};
-    return {
-        {.code = "over_time",
-         .message = fmt::format("The run took {}, past its limit of {}, as no cell goes without a round and "
-                                "no trial is broken off. To be quicker, {}.",
-                                format_duration(took), format_duration(limit), rules.how_to_shorten())}};
+std::vector<Note> overruns(const Scenario& scenario, const Spent& spent, const ReportRules& rules) {
+    std::vector<Note> notes;
+    const auto warn = [&](const char* code, const std::string& did, const std::string& limit) {
+        notes.push_back({.code = code,
+                         .message = fmt::format("The run {}, past its limit of {}, as no cell goes without a "
+                                                "round and no trial is broken off. To keep within it, {}.",
+                                                did, limit, rules.how_to_shorten())});
+    };
+    if (const auto& limit = scenario.time_limit; limit && spent.time > *limit * 1.1 + Seconds(1))
+        warn("over_time", "took " + format_duration(spent.time), format_duration(*limit));
+    if (const auto& limit = scenario.write_limit; limit && spent.written > *limit + *limit / 10)
+        warn("over_write_limit", "wrote " + rounded_size(spent.written), rounded_size(*limit));
+    return notes;
 }
 
 Executions::Executions(const PlannedRun& planned, const ResultHeader& header, ResultWriter& writer,
@@ -93,17 +98,17 @@ bool Executions::step() {
         throw;
     }
     ExecutionEnd ending{.execution = execution_};
-    if (const auto& limit = planned_.scenario().time_limit; ++done_ == count_ && limit)
-        ending.notes = overrun(*limit, outcome_.spent.time, planned_.kind().rules);
+    if (++done_ == count_)
+        ending.notes = overruns(planned_.scenario(), outcome_.spent, planned_.kind().rules);
     writer_.add(line_of(ending));
     return done_ < count_;
 }
 
-Report run_in_memory(const PlannedRun& planned, const ResultHeader& header, const ShowProgress& show) {
+Result run_in_memory(const PlannedRun& planned, const ResultHeader& header, const ShowProgress& show) {
     ResultWriter writer(header);
     for (Executions executions(planned, header, writer, {}, show); executions.step();) {
     }
-    return analyse(writer.result());
+    return writer.result();
 }
 
 }  // namespace fsshare

@@ -104,7 +104,8 @@ doc::Document document_of(const PlanPreview& preview) {
     }
     if (scenario.write_limit) {
         document.emplace_back(doc::Paragraph{
-            .text = fmt::format("It writes at most {} in all.", rounded_size(*scenario.write_limit)),
+            .text = fmt::format("The limit of {} on writing may cut rounds, and then shorten the work.",
+                                rounded_size(*scenario.write_limit)),
             .attached = scenario.time_limit.has_value()});
     }
     add_warnings(document, preview.warnings);

@@ -21,6 +21,27 @@ void apply_scheduling(const Scenario& scenario) {
     if (scenario.realtime) become_realtime();
 }
 
+std::vector<SpeedSample> gauges_of(const Probe& found) {
+    std::vector<SpeedSample> gauges;
+    Bytes written;
+    for (const auto& [after, time, bytes] : found.writes) {
+        if (bytes == gauge_size)
+            gauges.push_back({.phase = Phase::write,
+                              .after = after,
+                              .after_bytes = written,
+                              .time = time,
+                              .bytes = bytes});
+        written += bytes;
+    }
+    return gauges;
+}
+
+Bytes written_by(const Probe& found) {
+    Bytes written;
+    for (const ProbeWrite& write : found.writes) written += write.bytes;
+    return written;
+}
+
 PlannedRun::PlannedRun(Scenario scenario, const std::string& directory, const ExperimentMaker& instead)
     : scenario_(std::move(scenario)),
       kind_(kind_of(scenario_)),
@@ -71,6 +92,8 @@ std::optional<ProbeTerms> PlannedRun::probe_terms() const {
                       .time_limit = scenario_.time_limit,
                       .write_limit = scenario_.write_limit,
                       .space_needed = totals_of(plan_, scenario_).space,
+                      .pushes = pushes_for(plan_, scenario_,
+                                           static_cast<double>(std::min<std::int64_t>(scenario_.rounds, 2))),
                       .among_users_files = std::ranges::none_of(plan_.setups, &Setup::is_read_cold)};
 }
 
@@ -98,16 +121,8 @@ void PlannedRun::probe_place(const std::function<void(const Progress&)>& show) {
     const Stopwatch watch;
     const Probe found = probe(place_, *terms, teller(show));
     experiment_->cold_start = found.cold_start;
-    for (const auto& [after, time, bytes] : found.writes) {
-        if (bytes == gauge_size) {
-            speeds_.push_back({.phase = Phase::write,
-                               .after = after,
-                               .after_bytes = spent_.written,
-                               .time = time,
-                               .bytes = bytes});
-        }
-        spent_.written += bytes;
-    }
+    speeds_ = gauges_of(found);
+    spent_.written += written_by(found);
     spent_.read += found.read;
     spent_.time += watch.elapsed();
 }

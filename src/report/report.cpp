@@ -41,6 +41,7 @@ CellReport report_cell(const Cell& cell, const Pairing& pairing, const PairedSam
     } else {
         report.estimate = paired_ratio(report.baseline.values, report.variant.values, report.rounds);
     }
+    if (samples.is_in_doubt) report.flags = report.weighty_flags = {"speed_in_doubt"};
     if (samples.is_outdated) report.flags = report.weighty_flags = {earlier_speed_flag};
     if (pairing.obstacle) {
         report.verdict = Verdict::unsupported;
@@ -171,8 +172,8 @@ bool is_worth_acting_on(double ratio) {
 }
 
 std::vector<Note> weighty_warnings(const Report& report) {
-    std::set<std::string> codes{"incomplete",           "damaged",       "changed", "shortened",
-                                "disk_cache_unchecked", "speed_in_doubt"};
+    std::set<std::string> codes{"incomplete",           "damaged",        "changed",   "shortened",
+                                "disk_cache_unchecked", "speed_in_doubt", "over_time", "over_write_limit"};
     const bool only_controls = !compares_anything(report);
     for (const TableReport& table : report.tables) {
         for (const CellReport& cell : table.cells) {

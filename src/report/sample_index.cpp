@@ -45,7 +45,8 @@ SampleIndex::SampleIndex(const Result& result) {
         if (const SpeedSample* speed = record.own_speed()) {
             const SpeedStates& own = states[entry.run];
             const std::optional<std::size_t> state = own.state_of(*speed);
-            if (!state || own.is_in_doubt(*speed)) continue;
+            if (!state) continue;
+            entry.is_in_doubt = own.is_in_doubt(*speed);
             entry.state = state;
             entry.is_outdated = !own.is_of_last_state(*speed);
         }
@@ -69,16 +70,23 @@ PairedSamples SampleIndex::paired(const Pairing& pairing, std::string_view measu
         std::size_t state;
     };
     std::vector<Pair> pairs;
+    std::vector<Pair> doubted;
     std::map<std::size_t, std::size_t> last_state_of_run;
     for (const auto& [round, own] : baseline->second) {
         const auto partner = variant->second.find(round);
         if (partner == variant->second.end()) continue;
         const Entry& other = partner->second;
-        if (own.state && other.state && own.is_outdated != other.is_outdated) continue;
-        pairs.push_back({round.first, own, other, std::max(own.state.value_or(0), other.state.value_or(0))});
-        last_state_of_run[own.run] = std::max(last_state_of_run[own.run], pairs.back().state);
+        if (own.state && other.state && own.state != other.state) continue;
+        const Pair pair{round.first, own, other, std::max(own.state.value_or(0), other.state.value_or(0))};
+        if (own.is_in_doubt || other.is_in_doubt) {
+            doubted.push_back(pair);
+            continue;
+        }
+        pairs.push_back(pair);
+        last_state_of_run[own.run] = std::max(last_state_of_run[own.run], pair.state);
     }
-    for (const auto& [execution, own, other, state] : pairs) {
+    samples.is_in_doubt = pairs.empty() && !doubted.empty();
+    for (const auto& [execution, own, other, state] : samples.is_in_doubt ? doubted : pairs) {
         if (state < last_state_of_run[own.run]) {
             samples.earlier.emplace_back(own.measurement->time.count(), other.measurement->time.count());
             continue;

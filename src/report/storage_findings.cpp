@@ -86,7 +86,7 @@ void warn_about_storage(Report& report, const Result& result, const SampleIndex&
         warn("speed_in_doubt",
              fmt::format(
                  "Near the end, {} fell from {} to {}. The run was over before that proved to last or to "
-                 "pass, so those rounds are left out. Raise {} to find out.",
+                 "pass, so those rounds count only in cells that have no others. Raise {} to find out.",
                  doubt.phase == Phase::read ? "reading" : "writing", format_rate(doubt.speed_before),
                  format_rate(doubt.speed_after), limits_of(report.run.scenario)));
     }

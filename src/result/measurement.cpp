@@ -23,7 +23,7 @@ Bytes unplanned_writing_of(const std::vector<Measurement>& measurements) {
     Bytes most;
     for (const Measurement& measurement : measurements) {
         most = std::max(most,
-                        measurement.traffic.also_written +
+                        measurement.traffic.also_written + measurement.traffic.written_to_prepare +
                             measurement.readings.known<Bytes>(reading::unplanned_written).value_or(Bytes{0}));
     }
     return most;

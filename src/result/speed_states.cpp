@@ -129,6 +129,21 @@ std::optional<Evidence> evidence_at(Speeds samples, std::size_t cut, bool slows_
     return is_plain || evidence.is_ample ? std::optional(evidence) : std::nullopt;
 }
 
+/// Whether most of the phase's work is as fast after that moment as before it.
+bool holds_across(Speeds samples, Phase phase, Seconds moment) {
+    std::map<std::optional<TrialId>, Sides> works;
+    for (const SpeedSample& sample : samples) {
+        if (sample.phase != phase || !std::isfinite(log_pace_of(sample))) continue;
+        Sides& work = works[sample.trial];
+        (sample.after < moment ? work.fast : work.slow).push_back(log_pace_of(sample));
+    }
+    std::vector<double> shifts;
+    for (const auto& [trial, work] : works) {
+        if (!work.fast.empty() && !work.slow.empty()) shifts.push_back(std::abs(std::log(work.factor())));
+    }
+    return !shifts.empty() && median(shifts) < std::log(least_change);
+}
+
 }  // namespace
 
 SpeedStates::SpeedStates(Speeds samples, std::optional<Seconds> time_limit)
@@ -141,6 +156,14 @@ SpeedStates::SpeedStates(Speeds samples, std::optional<Seconds> time_limit)
         search(own, true);
     }
     std::ranges::sort(changes_, {}, &SpeedChange::after);
+    const auto cut_at = [samples](const SpeedChange& change, std::vector<Cut>& cuts) {
+        cuts.push_back({.phase = change.phase, .after = change.after});
+        const Phase other = change.phase == Phase::read ? Phase::write : Phase::read;
+        if (!holds_across(samples, other, change.after))
+            cuts.push_back({.phase = other, .after = change.after});
+    };
+    for (const SpeedChange& change : changes_) cut_at(change, cuts_);
+    for (const Doubt& doubt : doubts_) cut_at(doubt.change, doubted_);
 }
 
 void SpeedStates::search(Speeds samples, bool ends_the_run) {
@@ -174,23 +197,22 @@ void SpeedStates::search(Speeds samples, bool ends_the_run) {
 
 std::optional<std::size_t> SpeedStates::state_of(const SpeedSample& sample) const {
     std::size_t state = 0;
-    for (const SpeedChange& change : changes_) {
-        if (change.phase != sample.phase || change.after > sample.after) continue;
-        if (change.after == sample.after) return std::nullopt;
+    for (const Cut& cut : cuts_) {
+        if (cut.phase != sample.phase || cut.after > sample.after) continue;
+        if (cut.after == sample.after) return std::nullopt;
         ++state;
     }
     return state;
 }
 
 bool SpeedStates::is_of_last_state(const SpeedSample& sample) const {
-    return std::ranges::none_of(changes_, [&sample](const SpeedChange& change) {
-        return change.phase == sample.phase && change.after >= sample.after;
-    });
+    return std::ranges::none_of(
+        cuts_, [&sample](const Cut& cut) { return cut.phase == sample.phase && cut.after >= sample.after; });
 }
 
 bool SpeedStates::is_in_doubt(const SpeedSample& sample) const {
-    return std::ranges::any_of(doubts_, [&sample](const Doubt& doubt) {
-        return doubt.change.phase == sample.phase && doubt.change.after <= sample.after;
+    return std::ranges::any_of(doubted_, [&sample](const Cut& cut) {
+        return cut.phase == sample.phase && cut.after <= sample.after;
     });
 }
 

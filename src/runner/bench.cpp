@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "fsshare/os/signals.hpp"
-#include "fsshare/storage/probe.hpp"
 
 namespace fsshare {
 namespace {
@@ -41,11 +40,31 @@ std::size_t Bench::queue_length(std::size_t setup) const {
 bool Bench::lacks(std::size_t setup, std::size_t duel) const {
     const std::size_t unused = stock.count_unused(setup, duel);
     const std::size_t length = queue_length(setup);
-    // Building ahead must leave most of the limits to the trials.
+    // Building ahead must leave most of the limit on writing to the trials.
     constexpr double caution = 8;
-    return unused == 0 || (unused < (plan_.duels[duel].wants_fresh_sets ? length / 2 : length) &&
-                           (stock.of(setup).size() >= length || stock.has_room_for(setup)) &&
-                           budget.allows(budget.of_build(setup) * caution, budget.spent()));
+    return unused == 0 ||
+           (unused < (plan_.duels[duel].wants_fresh_sets ? length / 2 : length) &&
+            (stock.of(setup).size() >= length || stock.has_room_for(setup)) &&
+            budget.allows({.written = budget.of_build(setup).written * caution}, budget.spent(), 0.1));
+}
+
+int Bench::builds_for(std::size_t duel) const {
+    const Trial& baseline = plan_.trials[plan_.duels[duel].baseline];
+    const std::size_t other = plan_.trials[plan_.duels[duel].variant].setup;
+    if (baseline.is_build || !stock.holds_both(baseline.setup, other)) return 2;
+    const auto lacking = [&](std::size_t setup) { return stock.count_unused(setup, duel) == 0 ? 1 : 0; };
+    return lacking(baseline.setup) + (other != baseline.setup ? lacking(other) : 0);
+}
+
+Expense Bench::expense_of(std::size_t duel, double pairs) const {
+    const Duel& own = plan_.duels[duel];
+    const std::size_t one = plan_.trials[own.baseline].setup;
+    const std::size_t other = plan_.trials[own.variant].setup;
+    const double builds =
+        builds_for(duel) + (own.wants_fresh_sets ? (pairs - 1) * (one == other ? 1 : 2) : 0);
+    const Expense building = (budget.of_build(one) + budget.of_build(other)) * (builds / 2);
+    if (plan_.trials[own.baseline].is_build) return building;
+    return building + (budget.of_action(own.baseline) + budget.of_action(own.variant)) * pairs;
 }
 
 BuiltSet& Bench::set_for(std::size_t setup, std::size_t duel, Stock::Sets taken) {
@@ -174,18 +193,6 @@ void Bench::inspect(std::size_t setup, std::int64_t round) {
         if (planned.timed_build) inspection.trials.push_back(*planned.timed_build);
         surroundings_.store_inspection(inspection);
     }
-}
-
-void Bench::gauge() {
-    const Spent before = budget.spent();
-    const std::optional<Seconds> took = surroundings_.gauge();
-    if (!took) return;
-    speeds.push_back({.phase = Phase::write,
-                      .after = before.time,
-                      .after_bytes = before.written,
-                      .time = *took,
-                      .bytes = gauge_size});
-    budget.count(gauge_size, {});
 }
 
 }  // namespace fsshare

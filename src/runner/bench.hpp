@@ -21,10 +21,12 @@ public:
 
     /// Whether the duel's next pair begins with building that setup.
     [[nodiscard]] bool lacks(std::size_t setup, std::size_t duel) const;
+    /// How many sets its next pair cannot do without building, and what its next pairs take.
+    [[nodiscard]] int builds_for(std::size_t duel) const;
+    [[nodiscard]] Expense expense_of(std::size_t duel, double pairs = 1) const;
     /// Builds what the round's first two trials need, if that can exist at the same time. False if not.
     bool provide(Round& round);
     std::vector<TrialRecord> run(const Round& round, std::int64_t number);
-    void gauge();
 
     Stock stock;
     Budget budget;

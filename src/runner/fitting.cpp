@@ -55,7 +55,7 @@ public:
           scenario_(scenario),
           kind_(kind),
           rounds_(static_cast<double>(std::min(scenario.rounds, first_rounds))),
-          pushes_(cold_start.longest_push().count() * rounds_),
+          pushes_(cold_start.longest_push().count() * pushes_for(plan, scenario, rounds_)),
           families_(families_of(plan)) {}
 
     [[nodiscard]] bool can_shorten() const {
@@ -164,7 +164,8 @@ Shortening fit_to_limits(const Plan& plan, const Scenario& scenario, const Kind&
         return fitter.fit(pilot.paces(), left.count() / executions,
                           (write_limit.real() - spent.written.real()) / executions);
     };
-    for (int pass = 0; pass < 2 && scenario.time_limit; ++pass) {
+    for (int pass = 0; pass < 2 && scenario.time_limit && watch.elapsed() < *scenario.time_limit / 8;
+         ++pass) {
         pilot.take_samples(*scenario.time_limit / 8, write_limit / 16);
         if (!needs_shortening()) return {};
     }
@@ -192,6 +193,7 @@ void shorten(Scenario& scenario, const Shortening& shortening, const Kind& kind)
                 constexpr std::string_view of_baseline = "baseline_";
                 const std::string key =
                     name.starts_with(of_baseline) ? name.substr(of_baseline.size()) : name;
+                if (asked.variant.find(key) == nullptr) continue;
                 const bool is_variants = key == name && asked.variant.at(key) == value;
                 cell.parameters.set(name, (is_variants ? cell.variant : cell.baseline).at(key));
             }

@@ -7,6 +7,7 @@ sources += files(
   'pilot.cpp',
   'plan.cpp',
   'scheduler.cpp',
+  'speed_watch.cpp',
   'standing.cpp',
   'stock.cpp',
   'usage_readings.cpp',

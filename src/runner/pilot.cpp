@@ -120,7 +120,7 @@ void Pilot::learn(Pace& pace, Sample& earlier, std::uint64_t divisor, const Cost
     }
     pace = {.fixed = watch.elapsed().count() - scalable / sample.divisor,
             .scalable = scalable,
-            .written = written.real() * sample.divisor};
+            .written = (written - measurements.front().traffic.written_to_prepare).real() * sample.divisor};
     earlier = sample;
 }
 

@@ -152,6 +152,21 @@ std::uint64_t runs_in_a_round(const Trial& trial, const Scenario& scenario) {
     return (trial.duels.size() + served - 1) / served;
 }
 
+double pushes_for(const Plan& plan, const Scenario& scenario, double rounds) {
+    double pushes = 0;
+    for (const SetupGroup& group : plan.groups) {
+        // One push serves a whole queue of sets, but fresh sets join it in every round.
+        if (std::ranges::any_of(group.setups,
+                                [&plan](std::size_t setup) { return plan.setups[setup].is_read_cold; }))
+            pushes += 1 + (group.rebuilds_each_round() ? rounds : rounds / 4);
+    }
+    for (const Trial& trial : plan.trials) {
+        const Cost& cost = trial.is_build ? plan.setups[trial.setup].cost : trial.cost;
+        pushes += static_cast<double>(cost.pushes * runs_in_a_round(trial, scenario)) * rounds;
+    }
+    return pushes * static_cast<double>(scenario.executions);
+}
+
 PlanTotals totals_of(const Plan& plan, const Scenario& scenario) {
     const auto executions = static_cast<std::uint64_t>(scenario.executions);
     const auto times_for = [&](std::uint64_t in_a_round) {

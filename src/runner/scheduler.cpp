@@ -4,8 +4,9 @@
 #include <numeric>
 
 #include "bench.hpp"
-#include "fsshare/storage/probe.hpp"
+#include "fsshare/base/error.hpp"
 #include "passengers.hpp"
+#include "speed_watch.hpp"
 #include "standing.hpp"
 
 namespace fsshare {
@@ -29,9 +30,9 @@ public:
           terms_(std::move(terms)),
           surroundings_(std::move(surroundings)),
           bench_(plan, experiment, terms_, surroundings_, [this] { announce({}); }),
+          watch_(bench_, surroundings_, scenario.time_limit),
           warmups_(plan.trials.size()),
-          group_order_(plan.groups.size()),
-          next_gauge_(terms_.before.time) {
+          group_order_(plan.groups.size()) {
         for (const Duel& duel : plan.duels) standings_.emplace_back(duel, scenario);
         // Behind a cache, every read is of a set that was pushed out of it, so an earlier one warms nothing.
         for (TrialId trial = 0; trial < plan.trials.size(); ++trial) {
@@ -50,7 +51,7 @@ public:
     }
 
     bool step() {
-        if (bench_.speeds.size() > searched_speeds_ + searched_speeds_ / 32) look_for_speed_changes();
+        if (watch_.is_due()) look_for_speed_changes();
         std::optional<std::size_t> chosen = least_settled();
         if (!chosen) {
             look_for_speed_changes();
@@ -58,11 +59,16 @@ public:
         }
         if (!chosen) return watch_a_doubt();
         enter_group_of(*chosen);
-        gauge_if_due();
+        watch_.gauge_if_due();
 
         const Spent before = bench_.budget.spent();
         const std::size_t duel = writer_for(*chosen).value_or(*chosen);
-        if (!warm_up(duel)) run_pair(duel);
+        try {
+            if (!warm_up(duel)) run_pair(duel);
+        } catch (const SystemError& error) {
+            // A quota does not show in the free space.
+            if (!is_out_of_space(error.number()) || !bench_.stock.hold_only_one()) throw;
+        }
         standings_[*chosen].spent += bench_.budget.share_since(before);
         return true;
     }
@@ -81,36 +87,12 @@ private:
         return !lacks_warmup(plan_.duels[duel].baseline) && !lacks_warmup(plan_.duels[duel].variant);
     }
 
-    /// How many of its arms' setups must be built for the duel's next pair.
-    [[nodiscard]] int builds_for(std::size_t index) const {
-        const Duel& duel = plan_.duels[index];
-        const std::size_t one = setup_of(duel.baseline);
-        const std::size_t other = setup_of(duel.variant);
-        if (plan_.trials[duel.baseline].is_build || !bench_.stock.holds_both(one, other)) return 2;
-        const auto lacks = [&](std::size_t setup) {
-            return bench_.stock.count_unused(setup, index) == 0 ? 1 : 0;
-        };
-        return lacks(one) + (other != one ? lacks(other) : 0);
-    }
-
-    [[nodiscard]] Expense expense_of(std::size_t index, double pairs = 1) const {
-        const Duel& duel = plan_.duels[index];
-        const Budget& budget = bench_.budget;
-        const std::size_t one = setup_of(duel.baseline);
-        const std::size_t other = setup_of(duel.variant);
-        const double builds =
-            builds_for(index) + (duel.wants_fresh_sets ? (pairs - 1) * (one == other ? 1 : 2) : 0);
-        const Expense building = (budget.of_build(one) + budget.of_build(other)) * (builds / 2);
-        if (plan_.trials[duel.baseline].is_build) return building;
-        return building + (budget.of_action(duel.baseline) + budget.of_action(duel.variant)) * pairs;
-    }
-
     /// Whether the limits leave room for that, and for the first rounds of all cells.
     [[nodiscard]] bool can_spare(Expense expense) const {
         for (std::size_t duel = 0; duel < standings_.size() && bench_.budget.has_limit(); ++duel) {
             const std::int64_t lacking =
                 std::min(scenario_.rounds, pairs_for_an_interval) - standings_[duel].pairs();
-            if (lacking > 0) expense = expense + expense_of(duel, static_cast<double>(lacking));
+            if (lacking > 0) expense = expense + bench_.expense_of(duel, static_cast<double>(lacking));
         }
         return bench_.budget.allows(expense, bench_.budget.spent());
     }
@@ -121,7 +103,7 @@ private:
         if (!standing.wants_more()) return false;
         beside.seconds += experiment_.cold_start->longest_push().count();
         return !standing.was_measured() || !bench_.budget.has_limit() ||
-               bench_.budget.allows(expense_of(duel) + beside, now,
+               bench_.budget.allows(bench_.expense_of(duel) + beside, now,
                                     standing.pairs() < pairs_for_an_interval ? grace_for_an_interval : 0);
     }
 
@@ -141,9 +123,7 @@ private:
                 scenario_.precision && standing.pairs() >= std::min(scenario_.rounds, first_rounds);
             const double had = shares ? standing.weighted_spending() : static_cast<double>(standing.pairs());
             const bool leaves = stays && group_of(index) != group_;
-            if (best && std::tie(leaves, shares, had) > std::tie(get<0>(least), get<1>(least), get<2>(least)))
-                continue;
-            const std::tuple rank(leaves, shares, had, builds_for(index),
+            const std::tuple rank(leaves, shares, had, bench_.builds_for(index),
                                   !plan_.trials[duel.baseline].is_build, !duel.wants_fresh_sets,
                                   group_order_[group_of(index)], is_warm(index));
             if ((best && rank >= least) || !may_run(index, {}, now)) continue;
@@ -201,7 +181,7 @@ private:
     bool warm_up(std::size_t index) {
         for (const TrialId trial : {plan_.duels[index].baseline, plan_.duels[index].variant}) {
             if (!lacks_warmup(trial)) continue;
-            if (can_spare(expense_of(index) * 0.5)) {
+            if (can_spare(bench_.expense_of(index) * 0.5)) {
                 run_unrecorded(trial, index);
                 return true;
             }
@@ -218,12 +198,12 @@ private:
             (balance == 0 && (Seed(terms_.seed) / 1 / static_cast<std::uint64_t>(round_)).below(2) == 0))
             std::ranges::reverse(round.trials);
         if (bench_.provide(round) && even_out_first_reads(round)) {
-            add_passengers(round, plan_, bench_.stock, standings_, reach_of(scenario_),
-                           [&](std::size_t other) {
-                               const double pairs_so_far = static_cast<double>(round.trials.size()) / 2;
-                               return is_warm(other) &&
-                                      may_run(other, expense_of(index) * pairs_so_far, bench_.budget.spent());
-                           });
+            add_passengers(
+                round, plan_, bench_.stock, standings_, reach_of(scenario_), [&](std::size_t other) {
+                    const double pairs_so_far = static_cast<double>(round.trials.size()) / 2;
+                    return is_warm(other) &&
+                           may_run(other, bench_.expense_of(index) * pairs_so_far, bench_.budget.spent());
+                });
         }
 
         const std::vector<TrialRecord> records = bench_.run(round, round_++);
@@ -257,57 +237,32 @@ private:
     }
 
     void look_for_speed_changes() {
-        searched_speeds_ = bench_.speeds.size();
-        states_ = SpeedStates(bench_.speeds, scenario_.time_limit);
-        if (states_.changes().empty()) return;
-        for (Standing& standing : standings_) standing.keep_last_state(states_);
+        const SpeedStates& states = watch_.search();
+        if (states.changes().empty()) return;
+        for (Standing& standing : standings_) standing.keep_last_state(states);
     }
 
-    /// A run that would end in a slow spell goes on until that is over, or has lasted.
     bool watch_a_doubt() {
-        if (states_.doubts().empty()) return false;
-        const TrialId trial = states_.doubts().front().trial;
-        const std::size_t duel = plan_.trials[trial].duels.front();
-        if (!bench_.budget.allows(expense_of(duel), bench_.budget.spent())) return false;
-        run_unrecorded(trial, duel);
+        const std::optional<TrialId> trial = watch_.trial_to_repeat();
+        const std::size_t duel = trial ? plan_.trials[*trial].duels.front() : 0;
+        if (!trial || !bench_.budget.allows(bench_.expense_of(duel), bench_.budget.spent())) return false;
+        run_unrecorded(*trial, duel);
         return true;
-    }
-
-    /// The probe may have used up a write cache before any trial ran. Only its own write can show that.
-    void gauge_if_due() {
-        constexpr int most_gauges = 6;
-        constexpr Seconds least_pause{3};
-        constexpr double caution = 20;
-        const Spent before = bench_.budget.spent();
-        if (!surroundings_.gauge || gauges_ == most_gauges || before.time < next_gauge_ ||
-            !can_spare({.written = gauge_size.real() * caution}))
-            return;
-        bench_.gauge();
-        ++gauges_;
-        next_gauge_ = before.time + std::max(least_pause, (surroundings_.clock() - before.time) * caution);
     }
 
     void announce(const std::string& step) const {
         Progress progress{
             .spent = bench_.budget.spent(), .at_most = scenario_.precision.has_value(), .step = step};
-        double done = 0;
-        double planned = 0;
-        for (std::size_t index = 0; index < standings_.size(); ++index) {
-            const Duel& duel = plan_.duels[index];
-            const Budget& budget = bench_.budget;
-            const double weight =
-                plan_.trials[duel.baseline].is_build
-                    ? budget.of_build(setup_of(duel.baseline)).seconds * 2
-                    : (budget.of_action(duel.baseline) + budget.of_action(duel.variant)).seconds;
-            done += weight * static_cast<double>(standings_[index].pairs());
-            planned += weight * static_cast<double>(scenario_.rounds);
-            progress.pairs_done += static_cast<std::uint64_t>(standings_[index].pairs());
-        }
-        if (terms_.time_limit && (progress.at_most || done > 0))
-            progress.left = std::max(Seconds{}, *terms_.time_limit - progress.spent.time);
-        if (!progress.at_most && done > 0) {
-            progress.left = std::min(progress.left.value_or(Seconds::max()),
-                                     (progress.spent.time - terms_.before.time) * (planned / done - 1));
+        for (const Standing& standing : standings_)
+            progress.pairs_done += static_cast<std::uint64_t>(standing.pairs());
+        const double done = static_cast<double>(progress.pairs_done) / static_cast<double>(standings_.size());
+        const Seconds to_limit =
+            std::max(Seconds{}, terms_.time_limit.value_or(Seconds::max()) - progress.spent.time);
+        if (progress.at_most) {
+            progress.left = to_limit;
+        } else if (done > 0) {
+            progress.left = std::min(to_limit, (progress.spent.time - terms_.before.time) *
+                                                   (static_cast<double>(scenario_.rounds) / done - 1));
         }
         surroundings_.show(progress);
     }
@@ -318,6 +273,7 @@ private:
     ExecutionTerms terms_;
     Surroundings surroundings_;
     Bench bench_;
+    SpeedWatch watch_;
     /// By duel, by trial and by group.
     std::vector<Standing> standings_;
     std::vector<std::int64_t> warmups_;
@@ -325,10 +281,6 @@ private:
     std::optional<std::size_t> group_;
     Seconds stay_until_{};
     std::int64_t round_ = 0;
-    SpeedStates states_;
-    std::size_t searched_speeds_ = 0;
-    Seconds next_gauge_;
-    int gauges_ = 0;
 };
 
 Scheduler::Scheduler(const Plan& plan, const Scenario& scenario, Experiment& experiment, ExecutionTerms terms,

@@ -81,6 +81,13 @@ bool Stock::make_room(std::size_t setup, Sets taken) {
     return crowded;
 }
 
+bool Stock::hold_only_one() {
+    if (!room_ || held_.space == Bytes{0}) return false;
+    room_.reset();
+    for (std::size_t setup = 0; setup < sets_.size(); ++setup) shorten_queue(setup, 1, {});
+    return true;
+}
+
 BuiltSet& Stock::add(std::size_t setup, std::unique_ptr<Fixture> fixture) {
     held_.space += plan_.setups[setup].cost.space;
     held_.open_files += plan_.setups[setup].cost.open_files;

@@ -47,6 +47,8 @@ public:
     void shorten_queue(std::size_t setup, std::size_t length, Sets taken);
     /// Drops the least used sets until one more of that setup fits. True if another setup's had to go.
     bool make_room(std::size_t setup, Sets taken);
+    /// Drops all sets, and holds one at a time from now on. False if it held none that could make way.
+    bool hold_only_one();
     BuiltSet& add(std::size_t setup, std::unique_ptr<Fixture> fixture);
     /// Its data has been written or read.
     void touch(BuiltSet& set);

@@ -38,16 +38,24 @@ std::string Ballast::path() const {
     return fmt::format("/proc/{}/fd/{}", ::getpid(), readable_.descriptor());
 }
 
-Seconds Ballast::grow(Bytes more) {
+std::optional<Seconds> Ballast::grow(Bytes more) {
     const Stopwatch watch;
-    for (const Bytes end = size_ + more; size_ < end;) {
-        stop_if_asked();
-        const std::span<std::byte> part = buffer_.bytes().first(std::min(1_MiB, end - size_).count);
-        data_.fill(part, 0, size_);
-        writable().write({reinterpret_cast<const char*>(part.data()), part.size()});
-        size_ += Bytes{part.size()};
+    try {
+        for (Bytes end = size_; end < size_ + more;) {
+            stop_if_asked();
+            const std::span<std::byte> part =
+                buffer_.bytes().first(std::min(1_MiB, size_ + more - end).count);
+            data_.fill(part, 0, end);
+            writable().write({reinterpret_cast<const char*>(part.data()), part.size()});
+            end += Bytes{part.size()};
+        }
+        writable().sync();
+    } catch (const SystemError& error) {
+        if (!is_out_of_space(error.number())) throw;
+        writable().resize(size_);
+        return std::nullopt;
     }
-    writable().sync();
+    size_ += more;
     const Seconds took = watch.elapsed();
     writable().advise(POSIX_FADV_DONTNEED);
     return took;

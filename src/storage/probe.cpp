@@ -35,8 +35,9 @@ std::shared_ptr<Ballast> new_ballast(const Place& place, bool among_users_files)
             try {
                 File home = File::open(path, O_RDONLY | O_DIRECTORY);
                 home.call_it(real_path(path).value_or(path));
-                if (home.status().st_dev == directory.status().st_dev)
-                    return std::make_shared<Ballast>(home, naming);
+                if (home.status().st_dev != directory.status().st_dev) continue;
+                if (naming == Naming::named) clear_abandoned_folders(home);
+                return std::make_shared<Ballast>(home, naming);
             } catch (const SystemError&) {
                 continue;
             }
@@ -69,7 +70,7 @@ public:
             narrow_down();
             get_past();
         }
-        if (found_.read_speed == 0 && cache_.state != State::not_outrun)
+        if (found_.read_speed == 0 && cache_.state != State::not_outrun && ballast_->size() > Bytes{0})
             read_on(
                 std::min({ballast_->size() / 2, gauge_size, Bytes{static_cast<std::uint64_t>(speed_ / 8)}}));
         found_.read += spots_.read();
@@ -90,7 +91,9 @@ private:
             if (is_surely_a_miss(times)) return true;
             cache_.state = State::none_found;
             // A slow network can hide a server's cache behind times like these.
-            cache_.reads_seek = times.again >= quickest_seek && fetcher_on(place_.host()) == Fetcher::kernel;
+            cache_.reads_seek =
+                times.again >= quickest_seek + Seconds(SpotCheck::spot_size.real() / speed_) &&
+                fetcher_on(place_.host()) == Fetcher::kernel;
             if (cache_.reads_seek) return false;
             if (!may_go_on) return rotates && times.first < impossibly_quick && search_on();
         }
@@ -164,7 +167,12 @@ private:
 
     /// Grows the ballast beyond what a search may take, or says what that would need.
     bool afford(Bytes size) {
-        const auto obstacle = [&] {
+        const auto obstacle = [&]() -> std::optional<std::string> {
+            if (is_full_) {
+                return fmt::format(
+                    "Getting past it takes {} of space, but a quota or a full disk allowed only {}.",
+                    rounded_size(size + terms_.space_needed), rounded_size(ballast_->size()));
+            }
             const double left = (size - std::min(size, ballast_->size())).real();
             return budget_.obstacle_to(size, watch_.elapsed() + Seconds(speed_ > 0 ? left / speed_ : 0),
                                        speed_);
@@ -185,7 +193,10 @@ private:
             on_step_(fmt::format("{} the disk's cache: {}", cache_.bytes ? "filling" : "looking for",
                                  rounded_size(ballast_->size())));
             const Seconds after = watch_.elapsed();
-            const Seconds took = ballast_->grow(part);
+            const std::optional<Seconds> grown = ballast_->grow(part);
+            is_full_ = !grown;
+            if (is_full_) return false;
+            const Seconds took = *grown;
             found_.writes.push_back({.after = after, .time = took, .bytes = part});
             // One stall must not end the run's hopes.
             speed_ = std::max(part.real() / took.count(), speed_ * 0.75);
@@ -211,6 +222,8 @@ private:
     DiskCache cache_;
     /// Of writing, in bytes a second.
     double speed_ = 0;
+    /// Sooner than the free space had promised, as under a quota.
+    bool is_full_ = false;
     Probe found_;
 };
 
@@ -223,7 +236,7 @@ Probe without_looking(DiskCache cache) {
 std::optional<Seconds> write_gauge(const File& directory) {
     if (room_in(directory).bytes.value_or(Bytes::max()) < gauge_size * 4) return std::nullopt;
     directory.sync_file_system();
-    const Seconds took = Ballast(directory, choose_naming(directory)).grow(gauge_size);
+    const std::optional<Seconds> took = Ballast(directory, choose_naming(directory)).grow(gauge_size);
     directory.sync_file_system();
     return took;
 }

@@ -17,8 +17,6 @@ namespace {
 constexpr Seconds usual_search_time{15};
 constexpr Bytes usual_search_size = 2_GiB;
 constexpr Bytes largest_unasked_ballast = 32_GiB;
-/// So many pushes must fit beside the trials.
-constexpr double fewest_pushes = 3;
 
 Bytes free_space_of(const Place& place) {
     return room_in(place.directory()).bytes.value_or(Bytes::max());
@@ -52,10 +50,12 @@ std::optional<std::string> ProbeBudget::obstacle_to(Bytes ballast, Seconds ready
     }
     if (ballast > file_size_limit()) needs.push_back("a `ulimit -f` of " + rounded_size(ballast));
     const Bytes writing = ballast + ballast / 3;
-    if (terms_.write_limit ? writing > *terms_.write_limit
-                           : !terms_.cache && ballast > largest_unasked_ballast)
+    if (terms_.write_limit && writing > *terms_.write_limit)
         needs.push_back(fmt::format("`--set write_limit={}`", size_to_type(writing)));
-    const Seconds time = (ready_at + Seconds(speed > 0 ? fewest_pushes * ballast.real() / speed : 0)) * 1.25;
+    if (!terms_.write_limit && !terms_.cache && ballast > largest_unasked_ballast)
+        needs.emplace_back("its size, as in `--set disk_cache=64GiB`");
+    const Seconds time =
+        (ready_at + Seconds(speed > 0 ? (terms_.pushes + 1) * ballast.real() / speed : 0)) * 1.25;
     if (terms_.time_limit && time > *terms_.time_limit)
         needs.push_back(fmt::format("`--set time_limit={:.0f}min`", std::ceil(time.count() * 2 / 60)));
     if (needs.empty()) return std::nullopt;

@@ -7,8 +7,6 @@
 namespace fsshare {
 namespace {
 
-/// Large enough that a cache also shows on storage that is slow without seeking.
-constexpr Bytes spot_size = 64_KiB;
 constexpr std::size_t spots_in_a_check = 15;
 
 }  // namespace

@@ -11,6 +11,9 @@ namespace fsshare {
 /// read of a spot comes from the cache if there is one.
 class SpotCheck {
 public:
+    /// Large enough that a cache also shows on storage that is slow without seeking.
+    static constexpr Bytes spot_size = 64_KiB;
+
     /// Offsets, falling, so that no drive's readahead fetches the next.
     using Spots = std::vector<Bytes>;
 

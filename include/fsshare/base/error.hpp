@@ -23,6 +23,9 @@ private:
     int number_;
 };
 
+/// Whether this errno says that the disk or a quota is full.
+[[nodiscard]] bool is_out_of_space(int number);
+
 /// The text of an errno value.
 [[nodiscard]] std::string error_text(int number);
 

@@ -18,8 +18,9 @@ struct ExecutionsOptions {
     std::uint64_t places = 1;
 };
 
-/// A warning, if a run took well over its time limit.
-[[nodiscard]] std::vector<Note> overrun(Seconds limit, Seconds took, const ReportRules& rules);
+/// A warning for each limit that a run has passed by much.
+[[nodiscard]] std::vector<Note> overruns(const Scenario& scenario, const Spent& spent,
+                                         const ReportRules& rules);
 
 /// Runs the executions of `header` into `writer`, step by step. Those two and `planned` must outlive it.
 class Executions {
@@ -50,7 +51,7 @@ private:
 };
 
 /// For a command that runs a scenario of its own making, and stores nothing.
-[[nodiscard]] Report run_in_memory(const PlannedRun& planned, const ResultHeader& header,
+[[nodiscard]] Result run_in_memory(const PlannedRun& planned, const ResultHeader& header,
                                    const ShowProgress& show);
 
 }  // namespace fsshare

@@ -12,6 +12,10 @@ namespace fsshare {
 /// Applies `cpu` and `priority` to this process and all that it starts. Throws InputError.
 void apply_scheduling(const Scenario& scenario);
 
+/// Its writes that show whether the speed holds.
+[[nodiscard]] std::vector<SpeedSample> gauges_of(const Probe& found);
+[[nodiscard]] Bytes written_by(const Probe& found);
+
 /// A scenario, planned for one directory.
 class PlannedRun {
 public:
@@ -33,6 +37,8 @@ public:
     /// Instead of a probe of its own, for one of several runs in a place. Its limits include what was
     /// `spent`.
     void go_on_from(std::shared_ptr<ColdStart> cold_start, const Spent& spent);
+    /// Those of the earlier runs, for the trials that this one shares with them.
+    void remember(std::vector<SpeedSample> speeds) { speeds_ = std::move(speeds); }
     /// Frees the ballast's space.
     void finish() { experiment_->cold_start = std::make_shared<ColdStart>(); }
     /// What the work must shrink by to fit the limits. It may time samples.

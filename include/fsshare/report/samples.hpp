@@ -21,6 +21,8 @@ struct PairedSamples {
     std::vector<std::pair<double, double>> earlier;
     /// The speed changed again after all of them.
     bool is_outdated = false;
+    /// All of them are from a slow state at the end of the run, which may have been a spell.
+    bool is_in_doubt = false;
 };
 
 /// Finds a result's measurements by trial and round. The result must outlive it.
@@ -44,6 +46,7 @@ private:
         /// How many changes of speed came before it, if it shows the storage's speed.
         std::optional<std::size_t> state = {};
         bool is_outdated = false;
+        bool is_in_doubt = false;
     };
     using Rounds = std::map<std::pair<ExecutionId, std::int64_t>, Entry>;
 

@@ -16,8 +16,11 @@ struct Traffic {
     /// Set if the time and `bytes` show the storage's speed.
     std::optional<Phase> phase = {};
     Bytes bytes = {};
-    /// What was written besides, by the file system for its records or to give company something to read.
+    /// What the file system wrote besides, for its records.
     Bytes also_written = {};
+    /// What was written before the timing, whatever the size of the work: a new file system, or company's
+    /// files.
+    Bytes written_to_prepare = {};
 };
 
 /// A trial stores only what it measured. Warnings are derived later, when the report is made.

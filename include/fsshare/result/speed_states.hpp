@@ -45,11 +45,19 @@ public:
     [[nodiscard]] bool is_in_doubt(const SpeedSample& sample) const;
 
 private:
+    struct Cut {
+        Phase phase;
+        Seconds after;
+    };
+
     void search(std::span<const SpeedSample> samples, bool ends_the_run);
 
     Seconds lasting_{};
     std::vector<SpeedChange> changes_;
     std::vector<Doubt> doubts_;
+    /// Each of those cuts its own phase, and the other unless that is seen to have kept its speed.
+    std::vector<Cut> cuts_;
+    std::vector<Cut> doubted_;
 };
 
 }  // namespace fsshare

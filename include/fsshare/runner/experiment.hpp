@@ -46,6 +46,8 @@ struct Cost {
     Bytes space = {};
     std::uint64_t open_files = 0;
     Cold cold = Cold::nothing;
+    /// How often the experiment itself pushes all data out of that cache.
+    std::uint64_t pushes = 0;
 
     void make_room_for(const Cost& other) {
         space = std::max(space, other.space);

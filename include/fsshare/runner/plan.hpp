@@ -70,6 +70,9 @@ struct Plan {
 /// About how often the trial runs while each of its cells gets one pair.
 [[nodiscard]] std::uint64_t runs_in_a_round(const Trial& trial, const Scenario& scenario);
 
+/// About how often so many rounds must read all ballast, if their sets are too small to push each other out.
+[[nodiscard]] double pushes_for(const Plan& plan, const Scenario& scenario, double rounds);
+
 /// Throws InputError if no cell can run.
 [[nodiscard]] Plan make_plan(const Scenario& scenario, const Experiment& experiment);
 

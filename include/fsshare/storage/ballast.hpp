@@ -22,8 +22,8 @@ public:
     [[nodiscard]] Bytes size() const { return size_; }
     [[nodiscard]] std::string path() const;
 
-    /// Appends so much, and returns the time until it was on stable storage.
-    Seconds grow(Bytes more);
+    /// Appends so much, and returns the time until it was on stable storage. Nothing if the space ran out.
+    [[nodiscard]] std::optional<Seconds> grow(Bytes more);
     /// Returns the time of that one read, which the kernel does not enlarge.
     [[nodiscard]] Seconds read_spot(Bytes offset, Bytes size);
     /// Reads on from where it last stopped, and from the start after the end: always the oldest part.

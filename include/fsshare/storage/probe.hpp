@@ -19,6 +19,8 @@ struct ProbeTerms {
     std::optional<Bytes> write_limit = {};
     /// What the trials need of the free space.
     Bytes space_needed = {};
+    /// How often they must read all ballast for the fewest rounds that give an interval.
+    double pushes = 0;
     /// The directory is one that the user's commands read, so they must not find a scratch file in it.
     bool among_users_files = false;
 };

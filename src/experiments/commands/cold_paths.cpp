@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "fsshare/base/error.hpp"
+#include "fsshare/host/device.hpp"
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/file.hpp"
 #include "fsshare/os/page_cache.hpp"
@@ -75,6 +76,20 @@ ColdTally evict_all(const Texts& paths) {
 }
 
 }  // namespace
+
+bool is_on_another_disk(const std::string& path, const Place& place) {
+    struct stat status{};
+    if (::stat(path.c_str(), &status) != 0 || status.st_dev == place.directory().status().st_dev)
+        return false;
+    // Each subvolume of btrfs has a number of its own.
+    const File folder(
+        ::open(S_ISDIR(status.st_mode) ? path.c_str()
+                                       : std::filesystem::path(path).replace_filename(".").c_str(),
+               O_RDONLY | O_DIRECTORY | O_CLOEXEC),
+        path);
+    const std::optional<Device> device = folder.descriptor() >= 0 ? find_device(folder) : std::nullopt;
+    return !device || !place.host().device || device->name != place.host().device->name;
+}
 
 Fields make_cold(const Texts& paths) {
     if (paths.empty()) return {};

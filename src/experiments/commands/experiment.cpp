@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cold_paths.hpp"
 #include "command_runner.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
@@ -13,14 +14,17 @@ namespace {
 
 class CommandsExperiment final : public Experiment {
 public:
-    CommandsExperiment(const Place& place, Texts counters) : place_(place), counters_(std::move(counters)) {}
+    CommandsExperiment(const Place& place, const Scenario& scenario)
+        : place_(place), counters_(scenario.counters), looks_for_a_cache_(scenario.disk_cache != Bytes{0}) {}
 
     [[nodiscard]] Work work_of(const Workload& workload, std::string_view /*measured*/) const override {
         return commands::work_of(workload);
     }
     [[nodiscard]] Cost setup_cost(const Workload& /*workload*/) const override { return {}; }
     [[nodiscard]] Cost action_cost(const Workload& workload) const override {
-        return {.cold = texts_at(workload, "cold").empty() ? Cold::nothing : Cold::other_data};
+        if (texts_at(workload, "cold").empty()) return {};
+        return {.cold = Cold::other_data,
+                .pushes = starts_together(workload) ? 1 : texts_at(workload, "commands").size()};
     }
 
     [[nodiscard]] std::optional<std::string> obstacle(const Workload& workload,
@@ -49,9 +53,19 @@ public:
     }
 
     std::vector<Note> begin(const std::vector<const Workload*>& setups,
-                            const std::vector<const Workload*>& /*actions*/) override {
+                            const std::vector<const Workload*>& actions) override {
         for (const Workload* workload : setups) {
             if (!texts_at(*workload, "setup").empty()) static_cast<void>(choose_naming(place_.directory()));
+        }
+        for (const Workload* workload : actions) {
+            for (const std::string& path : texts_at(*workload, "cold")) {
+                if (!looks_for_a_cache_ || !is_on_another_disk(path, place_)) continue;
+                return {
+                    {.code = "disk_cache_unchecked",
+                     .message = fmt::format(
+                         "{} is on another disk than {}, so its reads may come from that disk's own cache.",
+                         path, place_.directory().name())}};
+            }
         }
         return {};
     }
@@ -78,6 +92,7 @@ private:
 
     const Place& place_;
     Texts counters_;
+    bool looks_for_a_cache_;
     mutable bool tried_a_limit_ = false;
     mutable std::optional<std::string> obstacle_to_limit_;
 };
@@ -85,7 +100,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Experiment> make_experiment(const Scenario& scenario, const Place& place) {
-    return std::make_unique<CommandsExperiment>(place, scenario.counters);
+    return std::make_unique<CommandsExperiment>(place, scenario);
 }
 
 }  // namespace fsshare::commands

@@ -114,9 +114,11 @@ public:
 private:
     [[nodiscard]] Cost room_for(const Workload& workload) const {
         const std::optional<VolumePlan> volume = volumes_.plan_of(workload);
+        const bool has_readers = company_plan(workload).readers.pattern.files > 0;
         return {.space = volume ? volume->size : space_needed(workload, room_in(target_.directory).block),
                 .open_files = open_files_needed(workload) + (volume ? descriptors_of_a_volume : 0),
-                .cold = company_plan(workload).readers.pattern.files > 0 ? Cold::other_data : Cold::nothing};
+                .cold = has_readers ? Cold::other_data : Cold::nothing,
+                .pushes = has_readers ? 2U : 0U};
     }
 
     Target target_;

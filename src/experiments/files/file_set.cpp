@@ -119,7 +119,9 @@ std::vector<Measurement> FileSet::build(bool timed, Seed seed) {
     }
     background.add_to(readings);
     Measurement whole = with_outcome(window.whole(measure::write, readings), outcome);
-    whole.traffic = {.bytes = outcome.moved, .also_written = background.written() + own_records_of(whole)};
+    whole.traffic = {.bytes = outcome.moved,
+                     .also_written = own_records_of(whole),
+                     .written_to_prepare = background.written()};
     if (!target_.in_memory) whole.traffic.phase = Phase::write;
     return {std::move(whole), with_outcome(window.until_lap(measure::write_calls, readings), outcome)};
 }
@@ -159,7 +161,7 @@ std::vector<Measurement> FileSet::act(const Workload& workload, Seed seed) {
     background.add_to(readings);
     Measurement whole = with_outcome(window.whole(measure::read, readings), transfer.outcome());
     whole.traffic = {.bytes = whole.readings.get<Bytes>(reading::bytes),
-                     .also_written = background.written()};
+                     .written_to_prepare = background.written()};
     if (!target_.in_memory && phase.cache != Cache::warm) whole.traffic.phase = Phase::read;
     return {std::move(whole)};
 }

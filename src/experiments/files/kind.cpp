@@ -41,7 +41,7 @@ public:
     [[nodiscard]] std::string advice_for(const Cells& cells, const Report& report) const override {
         return files::advice_for(cells, report.run.host);
     }
-    [[nodiscard]] std::string how_to_shorten() const override { return "use smaller files"; }
+    [[nodiscard]] std::string how_to_shorten() const override { return "run fewer cells or smaller files"; }
     [[nodiscard]] std::vector<std::string> findings_of(const Report& report) const override {
         std::vector<std::string> findings = client_findings(report);
         std::ranges::move(surroundings_findings(report), std::back_inserter(findings));

@@ -115,6 +115,7 @@ std::optional<std::string> VolumeMaker::obstacle_to(const VolumePlan& plan, cons
 std::unique_ptr<Fixture> VolumeMaker::new_fixture(
     const VolumePlan& plan, const Workload& workload, Seed seed,
     const std::function<void(const std::string&)>& on_long_step) const {
+    const std::optional<DeviceActivity> before = outer_.monitor.activity();
     std::unique_ptr<VolumeTarget> made = make(plan);
     if ((write_phase(workload).creation.open_flags & O_DIRECT) != 0)
         made->target.buffers_direct_writes = buffers_direct_writes(made->target);
@@ -123,6 +124,9 @@ std::unique_ptr<Fixture> VolumeMaker::new_fixture(
         on_long_step(
             fmt::format("{} {}: {:.0f}%", plan.age > 0 ? "ageing" : "filling", plan.type, share * 100));
     });
+    // The counter has strangers' writes too, which must not use up the limit.
+    if (const std::optional<DeviceActivity> after = outer_.monitor.activity(); before && after)
+        made->written = std::min(after->written - before->written, plan.size / 2);
     return std::make_unique<VolumeSet>(std::move(made), plan, workload, seed);
 }
 

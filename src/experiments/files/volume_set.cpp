@@ -50,6 +50,7 @@ std::vector<Measurement> VolumeSet::build(bool timed, Seed seed) {
     std::vector<Measurement> measurements = with_state(files_.build(timed, seed));
     // Its records must not be written while a trial runs on another.
     made_->target.sync();
+    measurements.front().traffic.written_to_prepare += made_->written;
     return measurements;
 }
 

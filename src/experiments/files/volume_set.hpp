@@ -14,6 +14,8 @@ struct VolumeTarget {
 
     ImageVolume volume;
     Target target;
+    /// By mkfs, ageing and filling.
+    Bytes written;
 };
 
 /// A set of test files on a file system of its own. Every measurement says what state that was in.

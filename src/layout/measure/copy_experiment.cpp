@@ -148,7 +148,7 @@ public:
         return {.written = written_, .space = space_};
     }
     [[nodiscard]] Cost action_cost(const Workload& /*workload*/) const override {
-        return {.read = read_, .cold = Cold::other_data};
+        return {.read = read_, .cold = Cold::other_data, .pushes = 1};
     }
     [[nodiscard]] std::optional<std::string> obstacle(const Workload& /*workload*/,
                                                       std::string_view /*measure*/) const override {

@@ -12,6 +12,7 @@
 #include "fsshare/base/units.hpp"
 #include "fsshare/driver/executions.hpp"
 #include "fsshare/experiments/files/workload.hpp"
+#include "fsshare/experiments/kinds.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/os/signals.hpp"
 #include "fsshare/scenario/load.hpp"
@@ -183,7 +184,7 @@ void measure_against_a_copy(Layout& layout, const Scenario& scenario, Listener& 
                     scenario.time_limit ? ", for up to " + format_duration(*scenario.time_limit) : ""));
     const auto show = [&listener](const Progress& progress) { listener.show_progress(progress); };
     planned.probe_place(show);
-    const Report report = run_in_memory(planned, header, show);
+    const Report report = analyse(run_in_memory(planned, header, show));
     listener.end_progress();
 
     MeasuredCost& cost = layout.measured.emplace(cost_in(report));
