@@ -71,7 +71,7 @@ TEST_CASE("commands find their cold files out of the disk's cache, and no scratc
                                          folder, "--set", "rounds=2", "--set", "precision=off"} +
                                    find_it);
     CHECK(report["disk_cache"]["state"] == "outrun");
-    CHECK(bench.disk.share_of_hits_in(bench.home / "r", "command-1") == 0);
+    CHECK(bench.disk.share_of_hits_in(bench.home / "r", "command_1") == 0);
     CHECK(read_file(bench.home / "seen").find_first_not_of("ab\n") == std::string::npos);
 }
 

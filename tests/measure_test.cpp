@@ -57,8 +57,8 @@ TEST_CASE_METHOD(Workbench, "the files are read cold against a copy, and stay as
     const std::string tree = disk.path() + "/tree";
     write_scattered(tree, 50);
     const std::string before = state_of(tree);
-    const Json measured =
-        json({"layout", tree, "--measure", "--set", "disk_cache=none", "--out", "s"})["measured"];
+    const Json measured = json({"layout", tree, "--measure", "--set", "disk_cache=none", "--set",
+                                "precision=off", "--out", "s"})["measured"];
     CHECK(state_of(tree) == before);
     CHECK(names_in(tree).size() == 50);
 
@@ -87,7 +87,8 @@ TEST_CASE_METHOD(Workbench,
                      .seek_microseconds = 1000,
                      .megabytes_per_second = 60});
     write_numbered(disk.path() + "/tree", count, size);
-    Process measuring(command({"layout", disk.path() + "/tree", "--measure", "--set", "disk_cache=none"}),
+    Process measuring(command({"layout", disk.path() + "/tree", "--measure", "--set", "disk_cache=none",
+                               "--set", "precision=off"}),
                       home.path());
     std::map<std::string, std::vector<Extent>> copies;
     wait_for([&, all = count] { return (copies = copies_held_by(measuring)).size() == all; });
@@ -112,11 +113,11 @@ TEST_CASE_METHOD(Workbench, "a large tree and a large file are sampled within th
     const Disk disk({.mebibytes = 1200, .mkfs = {"-N", "20000"}});
     write_scattered(disk.path() + "/tree", 3000);
     must_run({"dd", "if=/dev/zero", "of=" + disk.path() + "/large", "bs=1M", "count=400", "conv=fsync"});
-    const Json tree =
-        json({"layout", disk.path() + "/tree", "--measure", "--set", "disk_cache=none"})["measured"];
+    const Json tree = json({"layout", disk.path() + "/tree", "--measure", "--set", "disk_cache=none", "--set",
+                            "precision=off"})["measured"];
     CHECK((tree["sampled"] == true && tree["files"] > 300 && tree["files"] <= 2000));
-    const Json large =
-        json({"layout", disk.path() + "/large", "--measure", "--set", "disk_cache=none"})["measured"];
+    const Json large = json({"layout", disk.path() + "/large", "--measure", "--set", "disk_cache=none",
+                             "--set", "precision=off"})["measured"];
     CHECK((large["sampled"] == true && large["files"] == 1));
     CHECK((large["bytes"].get<Bytes>() > 240_MiB && large["bytes"].get<Bytes>() <= 257_MiB));
     CHECK_FALSE((flagged(tree, "not_cold") || flagged(large, "not_cold")));
@@ -127,7 +128,8 @@ TEST_CASE_METHOD(Workbench, "a measurement that is killed leaves nothing behind"
     const Disk disk({});
     write_scattered(disk.path() + "/tree", 100);
     const std::string free = free_blocks_of(disk.path());
-    Process measuring(command({"layout", disk.path() + "/tree", "--measure", "--set", "disk_cache=none"}),
+    Process measuring(command({"layout", disk.path() + "/tree", "--measure", "--set", "disk_cache=none",
+                               "--set", "precision=off"}),
                       home.path());
     wait_for([&] { return free_blocks_of(disk.path()) != free; });
     measuring.signal(SIGKILL);
@@ -159,7 +161,8 @@ TEST_CASE_METHOD(Workbench, "the copy keeps within its limit where every file ge
     const std::string tree = disk.path() + "/tree";
     write_scattered(tree, 200);
     if (!has_clusters) must_run({"xfs_io", "-c", "extsize 4m", disk.path()});
-    const Json measured = json({"layout", tree, "--measure", "--set", "disk_cache=none"})["measured"];
+    const Json measured =
+        json({"layout", tree, "--measure", "--set", "disk_cache=none", "--set", "precision=off"})["measured"];
     CHECK(measured["sampled"] == true);
     CHECK((measured["files"] > 20 && measured["files"] <= 100));
     if (has_clusters) return;
@@ -178,7 +181,8 @@ TEST_CASE_METHOD(Workbench,
     write_scattered(tree, 200);
     must_run({"xfs_io", "-c", "extsize 4m", tree});
     // With the hint, these copies would need 800 MiB.
-    const Json measured = json({"layout", tree, "--measure", "--set", "disk_cache=none"})["measured"];
+    const Json measured =
+        json({"layout", tree, "--measure", "--set", "disk_cache=none", "--set", "precision=off"})["measured"];
     CHECK((measured["sampled"] == false && measured["files"] == 200));
 }
 
@@ -187,8 +191,8 @@ TEST_CASE_METHOD(Workbench, "a hole at the end of each file adds nothing to the 
     const Disk disk({.mebibytes = 200, .mkfs = {"-N", "5000"}});
     write_scattered(disk.path() + "/tree", 1000);
     must_run({"sh", "-c", R"(truncate -s 16M "$0"/tree/*)", disk.path()});
-    const Json measured =
-        json({"layout", disk.path() + "/tree", "--measure", "--set", "disk_cache=none"})["measured"];
+    const Json measured = json({"layout", disk.path() + "/tree", "--measure", "--set", "disk_cache=none",
+                                "--set", "precision=off"})["measured"];
     CHECK((measured["sampled"] == true && measured["files"] > 300));
 }
 
@@ -199,6 +203,6 @@ TEST_CASE_METHOD(Workbench, "a user's umask does not hinder the copy") {
     must_run({"chown", "-R", "65534", disk.path()});
     drop_privileges();
     prefix = prefix + Words{"sh", "-c", R"(umask 777 && exec "$@")", "sh"};
-    CHECK(json({"layout", disk.path() + "/tree", "--measure", "--set",
-                "disk_cache=none"})["measured"]["files"] == 10);
+    CHECK(json({"layout", disk.path() + "/tree", "--measure", "--set", "disk_cache=none", "--set",
+                "precision=off"})["measured"]["files"] == 10);
 }

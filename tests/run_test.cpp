@@ -152,7 +152,7 @@ TEST_CASE_METHOD(Workbench, "colour and the progress bar appear on a terminal on
             .wait()
             .out;
     };
-    CHECK_THAT(on_terminal({}), has("trial 4 of 4, about") && has("\x1b[2m"));
+    CHECK_THAT(on_terminal({}), has("pair 2 of 2, about") && has("\x1b[2m"));
     CHECK_THAT(on_terminal({"NO_COLOR=1"}), has("95% range") && !has("\x1b[2m"));
     const Outcome piped = expect(0, run_arguments());
     CHECK_THAT(piped.out + piped.err, !has("\x1b") && !has("\r"));

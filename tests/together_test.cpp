@@ -319,9 +319,9 @@ TEST_CASE_METHOD(CommandBench, "the price of a remedy leaves out the company's h
 }
 
 TEST_CASE_METHOD(CommandBench, "what commands write counts against the limit on writing") {
-    const Json report = json(
-        together({"dd if=/dev/zero of=f bs=1M count=2 conv=fsync", "true", "--set", "write_limit=4MiB"}, 10));
-    CHECK(first_of(report, 0)["rounds"] == Json{3});
+    const Json report = json(together(
+        {"dd if=/dev/zero of=f bs=1M count=2 conv=fsync", "true", "--set", "write_limit=22MiB"}, 10));
+    CHECK(first_of(report, 0)["rounds"] == Json{5});
 }
 
 TEST_CASE_METHOD(CommandBench, "a command has no terminal to wait at, and does not outlive its supervisor") {

@@ -23,7 +23,9 @@ public:
         }
         ExecutionOutcome outcome{.spent = scheduler_.spent()};
         try {
-            if (keep_) outcome.kept = "kept " + scheduler_.last_fixture()->keep();
+            Fixture* const last = scheduler_.last_fixture();
+            if (keep_)
+                outcome.kept = "kept " + (last != nullptr ? last->keep() : "nothing, as the space ran out");
         } catch (const SystemError& error) {
             outcome.kept = error.what();
             outcome.keeping_failed = true;

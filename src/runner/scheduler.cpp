@@ -68,6 +68,7 @@ public:
         } catch (const SystemError& error) {
             // A quota does not show in the free space.
             if (!is_out_of_space(error.number()) || !bench_.stock.hold_only_one()) throw;
+            bench_.last_fixture = nullptr;
         }
         standings_[*chosen].spent += bench_.budget.share_since(before);
         return true;

@@ -66,7 +66,7 @@ public:
     bool step();
 
     [[nodiscard]] Spent spent() const;
-    /// That of the last trial.
+    /// That of the last trial, unless it had to make way.
     [[nodiscard]] Fixture* last_fixture() const;
 
 private:

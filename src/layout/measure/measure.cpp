@@ -146,7 +146,7 @@ Scenario copy_against_original(const std::vector<std::string>& overrides) {
             throw InputError(fmt::format("--set {}: --measure takes only {}", set, listed(allowed, "and")));
     }
     constexpr const char* toml =
-        "precision = '3%'\ntime_limit = '1min'\n[[table]]\nname = 'measured'\nmeasure = 'read'\nbaseline = "
+        "precision = '5%'\ntime_limit = '1min'\n[[table]]\nname = 'measured'\nmeasure = 'read'\nbaseline = "
         "{}\nvariant = {}\n";
     Scenario scenario = load_scenario({.name = "layout", .origin = "--measure", .toml = toml}, overrides,
                                       {&files::schema(), 1});
