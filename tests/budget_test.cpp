@@ -26,9 +26,10 @@ TEST_CASE("a limit that suffices cuts nothing, and the forecast is near from the
                            a_second);
     for (const std::size_t table : {0U, 1U, 2U}) CHECK(run.rounds(table) == 10);
     CHECK(run.experiment.clock == Seconds(88));
-    for (const Progress& progress : std::span(run.forecasts).subspan(30))
+    for (const Progress& progress : std::span(run.forecasts).subspan(30)) {
         REQUIRE((progress.spent.time + progress.left.value_or(Seconds{})).count() ==
                 Approx(88).epsilon(0.35));
+    }
 }
 
 TEST_CASE("a limit is kept and shared evenly, whatever the order of the groups") {

@@ -127,12 +127,13 @@ TEST_CASE("writes that may have changed along with the reads are not blended eit
         const Seconds time(second < 20 ? 0.1 : 0.9);
         samples.push_back(
             {.trial = 0, .phase = Phase::read, .after = Seconds(second), .time = time, .bytes = 1_MiB});
-        if (second % 40 == 10)
+        if (second % 40 == 10) {
             samples.push_back({.trial = 1,
                                .phase = Phase::write,
                                .after = Seconds(second + 0.95),
                                .time = time,
                                .bytes = 1_MiB});
+        }
     }
     const SpeedStates states(samples, {});
     CHECK(states.changes().size() == 1);

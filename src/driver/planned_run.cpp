@@ -25,12 +25,13 @@ std::vector<SpeedSample> gauges_of(const Probe& found) {
     std::vector<SpeedSample> gauges;
     Bytes written;
     for (const auto& [after, time, bytes] : found.writes) {
-        if (bytes == gauge_size)
+        if (bytes == gauge_size) {
             gauges.push_back({.phase = Phase::write,
                               .after = after,
                               .after_bytes = written,
                               .time = time,
                               .bytes = bytes});
+        }
         written += bytes;
     }
     return gauges;

@@ -142,9 +142,10 @@ Report analyse(const Result& result, const ReportRules& rules) {
             rules.add_figures(done.variant,
                               {samples.variant, samples.rounds, index.inspections_of(pairing.variant)});
             for (ArmReport* arm : {&done.baseline, &done.variant}) {
-                if (arm->bytes_per_second && done.trimmed > 0)
+                if (arm->bytes_per_second && done.trimmed > 0) {
                     *arm->bytes_per_second *=
                         geometric_mean(arm->values, done.rounds) / typical_time(*arm, done);
+                }
             }
             withhold_if_cached(done, samples);
         }

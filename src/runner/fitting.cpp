@@ -147,6 +147,23 @@ private:
     std::vector<Family> families_;
 };
 
+/// A swept size follows its arm. False if the work is too small.
+bool shorten_cell(Cell& cell, std::uint64_t divisor, const Kind& kind) {
+    const std::optional<Workload> baseline = kind.shortened(cell.baseline, divisor);
+    const std::optional<Workload> variant = kind.shortened(cell.variant, divisor);
+    if (!baseline || !variant) return false;
+    for (const auto& [name, value] : Fields(cell.parameters)) {
+        constexpr std::string_view of_baseline = "baseline_";
+        const std::string key = name.starts_with(of_baseline) ? name.substr(of_baseline.size()) : name;
+        if (variant->find(key) == nullptr) continue;
+        cell.parameters.set(name,
+                            (key == name && cell.variant.at(key) == value ? *variant : *baseline).at(key));
+    }
+    cell.baseline = *baseline;
+    cell.variant = *variant;
+    return true;
+}
+
 }  // namespace
 
 Shortening fit_to_limits(const Plan& plan, const Scenario& scenario, const Kind& kind, Experiment& experiment,
@@ -177,26 +194,10 @@ void shorten(Scenario& scenario, const Shortening& shortening, const Kind& kind)
         const auto divisor = shortening.find(table.name);
         if (divisor == shortening.end()) continue;
         scenario.shortened.insert(*divisor);
-        const auto shorten_arm = [&](Workload& arm) {
-            const std::optional<Workload> less = kind.shortened != nullptr && divisor->second > 0
-                                                     ? kind.shortened(arm, divisor->second)
-                                                     : std::nullopt;
-            if (!less)
-                throw InputError(fmt::format("the work of table {} is too small", in_quotes(table.name)));
-            arm = *less;
-        };
         for (Cell& cell : table.cells) {
-            const Cell asked = cell;
-            shorten_arm(cell.baseline);
-            shorten_arm(cell.variant);
-            for (const auto& [name, value] : asked.parameters) {
-                constexpr std::string_view of_baseline = "baseline_";
-                const std::string key =
-                    name.starts_with(of_baseline) ? name.substr(of_baseline.size()) : name;
-                if (asked.variant.find(key) == nullptr) continue;
-                const bool is_variants = key == name && asked.variant.at(key) == value;
-                cell.parameters.set(name, (is_variants ? cell.variant : cell.baseline).at(key));
-            }
+            if (kind.shortened == nullptr || divisor->second == 0 ||
+                !shorten_cell(cell, divisor->second, kind))
+                throw InputError(fmt::format("the work of table {} is too small", in_quotes(table.name)));
         }
     }
 }

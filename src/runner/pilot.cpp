@@ -20,6 +20,10 @@ Pilot::Pilot(const Plan& plan, const Kind& kind, Experiment& experiment, Spent& 
     paces_.actions.resize(plan.trials.size());
 }
 
+Workload Pilot::sample_of(const Workload& workload, std::uint64_t divisor) const {
+    return kind_.sample_of(workload, divisor).value_or(workload);
+}
+
 /// 0 if the setup needs no further sample. No trial of the next should take over `seconds`.
 std::uint64_t Pilot::divisor_for(std::size_t setup, double seconds, double bytes) const {
     const Setup& planned = plan_.setups[setup];
@@ -45,7 +49,7 @@ void Pilot::take_samples(Seconds time, Bytes most_written) {
     for (std::size_t setup = 0; setup < plan_.setups.size() && watch.elapsed() < time; ++setup) {
         const std::uint64_t divisor = divisor_for(setup, time.count() / works, most_written.real() / works);
         if (divisor == 0) continue;
-        const Cost cost = experiment_.setup_cost(*kind_.sample_of(plan_.setups[setup].workload, divisor));
+        const Cost cost = experiment_.setup_cost(sample_of(plan_.setups[setup].workload, divisor));
         const auto build_when_there_is_room = [&] {
             constexpr std::uint64_t most_open_files = 512;
             held = {.space = held.space + cost.space, .open_files = held.open_files + cost.open_files};
@@ -79,7 +83,7 @@ void Pilot::take_samples(Seconds time, Bytes most_written) {
 }
 
 std::shared_ptr<Fixture> Pilot::build(std::size_t setup, std::uint64_t divisor) {
-    const Workload workload = *kind_.sample_of(plan_.setups[setup].workload, divisor);
+    const Workload workload = sample_of(plan_.setups[setup].workload, divisor);
     const Seed seed(draw_number());
     std::shared_ptr<Fixture> fixture;
     learn(paces_.builds[setup], builds_[setup], divisor, experiment_.setup_cost(workload), [&] {
@@ -92,7 +96,7 @@ std::shared_ptr<Fixture> Pilot::build(std::size_t setup, std::uint64_t divisor) 
 void Pilot::act_on(std::vector<Waiting>& waiting) {
     if (!waiting.empty()) experiment_.cold_start->push_out_all();
     for (const auto& [fixture, trial, divisor] : waiting) {
-        const Workload workload = *kind_.sample_of(plan_.trials[trial].workload, divisor);
+        const Workload workload = sample_of(plan_.trials[trial].workload, divisor);
         learn(paces_.actions[trial], actions_[trial], divisor, experiment_.action_cost(workload),
               [&, &own = *fixture] { return own.act(workload, Seed(draw_number())); });
     }

@@ -42,6 +42,7 @@ private:
         std::uint64_t divisor;
     };
 
+    [[nodiscard]] Workload sample_of(const Workload& workload, std::uint64_t divisor) const;
     [[nodiscard]] std::uint64_t divisor_for(std::size_t setup, double seconds, double bytes) const;
     [[nodiscard]] std::shared_ptr<Fixture> build(std::size_t setup, std::uint64_t divisor);
     void act_on(std::vector<Waiting>& waiting);

@@ -180,15 +180,14 @@ private:
 
     /// Runs one trial of the warm-up, if the duel lacks one and the limits can spare it.
     bool warm_up(std::size_t index) {
-        for (const TrialId trial : {plan_.duels[index].baseline, plan_.duels[index].variant}) {
-            if (!lacks_warmup(trial)) continue;
-            if (can_spare(bench_.expense_of(index) * 0.5)) {
-                run_unrecorded(trial, index);
-                return true;
-            }
-            warmups_[trial] = scenario_.warmup;
+        if (is_warm(index)) return false;
+        const Duel& duel = plan_.duels[index];
+        if (!can_spare(bench_.expense_of(index) * 0.5)) {
+            warmups_[duel.baseline] = warmups_[duel.variant] = scenario_.warmup;
+            return false;
         }
-        return false;
+        run_unrecorded(lacks_warmup(duel.baseline) ? duel.baseline : duel.variant, index);
+        return true;
     }
 
     void run_pair(std::size_t index) {
@@ -207,7 +206,10 @@ private:
                 });
         }
 
-        const std::vector<TrialRecord> records = bench_.run(round, round_++);
+        hand_out_pairs(round, bench_.run(round, round_++));
+    }
+
+    void hand_out_pairs(const Round& round, const std::vector<TrialRecord>& records) {
         for (std::size_t first = 0; first < records.size(); ++first) {
             for (std::size_t second = first + 1; second < records.size(); ++second) {
                 const std::optional<std::size_t> met =

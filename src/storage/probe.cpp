@@ -70,9 +70,10 @@ public:
             narrow_down();
             get_past();
         }
-        if (found_.read_speed == 0 && cache_.state != State::not_outrun && ballast_->size() > Bytes{0})
+        if (found_.read_speed == 0 && cache_.state != State::not_outrun && ballast_->size() > Bytes{0}) {
             read_on(
                 std::min({ballast_->size() / 2, gauge_size, Bytes{static_cast<std::uint64_t>(speed_ / 8)}}));
+        }
         found_.read += spots_.read();
         *found_.cold_start =
             ColdStart(cache_, cache_.state == State::outrun ? ballast_ : nullptr, found_.read_speed);
@@ -82,7 +83,7 @@ public:
 private:
     /// Grows the ballast until its oldest part has left a cache. False if none shows.
     bool search() {
-        const bool rotates = place_.host().device && surely_rotates(*place_.host().device);
+        const bool rotates = surely_rotates(place_.host().device.value_or(Device()));
         // The last checks must fit too.
         const Seconds deadline = cost_.time * 0.8;
         for (Bytes size = gauge_size;; size = size * 2) {

@@ -13,9 +13,10 @@
 namespace fsshare {
 namespace {
 
-// For a run without limits.
+// For a run without limits. Nothing says that it has time to spare, so it looks only past a drive's sizes.
 constexpr Seconds usual_search_time{15};
-constexpr Bytes usual_search_size = 2_GiB;
+constexpr Bytes usual_search_size = 1280_MiB;
+constexpr Bytes search_size_with_time = 2_GiB;
 constexpr Bytes largest_unasked_ballast = 32_GiB;
 
 Bytes free_space_of(const Place& place) {
@@ -31,11 +32,13 @@ std::string size_to_type(Bytes least) {
 }  // namespace
 
 ProbeCost cost_of_probe(const Place& place, const ProbeTerms& terms) {
-    return {.time = terms.time_limit ? *terms.time_limit / 10 : usual_search_time,
-            .written = terms.cache > Bytes{0}
-                           ? *terms.cache * 2
-                           : std::min({free_space_of(place) / 4, file_size_limit(),
-                                       terms.write_limit ? *terms.write_limit / 4 : usual_search_size})};
+    const Seconds time = terms.time_limit ? *terms.time_limit / 10 : usual_search_time;
+    if (const Bytes known = terms.cache.value_or(Bytes{0}); known > Bytes{0})
+        return {.time = time, .written = known * 2};
+    const Bytes unlimited = terms.time_limit ? search_size_with_time : usual_search_size;
+    return {.time = time,
+            .written = std::min({free_space_of(place) / 4, file_size_limit(),
+                                 terms.write_limit ? *terms.write_limit / 4 : unlimited})};
 }
 
 ProbeBudget::ProbeBudget(const Place& place, const ProbeTerms& terms)

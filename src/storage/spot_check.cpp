@@ -17,7 +17,7 @@ bool SpotCheck::Times::show_a_miss() const {
 }
 
 SpotCheck::Spots SpotCheck::new_spots(Bytes from, Bytes to) {
-    const std::uint64_t first = units_covering(from, spot_size);
+    const std::uint64_t first = (from.count + spot_size.count - 1) / spot_size.count;
     const std::uint64_t count = std::max(first, to.count / spot_size.count) - first;
     Spots spots;
     for (std::uint64_t index = 0; index < count && spots.size() < spots_in_a_check; ++index) {

@@ -108,7 +108,8 @@ private:
     double next_length() { return -std::log(noise_.uniform()) * mean_; }
 
     double pass(double seconds, bool is_work) {
-        for (double took = 0;; is_slow_ = !is_slow_, left_ = next_length()) {
+        double took = 0;
+        while (true) {
             const double factor = is_slow_ && is_work ? factor_ : 1;
             if (seconds * factor <= left_) {
                 left_ -= seconds * factor;
@@ -116,6 +117,8 @@ private:
             }
             seconds -= left_ / factor;
             took += left_;
+            is_slow_ = !is_slow_;
+            left_ = next_length();
         }
     }
 

@@ -34,11 +34,11 @@ private:
     [[nodiscard]] const File& writable() const { return scratch_->files().front(); }
     void read(Bytes offset, Bytes size) const;
 
+    TestData data_{Seed(draw_number())};
+    Mapping buffer_{1_MiB};
     File directory_{-1, {}};
     std::unique_ptr<ScratchFiles> scratch_;
     File readable_{-1, {}};
-    TestData data_{Seed(draw_number())};
-    Mapping buffer_{1_MiB};
     Bytes size_;
     Bytes next_;
 };

@@ -88,7 +88,8 @@ bool is_on_another_disk(const std::string& path, const Place& place) {
                O_RDONLY | O_DIRECTORY | O_CLOEXEC),
         path);
     const std::optional<Device> device = folder.descriptor() >= 0 ? find_device(folder) : std::nullopt;
-    return !device || !place.host().device || device->name != place.host().device->name;
+    const std::optional<Device>& watched = place.host().device;
+    return !device || !watched || device->name != watched->name;
 }
 
 Fields make_cold(const Texts& paths) {

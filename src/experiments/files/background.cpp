@@ -12,9 +12,10 @@ Background::Background(const Target& target, const CompanyPlan& plan, Seed seed)
         // Readers begin again at the end of their files, so those must be too large for the disk's cache.
         const Bytes distance = target.cold_start != nullptr ? target.cold_start->distance() : Bytes{0};
         is_cached_ = free_space(target) < distance * 2;
-        if (!is_cached_)
+        if (!is_cached_) {
             reading.file_size =
                 std::max(reading.file_size, round_up(distance / reading.files, reading.block));
+        }
         written_for_readers_ = reading.file_size * reading.files;
         const TestData data(seed / 0);
         const Pattern whole{.files = reading.files,
