@@ -24,6 +24,21 @@ Scenario until_settled(std::uint64_t seed, double seconds) {
     return scenario;
 }
 
+RatioEstimate estimate_in(const SimulatedRun& run, const SampleIndex& index, std::size_t table) {
+    const PairedSamples samples = index.paired(run.plan.pairings[table][0], "act");
+    std::array<std::vector<double>, 2> seconds;
+    for (const Measurement* trial : samples.baseline) seconds[0].push_back(trial->time.count());
+    for (const Measurement* trial : samples.variant) seconds[1].push_back(trial->time.count());
+    return sturdy_ratio(seconds[0], seconds[1], {}, samples.repeats).estimate.value_or(RatioEstimate{});
+}
+
+/// Two layouts, which take far longer to write than to read.
+Scenario reading_back(std::uint64_t seed) {
+    Scenario scenario = until_settled(seed, 30);
+    scenario.tables = {comparing("A/x", "B/x")};
+    return scenario;
+}
+
 struct Disturbance {
     const char* name;
     double jitter;
@@ -58,16 +73,9 @@ TEST_CASE("stopping when sure, the interval still covers 93%, and a control is s
             },
             [](FakeExperiment& experiment) { experiment.is_storage = true; });
         const SampleIndex index(run.result);
-        const auto estimate_in = [&](std::size_t table) {
-            const PairedSamples samples = index.paired(run.plan.pairings[table][0], "act");
-            std::array<std::vector<double>, 2> seconds;
-            for (const Measurement* trial : samples.baseline) seconds[0].push_back(trial->time.count());
-            for (const Measurement* trial : samples.variant) seconds[1].push_back(trial->time.count());
-            return sturdy_ratio(seconds[0], seconds[1]).estimate.value_or(RatioEstimate{});
-        };
-        const Interval interval = estimate_in(0).interval.value_or(Interval{});
+        const Interval interval = estimate_in(run, index, 0).interval.value_or(Interval{});
         covered += interval.low <= truth && truth <= interval.high ? 1 : 0;
-        const Verdict control = judge(estimate_in(1), 0.05);
+        const Verdict control = judge(estimate_in(run, index, 1), 0.05);
         false_verdicts += control == Verdict::slower || control == Verdict::faster ? 1 : 0;
         false_changes += index.speed_changes().empty() ? 0 : 1;
     }
@@ -75,6 +83,52 @@ TEST_CASE("stopping when sure, the interval still covers 93%, and a control is s
     CHECK(covered >= runs * 93 / 100);
     CHECK(false_verdicts <= runs * 5 / 100);
     CHECK(false_changes <= (disturbance.spell_seconds > 1 ? runs / 50 : 0));
+}
+
+TEST_CASE("with several reads of each set, the interval still covers where the files land", "[slow]") {
+    const double placement = GENERATE(0.0, 0.02, 0.1);
+    const double spell_factor = GENERATE(1.0, 1.6);
+    constexpr int runs = 1500;
+    int covered = 0;
+    for (std::uint64_t seed = 0; seed < runs; ++seed) {
+        Noise noise(seed);
+        Spells spells(~seed, 1, spell_factor);
+        std::map<char, double> luck;
+        const SimulatedRun run(reading_back(seed), [&](const std::string& step) {
+            if (step.size() > 1) return spells.stretch(0.05 * luck[step[0]] * noise.log_normal(0.02));
+            luck[step[0]] = noise.log_normal(placement);
+            return spells.stretch(0.6);
+        });
+        const Interval interval = estimate_in(run, SampleIndex(run.result), 0).interval.value_or(Interval{});
+        covered += interval.low <= 1 && 1 <= interval.high ? 1 : 0;
+    }
+    CAPTURE(placement, spell_factor);
+    CHECK(covered >= runs * 93 / 100);
+}
+
+TEST_CASE("sets that are dear to write are read five times, and count once") {
+    Noise noise(3);
+    Scenario scenario = reading_back(3);
+    const bool until_sure = GENERATE(true, false);
+    if (!until_sure) scenario.precision.reset();
+    const SimulatedRun run(scenario, [&](const std::string& step) {
+        return step.size() == 1 ? 1 : 0.05 * noise.log_normal(0.001);
+    });
+    const CellReport cell = run.cell(0);
+    CHECK(cell.baseline.values.size() == (until_sure ? 20 : 4));
+    CHECK(cell.repeated == (until_sure ? 16 : 0));
+    CHECK(estimate_of(cell).samples == 4);
+}
+
+TEST_CASE("reading the same sets again adds no certainty about where they landed") {
+    const std::vector<double> once{1, 1.2, 0.9};
+    const std::vector<double> twice{1, 1, 1.2, 1.2, 0.9, 0.9};
+    const auto top_of = [](const std::vector<double>& variant, const std::vector<bool>& repeats) {
+        const SturdyRatio found = sturdy_ratio(std::vector(variant.size(), 1.0), variant, {}, repeats);
+        return found.estimate.value_or(RatioEstimate{}).interval.value_or(Interval{}).high;
+    };
+    CHECK(top_of(twice, {false, true, false, true, false, true}) == Approx(top_of(once, {})));
+    CHECK(top_of(twice, {}) < top_of(once, {}));
 }
 
 TEST_CASE("pairs that noise has thrown off to both sides give way to the middle half") {

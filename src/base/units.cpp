@@ -126,6 +126,12 @@ std::string exact_size(Bytes size) {
     return fmt::format("{} B", size.count);
 }
 
+std::string size_to_type(Bytes size) {
+    std::string word = exact_size(size);
+    std::erase(word, ' ');
+    return word;
+}
+
 std::string rounded_size(Bytes size) {
     return rounded_sum(size.real());
 }

@@ -171,8 +171,9 @@ public:
 
     [[nodiscard]] Check virtualisation() const {
         constexpr const char* advice =
-            "The host's caches and its other guests cannot be seen from here. Use `--set executions=5`; for "
-            "a disk, have the host attach it uncached.";
+            "The host's other guests cannot be seen from here, and its cache may be larger than fsshare "
+            "looks for. "
+            "Use `--set executions=5`; for a disk, have the host attach it uncached.";
         if (const auto type = read_attribute(root_ + "/sys/hypervisor/type")) {
             return warn("a guest of " + *type, advice);
         }

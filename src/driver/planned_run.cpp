@@ -135,9 +135,7 @@ void PlannedRun::go_on_from(std::shared_ptr<ColdStart> cold_start, const Spent& 
 
 Shortening PlannedRun::fit(const std::function<void(const Progress&)>& show) {
     const Stopwatch watch;
-    const auto silent = std::exchange(experiment_->on_long_step, teller(show));
-    Shortening shortening = fit_to_limits(plan_, scenario_, kind_, *experiment_, spent_);
-    experiment_->on_long_step = silent;
+    Shortening shortening = fit_to_limits(plan_, scenario_, kind_, *experiment_, spent_, teller(show));
     spent_.time += watch.elapsed();
     return shortening;
 }

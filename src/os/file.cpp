@@ -75,6 +75,14 @@ std::size_t File::read(std::span<char> buffer) const {
     return static_cast<std::size_t>(count);
 }
 
+std::size_t File::read_at(Bytes offset, std::span<std::byte> buffer) const {
+    stop_if_asked();
+    const ssize_t count = retrying(
+        [&] { return ::pread(descriptor_, buffer.data(), buffer.size(), static_cast<off_t>(offset.count)); });
+    if (count < 0) fail("read");
+    return static_cast<std::size_t>(count);
+}
+
 std::string File::read_all(Bytes limit) const {
     std::string content;
     std::array<char, 4096> buffer{};

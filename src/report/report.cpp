@@ -35,13 +35,15 @@ CellReport report_cell(const Cell& cell, const Pairing& pairing, const PairedSam
     }
     if (std::ranges::all_of(result.executions,
                             [](const auto& entry) { return entry.second.beginning.sturdy; })) {
-        const SturdyRatio sturdy = sturdy_ratio(report.baseline.values, report.variant.values, report.rounds);
+        const SturdyRatio sturdy =
+            sturdy_ratio(report.baseline.values, report.variant.values, report.rounds, samples.repeats);
         report.estimate = sturdy.estimate;
         report.trimmed = sturdy.trimmed;
+        report.repeated = sturdy.repeated;
     } else {
         report.estimate = paired_ratio(report.baseline.values, report.variant.values, report.rounds);
     }
-    if (samples.is_in_doubt) report.flags = report.weighty_flags = {"speed_in_doubt"};
+    if (samples.is_in_doubt) report.flags = report.weighty_flags = {speed_in_doubt_flag};
     if (samples.is_outdated) report.flags = report.weighty_flags = {earlier_speed_flag};
     if (pairing.obstacle) {
         report.verdict = Verdict::unsupported;
@@ -50,7 +52,8 @@ CellReport report_cell(const Cell& cell, const Pairing& pairing, const PairedSam
         report.verdict = judge(*report.estimate, scenario.threshold);
         if (report.verdict == Verdict::inconclusive) {
             report.samples_to_settle = samples_to_settle(*report.estimate, scenario.threshold);
-            if (report.samples_to_settle && report.trimmed > 0 && report.rounds.size() == 1)
+            // Where the middle half is all that the interval rests on, every other round is lost.
+            if (report.samples_to_settle && report.rounds.size() == 1 && report.trimmed > report.repeated)
                 *report.samples_to_settle *= 2;
         }
         report.ratio_of_means = ratio_of_means(report.baseline.spread.value_or(Spread{}),
@@ -173,8 +176,8 @@ bool is_worth_acting_on(double ratio) {
 }
 
 std::vector<Note> weighty_warnings(const Report& report) {
-    std::set<std::string> codes{"incomplete",           "damaged",        "changed",   "shortened",
-                                "disk_cache_unchecked", "speed_in_doubt", "over_time", "over_write_limit"};
+    std::set<std::string> codes{"incomplete",           "damaged",           "changed",   "shortened",
+                                "disk_cache_unchecked", speed_in_doubt_flag, "over_time", "over_write_limit"};
     const bool only_controls = !compares_anything(report);
     for (const TableReport& table : report.tables) {
         for (const CellReport& cell : table.cells) {

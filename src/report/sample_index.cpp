@@ -41,7 +41,7 @@ SampleIndex::SampleIndex(const Result& result) {
     }
     for (const TrialRecord& record : result.trials) {
         if (record.round < 0) continue;
-        Entry entry{.run = runs.of_execution[record.execution]};
+        Entry entry{.run = runs.of_execution[record.execution], .is_repeat = record.is_repeat};
         if (const SpeedSample* speed = record.own_speed()) {
             const SpeedStates& own = states[entry.run];
             const std::optional<std::size_t> state = own.state_of(*speed);
@@ -93,6 +93,7 @@ PairedSamples SampleIndex::paired(const Pairing& pairing, std::string_view measu
         }
         samples.baseline.push_back(own.measurement);
         samples.variant.push_back(other.measurement);
+        samples.repeats.push_back(own.is_repeat);
         samples.is_outdated = samples.is_outdated || own.is_outdated;
         if (samples.executions.empty() || samples.executions.back() != execution) {
             samples.executions.push_back(execution);

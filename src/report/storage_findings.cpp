@@ -39,7 +39,7 @@ void withhold_if_cached(CellReport& cell, const PairedSamples& samples) {
     cell.estimate.reset();
     cell.ratio_of_means.reset();
     cell.samples_to_settle.reset();
-    cell.trimmed = 0;
+    cell.trimmed = cell.repeated = 0;
     cell.verdict = Verdict::inconclusive;
     cell.reason = "the reads came from the disk's own cache";
     cell.baseline.bytes_per_second = cell.variant.bytes_per_second = std::nullopt;
@@ -83,7 +83,7 @@ void warn_about_storage(Report& report, const Result& result, const SampleIndex&
                  counted(cells, "cell"), limits_of(report.run.scenario)));
     }
     for (const SpeedChange& doubt : index.doubts()) {
-        warn("speed_in_doubt",
+        warn(speed_in_doubt_flag,
              fmt::format(
                  "Near the end, {} fell from {} to {}. The run was over before that proved to last or to "
                  "pass, so those rounds count only in cells that have no others. Raise {} to find out.",

@@ -100,6 +100,7 @@ void check_figures(const CellReport& cell) {
     const std::size_t rounds = cell.baseline.values.size();
     const auto fits = [rounds](std::size_t part) { return part > 0 && part <= rounds; };
     if (cell.variant.values.size() != rounds || cell.trimmed > rounds / 2 ||
+        cell.repeated >= std::max<std::size_t>(rounds, 1) ||
         cell.variant.earlier_values.size() != cell.baseline.earlier_values.size() ||
         !std::ranges::all_of(cell.rounds, fits) ||
         std::accumulate(cell.rounds.begin(), cell.rounds.end(), std::size_t{0}) != rounds) {
@@ -121,11 +122,13 @@ CellReport cell_of(const Json& json, const StoredScenario& settings) {
     cell.rounds = json.value("rounds", std::vector<std::size_t>());
     if (cell.rounds.empty() && !cell.baseline.values.empty()) cell.rounds = {cell.baseline.values.size()};
     cell.trimmed = json.value("trimmed", std::size_t{0});
+    cell.repeated = json.value("repeated", std::size_t{0});
     if (const auto ratio = number(json, "ratio")) {
         cell.estimate = {.ratio = *ratio,
                          .interval = interval_of(json),
                          .samples = cell.rounds.size() > 1 ? cell.rounds.size()
-                                                           : cell.baseline.values.size() - cell.trimmed};
+                                                           : cell.baseline.values.size() -
+                                                                 std::max(cell.trimmed, cell.repeated)};
     }
     if (const auto ratio = number(json, "ratio_of_means")) {
         cell.ratio_of_means = {.ratio = *ratio, .deviation = number(json, "deviation")};

@@ -1,6 +1,8 @@
 #include "warning_weight.hpp"
 
 #include <cmath>
+#include <utility>
+
 #include "fsshare/stats/sturdy.hpp"
 
 namespace fsshare {
@@ -25,15 +27,19 @@ struct UntouchedRounds {
     std::vector<double> baseline;
     std::vector<double> variant;
     std::vector<std::size_t> rounds;
+    std::vector<bool> repeats;
 
     UntouchedRounds(const TrialWarning& warning, const PairedSamples& samples, const Host& host) {
         std::size_t index = 0;
+        bool set_is_kept = false;
         for (const std::size_t count : samples.rounds) {
             const std::size_t before = baseline.size();
             for (const std::size_t end = index + count; index < end; ++index) {
+                set_is_kept = set_is_kept && samples.repeats[index];
                 if (warning.applies(*samples.baseline[index], host) ||
                     warning.applies(*samples.variant[index], host))
                     continue;
+                repeats.push_back(std::exchange(set_is_kept, true));
                 baseline.push_back(samples.baseline[index]->time.count());
                 variant.push_back(samples.variant[index]->time.count());
             }
@@ -59,8 +65,10 @@ bool could_change_verdict(const TrialWarning& warning, const CellReport& cell, c
     }
     const UntouchedRounds untouched(warning, samples, host);
     const std::optional<RatioEstimate> estimate =
-        cell.trimmed > 0 ? sturdy_ratio(untouched.baseline, untouched.variant, untouched.rounds).estimate
-                         : paired_ratio(untouched.baseline, untouched.variant, untouched.rounds);
+        cell.trimmed + cell.repeated > 0
+            ? sturdy_ratio(untouched.baseline, untouched.variant, untouched.rounds, untouched.repeats)
+                  .estimate
+            : paired_ratio(untouched.baseline, untouched.variant, untouched.rounds);
     if (untouched.baseline.size() * 2 <= samples.baseline.size() || !estimate || matters(*estimate))
         return true;
     // A fault that hits both arms leaves the ratio as it is, but not the speeds, which comparisons judge.

@@ -28,7 +28,8 @@ TrialRecord trial_of(const Json& json, ExecutionId execution) {
                       .round = json.at("round"),
                       .measurements = {},
                       .execution = execution,
-                      .speeds = json.value("speeds", std::vector<SpeedSample>())};
+                      .speeds = json.value("speeds", std::vector<SpeedSample>()),
+                      .is_repeat = json.value("repeat", false)};
     for (const auto& [measure, stored] : json.at("measures").items()) {
         trial.measurements.push_back({.measure = measure,
                                       .time = Seconds(stored.at("seconds").get<double>()),
@@ -88,6 +89,7 @@ std::string line_of(const TrialRecord& trial) {
                       {"execution", trial.execution},
                       {"trial", trial.trial},
                       {"round", trial.round},
+                      {"repeat", trial.is_repeat},
                       {"measures", measures},
                       {"speeds", trial.speeds}});
 }

@@ -31,7 +31,7 @@ Bench::Bench(const Plan& plan, Experiment& experiment, const ExecutionTerms& ter
 std::size_t Bench::queue_length(std::size_t setup) const {
     constexpr double longest = 8;
     const ColdStart& cold = *experiment_.cold_start;
-    if (!plan_.setups[setup].is_read_cold || cold.distance() == Bytes{0}) return 1;
+    if (!plan_.setups[setup].is_read_cold || !stock.waits_for_a_cache()) return 1;
     return static_cast<std::size_t>(
         std::max(1.0, std::min({longest, cold.distance().real() / cold_bytes_ + 3,
                                 2 * cold.longest_push().count() / budget.of_build(setup).seconds})));
@@ -40,7 +40,7 @@ std::size_t Bench::queue_length(std::size_t setup) const {
 bool Bench::lacks(std::size_t setup, std::size_t duel) const {
     const std::size_t unused = stock.count_unused(setup, duel);
     const std::size_t length = queue_length(setup);
-    // Building ahead must leave most of the limit on writing to the trials.
+    // Building ahead must leave most of the limit on writing to the trials, and ends with the time.
     constexpr double caution = 8;
     return unused == 0 ||
            (unused < (plan_.duels[duel].wants_fresh_sets ? length / 2 : length) &&
@@ -64,7 +64,24 @@ Expense Bench::expense_of(std::size_t duel, double pairs) const {
         builds_for(duel) + (own.wants_fresh_sets ? (pairs - 1) * (one == other ? 1 : 2) : 0);
     const Expense building = (budget.of_build(one) + budget.of_build(other)) * (builds / 2);
     if (plan_.trials[own.baseline].is_build) return building;
-    return building + (budget.of_action(own.baseline) + budget.of_action(own.variant)) * pairs;
+    return building + acting_of(duel) * pairs;
+}
+
+Expense Bench::acting_of(std::size_t duel) const {
+    return budget.of_action(plan_.duels[duel].baseline) + budget.of_action(plan_.duels[duel].variant);
+}
+
+// Most noise is that of a single read, and not that of where the files landed. Behind a disk's cache, another
+// read would first have to push the set out again.
+int Bench::pairs_from_a_set(std::size_t duel) const {
+    constexpr double most = 5;
+    const Duel& own = plan_.duels[duel];
+    const Trial& baseline = plan_.trials[own.baseline];
+    const double acting = budget.share_of(acting_of(duel));
+    if (!own.wants_fresh_sets || baseline.is_build || stock.waits_for_a_cache() || acting <= 0) return 1;
+    const Expense building =
+        budget.of_build(baseline.setup) + budget.of_build(plan_.trials[own.variant].setup);
+    return static_cast<int>(std::clamp(budget.share_of(building) / acting / 2, 1.0, most));
 }
 
 BuiltSet& Bench::set_for(std::size_t setup, std::size_t duel, Stock::Sets taken) {
@@ -98,8 +115,8 @@ std::vector<TrialRecord> Bench::run(const Round& round, std::int64_t number) {
     }
     for (std::size_t index = 0; index < round.trials.size(); ++index) {
         const Trial& trial = plan_.trials[round.trials[index]];
-        TrialRecord& record = records.emplace_back(
-            TrialRecord{.trial = round.trials[index], .round = number, .measurements = {}});
+        TrialRecord& record = records.emplace_back(TrialRecord{
+            .trial = round.trials[index], .round = number, .measurements = {}, .is_repeat = round.is_repeat});
         BuiltSet* set = round.sets[index];
         // Where the arms' sets cannot exist together, each is built just before its trial.
         if (set == nullptr) set = &build(trial.setup, {}, trial.is_build ? &record : nullptr);

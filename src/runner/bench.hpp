@@ -11,6 +11,7 @@ struct Round {
     std::vector<BuiltSet*> sets;
     /// The duel for which the round is run; others may get a pair from it too.
     std::size_t duel = 0;
+    bool is_repeat = false;
 };
 
 /// Does the work of rounds: builds their sets, makes those cold, runs the trials and stores them.
@@ -24,6 +25,10 @@ public:
     /// How many sets its next pair cannot do without building, and what its next pairs take.
     [[nodiscard]] int builds_for(std::size_t duel) const;
     [[nodiscard]] Expense expense_of(std::size_t duel, double pairs = 1) const;
+    /// What one pair's trials take, without building.
+    [[nodiscard]] Expense acting_of(std::size_t duel) const;
+    /// How many pairs are worth reading from sets that the duel has to write anew each time.
+    [[nodiscard]] int pairs_from_a_set(std::size_t duel) const;
     /// Builds what the round's first two trials need, if that can exist at the same time. False if not.
     bool provide(Round& round);
     std::vector<TrialRecord> run(const Round& round, std::int64_t number);

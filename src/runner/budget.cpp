@@ -20,9 +20,14 @@ bool Budget::allows(Expense expense, const Spent& now, double grace) const {
             now.written.real() + expense.written <= terms_.write_limit->real() * (1 + grace));
 }
 
+double Budget::share_of(Expense expense) const {
+    return std::max(Seconds(expense.seconds) / terms_.time_limit.value_or(Seconds::max()),
+                    expense.written / terms_.write_limit.value_or(Bytes::max()).real());
+}
+
 double Budget::share_since(const Spent& before) const {
-    return std::max((clock_() - before.time) / terms_.time_limit.value_or(Seconds::max()),
-                    (written_ - before.written).real() / terms_.write_limit.value_or(Bytes::max()).real());
+    return share_of(
+        {.seconds = (clock_() - before.time).count(), .written = (written_ - before.written).real()});
 }
 
 void Budget::count(Bytes written, Bytes read) {

@@ -22,6 +22,8 @@ public:
     [[nodiscard]] bool has_limit() const { return terms_.time_limit || terms_.write_limit; }
     /// `grace` is the share by which the limits may be passed.
     [[nodiscard]] bool allows(Expense expense, const Spent& now, double grace = 0) const;
+    /// Of the limit of which it takes most.
+    [[nodiscard]] double share_of(Expense expense) const;
     [[nodiscard]] double share_since(const Spent& before) const;
 
     [[nodiscard]] Expense of_build(std::size_t setup) const { return expected(setup); }

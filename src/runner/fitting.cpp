@@ -167,12 +167,13 @@ bool shorten_cell(Cell& cell, std::uint64_t divisor, const Kind& kind) {
 }  // namespace
 
 Shortening fit_to_limits(const Plan& plan, const Scenario& scenario, const Kind& kind, Experiment& experiment,
-                         Spent& spent) {
+                         Spent& spent, const std::function<void(const std::string&)>& on_step) {
     if (kind.shortened == nullptr || (!scenario.time_limit && !scenario.write_limit)) return {};
     Fitter fitter(plan, scenario, kind, *experiment.cold_start);
     if (!fitter.can_shorten()) return {};
 
     const Stopwatch watch;
+    const StepListener listener(experiment, on_step);
     Pilot pilot(plan, kind, experiment, spent);
     const Bytes write_limit = scenario.write_limit.value_or(Bytes::max());
     const auto needs_shortening = [&] {

@@ -41,13 +41,7 @@ public:
         }
         std::iota(group_order_.begin(), group_order_.end(), std::size_t{0});
         shuffle(group_order_, Seed(terms_.seed) / 0);
-        experiment.on_long_step = [this](const std::string& step) { announce(step); };
         bench_.on_crowding = [this](std::size_t setup) { note_return_to(setup); };
-    }
-    State(const State&) = delete;
-    State& operator=(const State&) = delete;
-    ~State() {
-        experiment_.on_long_step = [](const std::string& /*step*/) {};
     }
 
     bool step() {
@@ -141,7 +135,7 @@ private:
         if (std::ranges::any_of(group.duels,
                                 [this](std::size_t own) { return standings_[own].wants_more(); }))
             return;
-        for (const std::size_t setup : group.setups) bench_.stock.shorten_queue(setup, 1, {});
+        for (const std::size_t setup : group.setups) bench_.stock.drop_all(setup);
     }
 
     /// A set that serves all rounds is warmed up again after it was built anew.
@@ -197,7 +191,9 @@ private:
         if (balance > 0 ||
             (balance == 0 && (Seed(terms_.seed) / 1 / static_cast<std::uint64_t>(round_)).below(2) == 0))
             std::ranges::reverse(round.trials);
-        if (bench_.provide(round) && even_out_first_reads(round)) {
+        const bool holds_sets = bench_.provide(round);
+        Round again = round;
+        if (holds_sets && even_out_first_reads(round)) {
             add_passengers(
                 round, plan_, bench_.stock, standings_, reach_of(scenario_), [&](std::size_t other) {
                     const double pairs_so_far = static_cast<double>(round.trials.size()) / 2;
@@ -205,8 +201,15 @@ private:
                            may_run(other, bench_.expense_of(index) * pairs_so_far, bench_.budget.spent());
                 });
         }
-
         hand_out_pairs(round, bench_.run(round, round_++));
+
+        again.is_repeat = true;
+        const int pairs = holds_sets && scenario_.precision ? bench_.pairs_from_a_set(index) : 1;
+        for (int done = 1; done < pairs && can_spare(bench_.acting_of(index)); ++done) {
+            std::ranges::reverse(again.trials);
+            std::ranges::reverse(again.sets);
+            hand_out_pairs(again, bench_.run(again, round_++));
+        }
     }
 
     void hand_out_pairs(const Round& round, const std::vector<TrialRecord>& records) {
@@ -275,6 +278,7 @@ private:
     Experiment& experiment_;
     ExecutionTerms terms_;
     Surroundings surroundings_;
+    StepListener listener_{experiment_, [this](const std::string& step) { announce(step); }};
     Bench bench_;
     SpeedWatch watch_;
     /// By duel, by trial and by group.

@@ -8,6 +8,8 @@ namespace fsshare {
 
 void Standing::add(const TrialRecord& baseline, const TrialRecord& variant, bool baseline_first) {
     Pair& pair = pairs_.emplace_back();
+    pair.is_repeat = baseline.is_repeat;
+    repeats_ += pair.is_repeat ? 1 : 0;
     for (const std::string& measure : duel_.measures) {
         const auto seconds_of = [&](const TrialRecord& arm) {
             const auto found = std::ranges::find(arm.measurements, measure, &Measurement::measure);
@@ -30,7 +32,9 @@ void Standing::keep_last_state(const SpeedStates& states) {
         return !std::ranges::all_of(pair.speeds,
                                     [&](const SpeedSample& own) { return states.is_of_last_state(own); });
     };
-    if (std::erase_if(pairs_, is_outdated) > 0) judge();
+    if (std::erase_if(pairs_, is_outdated) == 0) return;
+    repeats_ = std::ranges::count_if(pairs_, &Pair::is_repeat);
+    judge();
 }
 
 bool Standing::wants_more() const {
@@ -55,11 +59,13 @@ void Standing::judge() {
     for (std::size_t measure = 0; measure < duel_.measures.size(); ++measure) {
         std::vector<double> baseline;
         std::vector<double> variant;
+        std::vector<bool> repeats;
         for (const Pair& pair : pairs_) {
+            repeats.push_back(pair.is_repeat);
             baseline.push_back(pair.seconds[measure].first);
             variant.push_back(pair.seconds[measure].second);
         }
-        const std::optional<RatioEstimate> estimate = sturdy_ratio(baseline, variant).estimate;
+        const std::optional<RatioEstimate> estimate = sturdy_ratio(baseline, variant, {}, repeats).estimate;
         if (!estimate) continue;
         open_ = open_ || (!duel_.same_calls && !is_surely_decided(*estimate, scenario_.threshold));
         // A figure near the threshold is given up only at twice the precision.

@@ -14,7 +14,8 @@ public:
     /// Pairs from before a change of speed count no more.
     void keep_last_state(const SpeedStates& states);
 
-    [[nodiscard]] std::int64_t pairs() const { return static_cast<std::int64_t>(pairs_.size()); }
+    /// Without repeats, which are no part of `rounds`.
+    [[nodiscard]] std::int64_t pairs() const { return static_cast<std::int64_t>(pairs_.size()) - repeats_; }
     [[nodiscard]] bool was_measured() const { return measured_ > 0; }
     [[nodiscard]] bool wants_more() const;
     /// A cell with a sure verdict only gains precision, so what it has spent counts for more.
@@ -30,6 +31,7 @@ private:
         /// By the duel's measures.
         std::vector<std::pair<double, double>> seconds;
         std::vector<SpeedSample> speeds;
+        bool is_repeat = false;
     };
 
     void judge();
@@ -37,6 +39,7 @@ private:
     const Duel& duel_;
     const Scenario& scenario_;
     std::vector<Pair> pairs_;
+    std::int64_t repeats_ = 0;
     std::int64_t measured_ = 0;
     std::size_t next_judged_ = 0;
     int balance_ = 0;

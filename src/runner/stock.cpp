@@ -35,7 +35,7 @@ Stock::Stock(const Plan& plan, const Experiment& experiment, std::uint64_t place
 }
 
 Stock::~Stock() {
-    for (std::size_t setup = 0; setup < sets_.size(); ++setup) shorten_queue(setup, 1, {});
+    for (std::size_t setup = 0; setup < sets_.size(); ++setup) drop_all(setup);
 }
 
 std::size_t Stock::count_unused(std::size_t setup, std::size_t duel) const {
@@ -84,7 +84,7 @@ bool Stock::make_room(std::size_t setup, Sets taken) {
 bool Stock::hold_only_one() {
     if (!room_ || held_.space == Bytes{0}) return false;
     room_.reset();
-    for (std::size_t setup = 0; setup < sets_.size(); ++setup) shorten_queue(setup, 1, {});
+    for (std::size_t setup = 0; setup < sets_.size(); ++setup) drop_all(setup);
     return true;
 }
 

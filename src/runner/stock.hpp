@@ -45,6 +45,7 @@ public:
     // Both spare the sets that are `taken`.
     /// Drops the setup's oldest sets until one more makes `length`.
     void shorten_queue(std::size_t setup, std::size_t length, Sets taken);
+    void drop_all(std::size_t setup) { shorten_queue(setup, 1, {}); }
     /// Drops the least used sets until one more of that setup fits. True if another setup's had to go.
     bool make_room(std::size_t setup, Sets taken);
     /// Drops all sets, and holds one at a time from now on. False if it held none that could make way.

@@ -10,11 +10,6 @@ namespace fsshare {
 
 namespace {
 
-std::optional<Interval> interval_around(double ratio, double half) {
-    const Interval interval{.low = ratio * std::exp(-half), .high = ratio * std::exp(half)};
-    return std::isfinite(interval.high) ? std::optional(interval) : std::nullopt;
-}
-
 double freedom_of(std::size_t samples) {
     return static_cast<double>(samples - 1);
 }
@@ -26,6 +21,11 @@ std::optional<double> standard_error_of(const RatioEstimate& estimate) {
 }
 
 }  // namespace
+
+std::optional<Interval> interval_around(double ratio, double half) {
+    const Interval interval{.low = ratio * std::exp(-half), .high = ratio * std::exp(half)};
+    return std::isfinite(interval.high) ? std::optional(interval) : std::nullopt;
+}
 
 std::optional<RatioEstimate> paired_ratio(std::span<const double> baseline, std::span<const double> variant,
                                           GroupSizes groups) {

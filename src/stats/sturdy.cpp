@@ -11,6 +11,7 @@ namespace {
 /// holds the truth about 95% of the time.
 constexpr double stated = 0.97;
 constexpr std::size_t fewest_pairs_to_trim = 10;
+constexpr std::size_t fewest_sets_to_trim = 4;
 /// Noise throws pairs off to both sides. A tail that is much heavier than the other belongs to an arm.
 constexpr double most_lopsided = 5;
 /// Taking whichever interval is narrower would favour lucky ones, so the gain must be clear.
@@ -27,60 +28,87 @@ double sure_half_width_of(const RatioEstimate& estimate) {
     return half_width_of(estimate) * student_t(freedom, sure) / student_t(freedom, stated);
 }
 
-std::optional<RatioEstimate> of_one_execution(std::span<const double> baseline,
-                                              std::span<const double> variant) {
-    std::optional<RatioEstimate> plain = paired_ratio(baseline, variant);
-    if (plain && plain->interval) {
-        const auto freedom = static_cast<double>(plain->samples - 1);
-        const double factor =
-            std::exp(half_width_of(*plain) * student_t(freedom, stated) / student_t(freedom));
-        plain->interval = {.low = plain->ratio / factor, .high = plain->ratio * factor};
-    }
-    if (!plain || baseline.size() < fewest_pairs_to_trim) return plain;
-
+/// The pairs of one execution.
+struct Pairs {
     std::vector<double> logs;
-    for (std::size_t pair = 0; pair < baseline.size(); ++pair)
-        logs.push_back(std::log(variant[pair] / baseline[pair]));
-    std::ranges::sort(logs);
+    /// How many in a row were read from the same sets of files.
+    std::vector<std::size_t> sets;
+
+    /// Of the mean of values that stand for the pairs. It leaves out each set in turn, as its pairs err
+    /// together; with one pair from each, that is the usual standard error.
+    [[nodiscard]] double standard_error_of(std::span<const double> values) const {
+        const double centre = mean(values);
+        double sum = 0;
+        for (const auto set : groups_of(values, sets)) {
+            sum += std::pow((mean(set) - centre) * static_cast<double>(set.size()) /
+                                static_cast<double>(values.size() - set.size()),
+                            2);
+        }
+        return std::sqrt(sum * (1 - 1 / static_cast<double>(sets.size())));
+    }
+};
+
+RatioEstimate estimate_from(double centre, double standard_error, std::size_t samples) {
+    const double half = student_t(static_cast<double>(samples - 1), stated) * standard_error;
+    return {
+        .ratio = std::exp(centre), .interval = interval_around(std::exp(centre), half), .samples = samples};
+}
+
+SturdyRatio of_one_execution(const Pairs& pairs) {
+    const std::vector<double>& logs = pairs.logs;
+    if (pairs.sets.size() < 2)
+        return {.estimate = RatioEstimate{.ratio = std::exp(mean(logs)), .interval = {}, .samples = 1}};
+    const RatioEstimate plain = estimate_from(mean(logs), pairs.standard_error_of(logs), pairs.sets.size());
+    if (logs.size() < fewest_pairs_to_trim || pairs.sets.size() < fewest_sets_to_trim)
+        return {.estimate = plain};
+
+    std::vector<double> sorted = logs;
+    std::ranges::sort(sorted);
     const std::size_t cut = logs.size() / 4;
-    const std::span<const double> middle = std::span(logs).subspan(cut, logs.size() - 2 * cut);
+    const std::span<const double> middle = std::span(sorted).subspan(cut, logs.size() - 2 * cut);
     const double centre = mean(middle);
 
     // Yuen's standard error, from the values with both tails pulled in to the middle's ends.
     double below = 0;
     double above = 0;
-    for (double& value : logs) {
-        const double pulled = std::clamp(value, middle.front(), middle.back());
-        (value < pulled ? below : above) += std::abs(value - pulled);
-        value = pulled;
+    std::vector<double> pulled;
+    for (const double value : logs) {
+        pulled.push_back(std::clamp(value, middle.front(), middle.back()));
+        (value < pulled.back() ? below : above) += std::abs(value - pulled.back());
     }
     const auto all = static_cast<double>(logs.size());
     const auto kept = static_cast<double>(middle.size());
-    const double half =
-        student_t(kept - 1, stated) * standard_deviation(logs) * std::sqrt((all - 1) / (kept * (kept - 1)));
+    const RatioEstimate trimmed = estimate_from(
+        centre, pairs.standard_error_of(pulled) * std::sqrt(all * (all - 1) / (kept * (kept - 1))),
+        std::min(middle.size(), pairs.sets.size()));
 
     const bool is_noise = std::max(below, above) <= std::min(below, above) * most_lopsided &&
-                          std::abs(centre - std::log(plain->ratio)) <= half_width_of(*plain);
-    if (!is_noise || half >= half_width_of(*plain) * widest_worth_trimming) return plain;
-    return RatioEstimate{
-        .ratio = std::exp(centre),
-        .interval = Interval{.low = std::exp(centre - half), .high = std::exp(centre + half)},
-        .samples = middle.size()};
+                          std::abs(centre - mean(logs)) <= half_width_of(plain);
+    if (!is_noise || half_width_of(trimmed) >= half_width_of(plain) * widest_worth_trimming)
+        return {.estimate = plain};
+    return {.estimate = trimmed, .trimmed = 2 * cut};
 }
 
 }  // namespace
 
-SturdyRatio sturdy_ratio(std::span<const double> baseline, std::span<const double> variant,
-                         GroupSizes groups) {
-    const auto baselines = groups_of(baseline, groups);
-    const auto variants = groups_of(variant, groups);
+SturdyRatio sturdy_ratio(std::span<const double> baseline, std::span<const double> variant, GroupSizes groups,
+                         const std::vector<bool>& repeats) {
+    if (!paired_ratio(baseline, variant)) return {};
     SturdyRatio found;
     std::vector<double> ratios;
-    for (std::size_t group = 0; group < baselines.size(); ++group) {
-        found.estimate = of_one_execution(baselines[group], variants[group]);
-        if (!found.estimate) return {};
-        found.trimmed += baselines[group].size() - found.estimate->samples;
-        ratios.push_back(found.estimate->ratio);
+    std::size_t index = 0;
+    for (const auto execution : groups_of(baseline, groups)) {
+        Pairs pairs;
+        for (const std::size_t end = index + execution.size(); index < end; ++index) {
+            pairs.logs.push_back(std::log(variant[index] / baseline[index]));
+            if (pairs.sets.empty() || repeats.empty() || !repeats[index]) pairs.sets.push_back(0);
+            ++pairs.sets.back();
+        }
+        const SturdyRatio own = of_one_execution(pairs);
+        found = {.estimate = own.estimate,
+                 .trimmed = found.trimmed + own.trimmed,
+                 .repeated = found.repeated + pairs.logs.size() - pairs.sets.size()};
+        ratios.push_back(own.estimate.value_or(RatioEstimate{}).ratio);
     }
     if (ratios.size() > 1) found.estimate = typical_value(ratios);
     return found;
@@ -91,8 +119,7 @@ double precision_for(double ratio, double precision) {
 }
 
 bool is_surely_decided(const RatioEstimate& estimate, double threshold) {
-    const double factor = std::exp(sure_half_width_of(estimate));
-    const Interval wide{.low = estimate.ratio / factor, .high = estimate.ratio * factor};
+    const std::optional<Interval> wide = interval_around(estimate.ratio, sure_half_width_of(estimate));
     return judge({.ratio = estimate.ratio, .interval = wide}, threshold) != Verdict::inconclusive;
 }
 

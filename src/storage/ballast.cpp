@@ -62,13 +62,8 @@ std::optional<Seconds> Ballast::grow(Bytes more) {
 }
 
 void Ballast::read(Bytes offset, Bytes size) const {
-    stop_if_asked();
-    const ssize_t count =
-        ::pread(readable_.descriptor(), buffer_.bytes().data(), size.count, static_cast<off_t>(offset.count));
-    if (count > 0) return;
-    const int number = count < 0 ? errno : EIO;
-    stop_if_asked();
-    throw SystemError(number, "cannot read " + readable_.name());
+    if (readable_.read_at(offset, buffer_.bytes().first(size.count)) == 0)
+        throw SystemError(EIO, "cannot read " + readable_.name());
 }
 
 Seconds Ballast::read_spot(Bytes offset, Bytes size) {

@@ -21,6 +21,9 @@ namespace fsshare {
 /// Without rounding, for sizes that the user chose: `32 KiB`, `1.5 MiB`, `1000001 B`.
 [[nodiscard]] std::string exact_size(Bytes size);
 
+/// The same as one word, for a command line: `32KiB`.
+[[nodiscard]] std::string size_to_type(Bytes size);
+
 /// To three digits, for sizes that were found or computed: `4.08 GiB`.
 [[nodiscard]] std::string rounded_size(Bytes size);
 /// For a sum that may be past what `Bytes` holds.

@@ -33,6 +33,8 @@ public:
 
     /// Returns the bytes read; none at the end.
     [[nodiscard]] std::size_t read(std::span<char> buffer) const;
+    /// Returns the bytes read, which are fewer only at the end. It heeds a request to stop.
+    [[nodiscard]] std::size_t read_at(Bytes offset, std::span<std::byte> buffer) const;
     /// Stops once it has more than `limit`, so that the caller can tell.
     [[nodiscard]] std::string read_all(Bytes limit) const;
     void write(std::string_view bytes) const;

@@ -112,6 +112,8 @@ struct CellReport {
     Fields remedy = {};
     /// How many pairs the estimate leaves out, as it rests on the middle half.
     std::size_t trimmed = 0;
+    /// Pairs that read the same sets of files as the one before.
+    std::size_t repeated = 0;
 
     [[nodiscard]] bool differs() const { return verdict == Verdict::slower || verdict == Verdict::faster; }
 };
@@ -121,6 +123,8 @@ struct CellReport {
 
 /// Of a cell whose figures are all from before the storage's last change of speed.
 constexpr const char* earlier_speed_flag = "earlier_speed";
+/// Of a cell whose rounds are all from a slow state that may not have lasted.
+constexpr const char* speed_in_doubt_flag = "speed_in_doubt";
 
 /// Smaller effects are told, but get no advice.
 constexpr double least_effect_to_act_on = 0.1;

@@ -14,6 +14,8 @@ using Samples = std::vector<const Measurement*>;
 struct PairedSamples {
     Samples baseline;
     Samples variant;
+    /// Whether each pair read the same sets as the one before.
+    std::vector<bool> repeats;
     /// By execution.
     std::vector<std::size_t> rounds;
     std::vector<ExecutionId> executions;
@@ -43,6 +45,7 @@ private:
     struct Entry {
         const Measurement* measurement = nullptr;
         std::size_t run = 0;
+        bool is_repeat = false;
         /// How many changes of speed came before it, if it shows the storage's speed.
         std::optional<std::size_t> state = {};
         bool is_outdated = false;

@@ -60,6 +60,8 @@ struct TrialRecord {
     ExecutionId execution = 0;
     /// Its own, and that of a gauge before it.
     std::vector<SpeedSample> speeds = {};
+    /// Its round reads the sets of the round before once more, though its cell wants new ones.
+    bool is_repeat = false;
 
     [[nodiscard]] const SpeedSample* own_speed() const {
         return !speeds.empty() && speeds.back().trial ? &speeds.back() : nullptr;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "fsshare/base/note.hpp"
@@ -113,11 +114,25 @@ public:
     /// What to call the run, unless the user says.
     [[nodiscard]] virtual std::string label_on(const Host& host) const { return default_label(host); }
 
-    /// Set by whoever runs it. An experiment calls it, outside any timing, to say what long step it is busy
+    /// Set by a StepListener. An experiment calls it, outside any timing, to say what long step it is busy
     /// with.
     std::function<void(const std::string&)> on_long_step = [](const std::string& /*step*/) {};
     /// Replaced by that of the probe, before the first fixture.
     std::shared_ptr<ColdStart> cold_start = std::make_shared<ColdStart>();
+};
+
+/// Hears of an experiment's long steps for as long as it lives.
+class StepListener {
+public:
+    StepListener(Experiment& experiment, std::function<void(const std::string&)> on_step)
+        : experiment_(experiment), earlier_(std::exchange(experiment.on_long_step, std::move(on_step))) {}
+    StepListener(const StepListener&) = delete;
+    StepListener& operator=(const StepListener&) = delete;
+    ~StepListener() { experiment_.on_long_step = std::move(earlier_); }
+
+private:
+    Experiment& experiment_;
+    std::function<void(const std::string&)> earlier_;
 };
 
 }  // namespace fsshare

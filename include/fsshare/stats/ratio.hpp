@@ -17,6 +17,9 @@ struct RatioEstimate {
     std::size_t samples = 0;
 };
 
+/// `half` is its half-width in logarithms. Nothing if it is too wide to hold as a number.
+[[nodiscard]] std::optional<Interval> interval_around(double ratio, double half);
+
 /// The mean of log(variant ÷ baseline) and its Student-t interval, exponentiated. Values pair by position.
 /// With several groups, both are taken over the groups' means.
 /// Nothing if there are no pairs, or if a value is not positive.

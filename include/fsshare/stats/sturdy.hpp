@@ -1,19 +1,23 @@
 #pragma once
 
+#include <vector>
+
 #include "fsshare/stats/ratio.hpp"
 
 namespace fsshare {
 
 struct SturdyRatio {
-    /// With one execution, its `samples` are the pairs that were kept.
+    /// With one execution, its `samples` are the pairs that were kept, or their sets if those are fewer.
     std::optional<RatioEstimate> estimate = {};
     std::size_t trimmed = 0;
+    std::size_t repeated = 0;
 };
 
 /// As `paired_ratio`, for rounds that went on until they were precise. If noise has thrown some of an
-/// execution's pairs far off on both sides, it takes the middle half.
+/// execution's pairs far off on both sides, it takes the middle half. `repeats`, unless empty, says of each
+/// pair whether it read the same sets of files as the one before.
 [[nodiscard]] SturdyRatio sturdy_ratio(std::span<const double> baseline, std::span<const double> variant,
-                                       GroupSizes groups = {});
+                                       GroupSizes groups = {}, const std::vector<bool>& repeats = {});
 
 /// The widest that high ÷ ratio − 1 may be. Nobody acts differently on 13× than on 12×, so a large effect
 /// needs less than `precision`.

@@ -49,9 +49,7 @@ void wait_for(const Target& target, Bytes space, const std::string& what, bool i
 
 std::string smaller_size(Bytes most) {
     if (most < 4_KiB) return "use fewer files, or another --dir";
-    std::string size = exact_size({std::bit_floor(most.count)});
-    std::erase(size, ' ');
-    return "try --set file_size=" + size;
+    return "try --set file_size=" + size_to_type({std::bit_floor(most.count)});
 }
 
 /// A folder takes two for itself and its marker, and a thread one for its ring.

@@ -108,7 +108,7 @@ private:
         for (Bytes offset = stretch.offset; offset < end; offset += call_size) {
             const Bytes size = std::min(call_size, end - offset);
             const Stopwatch watch;
-            if (read_at(file, offset, buffer_.bytes().first(size.count)) != size.count) {
+            if (file.read_at(offset, buffer_.bytes().first(size.count)) != size.count) {
                 throw std::runtime_error(
                     file.name() + " has shrunk since it was scanned; measure while nothing writes to it");
             }

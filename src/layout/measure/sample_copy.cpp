@@ -88,7 +88,7 @@ private:
         const Bytes end = end_of(stretch, options_);
         for (Bytes offset = stretch.offset; offset < end; offset += call_size) {
             const std::size_t count =
-                read_at(original, offset, buffer_.bytes().first(std::min(call_size, end - offset).count));
+                original.read_at(offset, buffer_.bytes().first(std::min(call_size, end - offset).count));
             copy.write({reinterpret_cast<const char*>(buffer_.bytes().data()), count});
             unplaced_ += Bytes{count};
         }
@@ -113,16 +113,6 @@ private:
 };
 
 }  // namespace
-
-std::size_t read_at(const File& file, Bytes offset, std::span<std::byte> buffer) {
-    stop_if_asked();
-    const ssize_t count =
-        ::pread(file.descriptor(), buffer.data(), buffer.size(), static_cast<off_t>(offset.count));
-    if (count >= 0) return static_cast<std::size_t>(count);
-    const int number = errno;
-    stop_if_asked();
-    throw SystemError(number, "cannot read " + file.name());
-}
 
 Bytes space_of_copy(const OpenSample& sample, const File& directory, const CopyOptions& options) {
     std::map<std::string_view, Bytes> units;

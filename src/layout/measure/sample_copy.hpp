@@ -24,9 +24,6 @@ struct OpenSample {
 constexpr Bytes call_size = 128_KiB;
 constexpr int unnamed_file = O_TMPFILE | O_EXCL | O_RDWR;
 
-/// Returns the bytes read, which are fewer only at the end of the file.
-std::size_t read_at(const File& file, Bytes offset, std::span<std::byte> buffer);
-
 struct CopyOptions {
     /// How much is copied past a stretch that is cut.
     Bytes reach;
