@@ -3,6 +3,7 @@
 #include "fsshare/stats/sturdy.hpp"
 
 #include "fsshare/report/cell_selection.hpp"
+#include "fsshare/report/ranking.hpp"
 #include "fsshare/report/samples.hpp"
 #include "support/catch.hpp"
 #include "support/simulated_run.hpp"
@@ -88,13 +89,18 @@ TEST_CASE("stopping when sure, the interval still covers 93%, and a control is s
 TEST_CASE("with several reads of each set, the interval still covers where the files land", "[slow]") {
     const double placement = GENERATE(0.0, 0.02, 0.1);
     const double spell_factor = GENERATE(1.0, 1.6);
+    // A cell that shares an arm gives the other single pairs too.
+    const bool shares_an_arm = GENERATE(false, true);
     constexpr int runs = 1500;
     int covered = 0;
     for (std::uint64_t seed = 0; seed < runs; ++seed) {
         Noise noise(seed);
         Spells spells(~seed, 1, spell_factor);
         std::map<char, double> luck;
-        const SimulatedRun run(reading_back(seed), [&](const std::string& step) {
+        Scenario scenario = reading_back(seed);
+        if (shares_an_arm)
+            scenario.tables.insert(scenario.tables.end(), {comparing("A/x", "A/y"), comparing("A/y", "B/y")});
+        const SimulatedRun run(scenario, [&](const std::string& step) {
             if (step.size() > 1) return spells.stretch(0.05 * luck[step[0]] * noise.log_normal(0.02));
             luck[step[0]] = noise.log_normal(placement);
             return spells.stretch(0.6);
@@ -102,7 +108,7 @@ TEST_CASE("with several reads of each set, the interval still covers where the f
         const Interval interval = estimate_in(run, SampleIndex(run.result), 0).interval.value_or(Interval{});
         covered += interval.low <= 1 && 1 <= interval.high ? 1 : 0;
     }
-    CAPTURE(placement, spell_factor);
+    CAPTURE(placement, spell_factor, shares_an_arm);
     CHECK(covered >= runs * 93 / 100);
 }
 
@@ -116,8 +122,16 @@ TEST_CASE("sets that are dear to write are read five times, and count once") {
     });
     const CellReport cell = run.cell(0);
     CHECK(cell.baseline.values.size() == (until_sure ? 20 : 4));
-    CHECK(cell.repeated == (until_sure ? 16 : 0));
+    CHECK(count_repeats(cell) == (until_sure ? 16 : 0));
+    CHECK(whole_rounds_of(cell) == std::vector<std::size_t>{4});
+    CHECK(time_of_variant(cell).value_or(RatioEstimate{}).samples == 4);
     CHECK(estimate_of(cell).samples == 4);
+}
+
+TEST_CASE("sets that are quickly written are read once, also without a limit on time") {
+    Scenario scenario = reading_back(3);
+    if (GENERATE(false, true)) scenario.time_limit.reset();
+    CHECK(SimulatedRun(scenario, a_second).cell(0).repeats.empty());
 }
 
 TEST_CASE("reading the same sets again adds no certainty about where they landed") {

@@ -45,28 +45,22 @@ Progress sum_of(const std::vector<Progress>& places, const std::string& step) {
     return sum;
 }
 
-using PlaceSpan = std::span<const std::unique_ptr<PlaceRun>>;
-
 /// All do the same work, so the slowest decides how much.
-Shortening survey(PlaceSpan places, Listener& listener) {
-    Shortening shortening;
-    for (const auto& place : places) {
-        if (stop_was_asked()) break;
-        for (const auto& [table, divisor] :
-             place->survey([&listener](const Progress& progress) { listener.show_progress(progress); }))
-            shortening[table] = std::max(shortening[table], divisor);
-    }
-    return shortening;
-}
-
-void run_in_turns(PlaceSpan places, const Shortening& shortening, Listener& listener) {
+void run_in_turns(std::span<const std::unique_ptr<PlaceRun>> places, Listener& listener) {
     std::vector<Progress> progress(places.size());
-    for (std::size_t index = 0; index < places.size() && !stop_was_asked(); ++index) {
-        places[index]->begin(shortening, places.size(), [&, index](const Progress& own) {
+    const auto shower_for = [&](std::size_t index) {
+        return [&, index](const Progress& own) {
             progress[index] = own;
             listener.show_progress(sum_of(progress, own.step));
-        });
+        };
+    };
+    Shortening shortening;
+    for (std::size_t index = 0; index < places.size() && !stop_was_asked(); ++index) {
+        for (const auto& [table, divisor] : places[index]->survey(shower_for(index)))
+            shortening[table] = std::max(shortening[table], divisor);
     }
+    for (std::size_t index = 0; index < places.size() && !stop_was_asked(); ++index)
+        places[index]->begin(shortening, places.size(), shower_for(index));
     for (bool any = true; any;) {
         any = false;
         for (std::size_t index = 0; index < places.size(); ++index) {
@@ -148,11 +142,10 @@ std::vector<Report> Run::execute() {
             "warning: the directories run one after another instead of taking turns, as there is not enough "
             "space or not enough open files for all at once");
     }
-    const Shortening shortening = survey(places_, listener_);
     // The other disks still run if one fails, but a signal ends them all.
     const std::size_t at_once = in_turns ? places_.size() : 1;
     for (std::size_t first = 0; first < places_.size(); first += at_once)
-        run_in_turns(std::span(places_).subspan(first, at_once), shortening, listener_);
+        run_in_turns(std::span(places_).subspan(first, at_once), listener_);
     std::vector<Report> reports;
     for (const auto& place : places_) {
         if (std::optional<Report> report = place->report()) reports.push_back(std::move(*report));

@@ -27,7 +27,7 @@ Fields figures_of(const CellReport& cell, const Report& report) {
     fields.set("flags", join(cell.flags, " "));
     fields.set("reason", value_or_null(cell.reason));
     fields.set("executions", static_cast<std::int64_t>(cell.rounds.size()));
-    fields.set("rounds", static_cast<std::int64_t>(cell.baseline.values.size()));
+    fields.set("rounds", static_cast<std::int64_t>(cell.baseline.values.size() - count_repeats(cell)));
     fields.set("ratio_of_means", cell.ratio_of_means ? cell.ratio_of_means->ratio : Value());
     fields.set("deviation", cell.ratio_of_means ? value_or_null(cell.ratio_of_means->deviation) : Value());
     add_arm(fields, "baseline", cell.baseline);

@@ -85,7 +85,7 @@ Json json_of(const CellReport& cell) {
               {"weighty_flags", cell.weighty_flags},
               {"rounds", cell.rounds},
               {"trimmed", cell.trimmed},
-              {"repeated", cell.repeated},
+              {"repeats", cell.repeats},
               {"more_rounds", several ? Json() : or_null(cell.samples_to_settle)},
               {"more_executions", several ? or_null(cell.samples_to_settle) : Json()},
               {"ratio_of_means", cell.ratio_of_means ? Json(cell.ratio_of_means->ratio) : Json()},

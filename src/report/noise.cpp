@@ -20,6 +20,8 @@ namespace {
 struct ExecutionRounds {
     std::span<const double> baseline;
     std::span<const double> variant;
+    /// Without repeats.
+    std::size_t count;
     const Execution& execution;
     const CellReport& cell;
     const Report& report;
@@ -80,7 +82,7 @@ Symptoms outliers(const ExecutionRounds& rounds) {
 }
 
 Symptoms cut_short(const ExecutionRounds& rounds) {
-    const auto done = static_cast<std::int64_t>(rounds.baseline.size());
+    const auto done = static_cast<std::int64_t>(rounds.count);
     const std::int64_t asked = rounds.execution.beginning.rounds;
     if (!rounds.execution.finished() || done >= asked) return {};
     return {{.weight = -static_cast<double>(done),
@@ -141,10 +143,12 @@ void flag_by_execution(Report& report, const Result& result, const char* code,
     flag(report, code, [&](const CellReport& cell, const Pairing& /*pairing*/) {
         const auto baselines = groups_of(cell.baseline.values, cell.rounds);
         const auto variants = groups_of(cell.variant.values, cell.rounds);
+        const std::vector<std::size_t> counts = whole_rounds_of(cell);
         Symptoms symptoms;
         for (std::size_t place = 0; place < cell.executions.size(); ++place) {
             const Symptoms found = rule({.baseline = baselines[place],
                                          .variant = variants[place],
+                                         .count = counts[place],
                                          .execution = result.executions.at(cell.executions[place]),
                                          .cell = cell,
                                          .report = report});

@@ -64,7 +64,7 @@ std::string how_to_settle(Cells cells, const Scenario& scenario) {
     }
     return fmt::format(
         "About {} would settle {}: `--set rounds={}`{}.", counted(more, "more round"), which,
-        std::min<std::size_t>(cell.baseline.values.size() - cell.repeated + more, max_rounds),
+        std::min<std::size_t>(cell.baseline.values.size() - count_repeats(cell) + more, max_rounds),
         std::ranges::count(cell.flags, "time_limit") + std::ranges::count(cell.flags, "imprecise") > 0
             ? std::string(", and raise ") + limits_of(scenario)
             : "");

@@ -121,7 +121,7 @@ std::string rounds_done(const Report& report) {
     for (const TableReport& table : report.tables) {
         for (const CellReport& cell : table.cells) {
             if (cell.verdict == Verdict::unsupported) continue;
-            rounds.insert(cell.rounds.begin(), cell.rounds.end());
+            for (const std::size_t count : whole_rounds_of(cell)) rounds.insert(count);
             if (cell.rounds.empty()) rounds.insert(0);
             executions.insert(cell.rounds.size());
         }

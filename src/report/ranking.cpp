@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "fsshare/stats/sturdy.hpp"
+
 namespace fsshare {
 namespace {
 
@@ -82,7 +84,9 @@ void rank_by_speed(std::vector<Rank>& ranking, double threshold) {
 }  // namespace
 
 std::optional<RatioEstimate> time_of_variant(const CellReport& cell) {
-    const std::optional<RatioEstimate> time = typical_value(cell.variant.values, cell.rounds);
+    const std::optional<RatioEstimate> time = cell.rounds.size() == 1 && !cell.repeats.empty()
+                                                  ? typical_value_by_sets(cell.variant.values, cell.repeats)
+                                                  : typical_value(cell.variant.values, cell.rounds);
     const double rate = cell.variant.bytes_per_second.value_or(0);
     return time && rate > 0 ? scaled(*time, 1 / rate / time->ratio) : time;
 }

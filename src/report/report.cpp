@@ -6,6 +6,7 @@
 #include <set>
 
 #include <cmath>
+#include <numeric>
 #include <utility>
 #include "findings.hpp"
 #include "fsshare/base/text.hpp"
@@ -39,7 +40,7 @@ CellReport report_cell(const Cell& cell, const Pairing& pairing, const PairedSam
             sturdy_ratio(report.baseline.values, report.variant.values, report.rounds, samples.repeats);
         report.estimate = sturdy.estimate;
         report.trimmed = sturdy.trimmed;
-        report.repeated = sturdy.repeated;
+        if (std::ranges::count(samples.repeats, true) > 0) report.repeats = samples.repeats;
     } else {
         report.estimate = paired_ratio(report.baseline.values, report.variant.values, report.rounds);
     }
@@ -53,7 +54,8 @@ CellReport report_cell(const Cell& cell, const Pairing& pairing, const PairedSam
         if (report.verdict == Verdict::inconclusive) {
             report.samples_to_settle = samples_to_settle(*report.estimate, scenario.threshold);
             // Where the middle half is all that the interval rests on, every other round is lost.
-            if (report.samples_to_settle && report.rounds.size() == 1 && report.trimmed > report.repeated)
+            if (report.samples_to_settle && report.rounds.size() == 1 &&
+                report.trimmed > count_repeats(report))
                 *report.samples_to_settle *= 2;
         }
         report.ratio_of_means = ratio_of_means(report.baseline.spread.value_or(Spread{}),
@@ -160,6 +162,23 @@ Report analyse(const Result& result, const ReportRules& rules) {
     flag_noise(report, result);
     report.findings = findings_of(report);
     return report;
+}
+
+std::vector<std::size_t> whole_rounds_of(const CellReport& cell) {
+    if (cell.repeats.empty()) return cell.rounds;
+    std::vector<std::size_t> rounds;
+    auto first = cell.repeats.begin();
+    for (const std::size_t pairs : cell.rounds) {
+        const auto end = first + static_cast<std::ptrdiff_t>(pairs);
+        rounds.push_back(static_cast<std::size_t>(1 + std::count(first + 1, end, false)));
+        first = end;
+    }
+    return rounds;
+}
+
+std::size_t count_repeats(const CellReport& cell) {
+    const std::vector<std::size_t> rounds = whole_rounds_of(cell);
+    return cell.repeats.empty() ? 0 : cell.repeats.size() - std::reduce(rounds.begin(), rounds.end());
 }
 
 double typical_time(const ArmReport& arm, const CellReport& cell) {

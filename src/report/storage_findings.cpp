@@ -39,7 +39,7 @@ void withhold_if_cached(CellReport& cell, const PairedSamples& samples) {
     cell.estimate.reset();
     cell.ratio_of_means.reset();
     cell.samples_to_settle.reset();
-    cell.trimmed = cell.repeated = 0;
+    cell.trimmed = 0;
     cell.verdict = Verdict::inconclusive;
     cell.reason = "the reads came from the disk's own cache";
     cell.baseline.bytes_per_second = cell.variant.bytes_per_second = std::nullopt;

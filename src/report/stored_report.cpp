@@ -96,16 +96,19 @@ Verdict verdict_named(std::string_view name) {
     return Verdict::inconclusive;
 }
 
-void check_figures(const CellReport& cell) {
+void check_pairs(const CellReport& cell) {
     const std::size_t rounds = cell.baseline.values.size();
     const auto fits = [rounds](std::size_t part) { return part > 0 && part <= rounds; };
     if (cell.variant.values.size() != rounds || cell.trimmed > rounds / 2 ||
-        cell.repeated >= std::max<std::size_t>(rounds, 1) ||
+        (!cell.repeats.empty() && cell.repeats.size() != rounds) ||
         cell.variant.earlier_values.size() != cell.baseline.earlier_values.size() ||
         !std::ranges::all_of(cell.rounds, fits) ||
         std::accumulate(cell.rounds.begin(), cell.rounds.end(), std::size_t{0}) != rounds) {
         throw InputError("a cell's values do not pair up");
     }
+}
+
+void check_figures(const CellReport& cell) {
     if (!cell.estimate) return;
     const double ratio = cell.estimate->ratio;
     const Interval interval = cell.estimate->interval.value_or(Interval{.low = ratio, .high = ratio});
@@ -122,13 +125,14 @@ CellReport cell_of(const Json& json, const StoredScenario& settings) {
     cell.rounds = json.value("rounds", std::vector<std::size_t>());
     if (cell.rounds.empty() && !cell.baseline.values.empty()) cell.rounds = {cell.baseline.values.size()};
     cell.trimmed = json.value("trimmed", std::size_t{0});
-    cell.repeated = json.value("repeated", std::size_t{0});
+    cell.repeats = json.value("repeats", std::vector<bool>());
+    check_pairs(cell);
     if (const auto ratio = number(json, "ratio")) {
         cell.estimate = {.ratio = *ratio,
                          .interval = interval_of(json),
                          .samples = cell.rounds.size() > 1 ? cell.rounds.size()
                                                            : cell.baseline.values.size() -
-                                                                 std::max(cell.trimmed, cell.repeated)};
+                                                                 std::max(cell.trimmed, count_repeats(cell))};
     }
     if (const auto ratio = number(json, "ratio_of_means")) {
         cell.ratio_of_means = {.ratio = *ratio, .deviation = number(json, "deviation")};

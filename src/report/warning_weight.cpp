@@ -65,7 +65,7 @@ bool could_change_verdict(const TrialWarning& warning, const CellReport& cell, c
     }
     const UntouchedRounds untouched(warning, samples, host);
     const std::optional<RatioEstimate> estimate =
-        cell.trimmed + cell.repeated > 0
+        cell.trimmed > 0 || !cell.repeats.empty()
             ? sturdy_ratio(untouched.baseline, untouched.variant, untouched.rounds, untouched.repeats)
                   .estimate
             : paired_ratio(untouched.baseline, untouched.variant, untouched.rounds);

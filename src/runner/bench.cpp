@@ -77,11 +77,11 @@ int Bench::pairs_from_a_set(std::size_t duel) const {
     constexpr double most = 5;
     const Duel& own = plan_.duels[duel];
     const Trial& baseline = plan_.trials[own.baseline];
-    const double acting = budget.share_of(acting_of(duel));
-    if (!own.wants_fresh_sets || baseline.is_build || stock.waits_for_a_cache() || acting <= 0) return 1;
+    if (!own.wants_fresh_sets || baseline.is_build || stock.waits_for_a_cache()) return 1;
     const Expense building =
         budget.of_build(baseline.setup) + budget.of_build(plan_.trials[own.variant].setup);
-    return static_cast<int>(std::clamp(budget.share_of(building) / acting / 2, 1.0, most));
+    // An odd number lets the other arm have the first read of the next sets.
+    return static_cast<int>(std::min(most, budget.times_as_dear(building, acting_of(duel)) / 2)) / 2 * 2 + 1;
 }
 
 BuiltSet& Bench::set_for(std::size_t setup, std::size_t duel, Stock::Sets taken) {

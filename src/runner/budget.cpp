@@ -25,6 +25,10 @@ double Budget::share_of(Expense expense) const {
                     expense.written / terms_.write_limit.value_or(Bytes::max()).real());
 }
 
+double Budget::times_as_dear(Expense one, Expense other) const {
+    return terms_.time_limit ? share_of(one) / share_of(other) : one.seconds / other.seconds;
+}
+
 double Budget::share_since(const Spent& before) const {
     return share_of(
         {.seconds = (clock_() - before.time).count(), .written = (written_ - before.written).real()});

@@ -22,8 +22,8 @@ public:
     [[nodiscard]] bool has_limit() const { return terms_.time_limit || terms_.write_limit; }
     /// `grace` is the share by which the limits may be passed.
     [[nodiscard]] bool allows(Expense expense, const Spent& now, double grace = 0) const;
-    /// Of the limit of which it takes most.
-    [[nodiscard]] double share_of(Expense expense) const;
+    /// By the limits or, without one on time, by the time alone.
+    [[nodiscard]] double times_as_dear(Expense one, Expense other) const;
     [[nodiscard]] double share_since(const Spent& before) const;
 
     [[nodiscard]] Expense of_build(std::size_t setup) const { return expected(setup); }
@@ -33,6 +33,8 @@ public:
     void count(Bytes written, Bytes read);
 
 private:
+    /// Of the limit of which it takes most.
+    [[nodiscard]] double share_of(Expense expense) const;
     [[nodiscard]] Expense expected(std::size_t work) const;
     void learn(std::size_t work, Seconds took, Bytes written);
 

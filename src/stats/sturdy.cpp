@@ -34,6 +34,12 @@ struct Pairs {
     /// How many in a row were read from the same sets of files.
     std::vector<std::size_t> sets;
 
+    void add(double ratio, bool is_repeat) {
+        logs.push_back(std::log(ratio));
+        if (sets.empty() || !is_repeat) sets.push_back(0);
+        ++sets.back();
+    }
+
     /// Of the mean of values that stand for the pairs. It leaves out each set in turn, as its pairs err
     /// together; with one pair from each, that is the usual standard error.
     [[nodiscard]] double standard_error_of(std::span<const double> values) const {
@@ -99,19 +105,29 @@ SturdyRatio sturdy_ratio(std::span<const double> baseline, std::span<const doubl
     std::size_t index = 0;
     for (const auto execution : groups_of(baseline, groups)) {
         Pairs pairs;
-        for (const std::size_t end = index + execution.size(); index < end; ++index) {
-            pairs.logs.push_back(std::log(variant[index] / baseline[index]));
-            if (pairs.sets.empty() || repeats.empty() || !repeats[index]) pairs.sets.push_back(0);
-            ++pairs.sets.back();
-        }
+        for (const std::size_t end = index + execution.size(); index < end; ++index)
+            pairs.add(variant[index] / baseline[index], !repeats.empty() && repeats[index]);
         const SturdyRatio own = of_one_execution(pairs);
-        found = {.estimate = own.estimate,
-                 .trimmed = found.trimmed + own.trimmed,
-                 .repeated = found.repeated + pairs.logs.size() - pairs.sets.size()};
+        found = {.estimate = own.estimate, .trimmed = found.trimmed + own.trimmed};
         ratios.push_back(own.estimate.value_or(RatioEstimate{}).ratio);
     }
     if (ratios.size() > 1) found.estimate = typical_value(ratios);
     return found;
+}
+
+std::optional<RatioEstimate> typical_value_by_sets(std::span<const double> values,
+                                                   const std::vector<bool>& repeats) {
+    std::optional<RatioEstimate> estimate = typical_value(values);
+    if (!estimate) return estimate;
+    Pairs pairs;
+    for (std::size_t index = 0; index < values.size(); ++index) pairs.add(values[index], repeats[index]);
+    estimate->samples = pairs.sets.size();
+    estimate->interval =
+        pairs.sets.size() < 2
+            ? std::nullopt
+            : interval_around(estimate->ratio, student_t(static_cast<double>(pairs.sets.size() - 1)) *
+                                                   pairs.standard_error_of(pairs.logs));
+    return estimate;
 }
 
 double precision_for(double ratio, double precision) {

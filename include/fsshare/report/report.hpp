@@ -112,14 +112,18 @@ struct CellReport {
     Fields remedy = {};
     /// How many pairs the estimate leaves out, as it rests on the middle half.
     std::size_t trimmed = 0;
-    /// Pairs that read the same sets of files as the one before.
-    std::size_t repeated = 0;
+    /// Whether each pair read the same sets of files as the one before. Empty if none did.
+    std::vector<bool> repeats = {};
 
     [[nodiscard]] bool differs() const { return verdict == Verdict::slower || verdict == Verdict::faster; }
 };
 
 /// The seconds of one of the cell's arms, as a geometric mean. The two arms' differ by exactly its ratio.
 [[nodiscard]] double typical_time(const ArmReport& arm, const CellReport& cell);
+
+/// By execution. Pairs from the same sets of files are one round.
+[[nodiscard]] std::vector<std::size_t> whole_rounds_of(const CellReport& cell);
+[[nodiscard]] std::size_t count_repeats(const CellReport& cell);
 
 /// Of a cell whose figures are all from before the storage's last change of speed.
 constexpr const char* earlier_speed_flag = "earlier_speed";

@@ -10,7 +10,6 @@ struct SturdyRatio {
     /// With one execution, its `samples` are the pairs that were kept, or their sets if those are fewer.
     std::optional<RatioEstimate> estimate = {};
     std::size_t trimmed = 0;
-    std::size_t repeated = 0;
 };
 
 /// As `paired_ratio`, for rounds that went on until they were precise. If noise has thrown some of an
@@ -18,6 +17,10 @@ struct SturdyRatio {
 /// pair whether it read the same sets of files as the one before.
 [[nodiscard]] SturdyRatio sturdy_ratio(std::span<const double> baseline, std::span<const double> variant,
                                        GroupSizes groups = {}, const std::vector<bool>& repeats = {});
+
+/// The geometric mean of one execution's values, with a 95% interval that counts `repeats` as above.
+[[nodiscard]] std::optional<RatioEstimate> typical_value_by_sets(std::span<const double> values,
+                                                                 const std::vector<bool>& repeats);
 
 /// The widest that high ÷ ratio − 1 may be. Nobody acts differently on 13× than on 12×, so a large effect
 /// needs less than `precision`.
