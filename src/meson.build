@@ -25,6 +25,7 @@ foreach folder : [
   'driver',
   'advise',
   'layout/measure',
+  'mend',
 ]
   sources = []
   libraries = [fmt, json, dependency('threads')]

@@ -117,56 +117,57 @@ TEST_CASE("a remedy is given only where it can help, and with its price") {
     Sketch sketch;
     sketch.layout.source = "fiemap";
     sketch.layout.knows_the_tree = true;
-    sketch.layout.volumes[0].can_defragment = true;
     const auto advice = [&](std::uint8_t traits = 0) {
         sketch.layout.files.clear();
         sketch.add("f", extents).layout.files[0].traits = traits;
         return write_text(document_of(analyse(sketch.layout, {})), {.prose_width = 1000});
     };
-    CHECK_THAT(advice(FileLayout::hard_linked), has("\ne4defrag f\n") && has("400 KiB of free space") &&
-                                                    !has("hard links") && !has("unshares"));
-    CHECK_THAT(advice(FileLayout::immovable),
-               has("cp -a") && has("no program may have the file open") && !has("hard links"));
-    CHECK_THAT(advice(FileLayout::immovable | FileLayout::hard_linked), has("breaks its hard links"));
+    CHECK_THAT(advice(FileLayout::hard_linked), has("\nfsshare mend f\n") && has("can stay in use"));
+    CHECK_THAT(advice(FileLayout::immovable), has("\nfsshare mend --copy f\n") && has("needs root"));
+    CHECK_THAT(advice(FileLayout::immovable | FileLayout::hard_linked),
+               has("break the file's hard links") && !has("fsshare mend"));
 
     SECTION("shared blocks") {
         extents[0].flags = Extent::shared;
-        CHECK_THAT(advice(), has("unshares the 8 KiB"));
+        CHECK_THAT(advice(), has("mend --unshare f") && has("up to 8 KiB more space"));
     }
     SECTION("no room") {
-        sketch.layout.volumes[0].free_space.emplace().add_run(100_KiB);
-        CHECK_THAT(advice(), has("free some first") && !has("e4defrag"));
+        sketch.layout.volumes[0].free_space.emplace().add_run(40_KiB);
+        CHECK_THAT(advice(), has("free some first") && !has("fsshare mend"));
     }
     SECTION("no room outside the reserve, or on a file system that lists no free space") {
-        sketch.layout.volumes[0].available = 100_KiB;
-        CHECK_THAT(advice(), has("free some first") && !has("e4defrag"));
+        sketch.layout.volumes[0].available = 40_KiB;
+        CHECK_THAT(advice(), has("free some first") && !has("fsshare mend"));
     }
-    SECTION("few jumps, which were measured to cost much") {
+    SECTION("few jumps") {
         extents.resize(4);
-        CHECK_THAT(advice(), !has("e4defrag"));
-        sketch.layout.measured = {.ratio = 2.0, .low = 1.9, .high = 2.1, .verdict = "slower"};
-        CHECK_THAT(advice(), has("e4defrag"));
+        CHECK_THAT(advice(), !has("fsshare mend"));
     }
-    SECTION("holes, where each stretch is placed by itself") {
-        for (Extent& extent : extents) extent.logical = extent.logical * 10;
-        CHECK_THAT(advice(), !has("can leave the copy in pieces"));
-        sketch.layout.volumes[0].type = "btrfs";
-        CHECK_THAT(advice(), has("can leave the copy in pieces"));
+    SECTION("wide holes") {
+        for (Extent& extent : extents) extent.logical = extent.logical * 10'000;
+        CHECK_THAT(advice(), has("fsshare mend f"));
     }
-    SECTION("holes") {
-        for (Extent& extent : extents) extent.logical = extent.logical * 10;
-        CHECK_THAT(advice(), has("cp -a") && !has("e4defrag"));
-        for (Extent& extent : extents) extent.logical = extent.logical * 1000;
-        CHECK_THAT(advice(), has("wide holes") && !has("cp -a"));
-    }
-    SECTION("a snapshot of the first release") {
-        sketch.layout.knows_the_tree = sketch.layout.volumes[0].can_defragment = false;
-        CHECK_THAT(advice(), has("breaks any hard links"));
+    SECTION("unwritten space, which only ext4 can move") {
+        for (Extent& extent : extents) extent.flags = Extent::unwritten;
+        CHECK_THAT(advice(), has("fsshare mend f"));
+        sketch.layout.volumes[0].type = "xfs";
+        CHECK_THAT(advice(), has("cannot be moved") && !has("fsshare mend"));
     }
     SECTION("an image") {
         sketch.layout.source = "ext2fs";
-        CHECK_THAT(advice(), has("mount the image") && !has("e4defrag"));
+        CHECK_THAT(advice(), has("mount the image") && !has("fsshare mend"));
     }
+}
+
+TEST_CASE("compressed and unplaced extents hide none of the others") {
+    CHECK(measures_of({at(0, 100, 8), at(8, 50, 8), at(16, 0, 2, Extent::unplaced)}).fragments() == 2U);
+    CHECK(measures_of({at(0, 100, 8), at(8, 108, 32, Extent::encoded), at(40, 109, 8)}).fragments() == 1U);
+    CHECK(measures_of({at(0, 100, 8), at(8, 108, 32, Extent::encoded), at(40, 900, 8)}).fragments() == 2U);
+
+    Sketch sketch;
+    sketch.add("a", {at(0, 100, 8)}).add("b", {at(0, 108, 32, Extent::encoded)}).add("c", {at(0, 109, 8)});
+    sketch.layout.volumes[0].addresses = Addresses::logical;
+    CHECK(analyse(sketch.layout, {}).orders[0].value_or(OrderCost{.jumps = 9, .score = {}}).jumps == 0);
 }
 
 TEST_CASE("copies that share blocks are drawn once") {

@@ -10,7 +10,9 @@
 //
 // LOG gets a line for each request: the Unix time of its end, the seconds that it was charged, those of them
 // that a spell added, its head, and 1 if it came from the cache.
-// Writing `read` or `write` to the file `fault` makes reads, or large writes, fail; `none` ends that.
+// Writing `read` or `write` to the file `fault` makes reads, or large writes, fail; `none` ends that. With
+// `cut` all writes fail, which leaves the contents as a power cut would. A number after the word lets so many
+// pass first.
 
 #define FUSE_USE_VERSION 31
 #include <fmt/format.h>
@@ -37,6 +39,7 @@ struct Disk {
     std::FILE* log;
     std::mutex mutex = {};
     std::string fault = {};
+    std::uint64_t spared = 0;
 
     void charge(std::size_t offset, std::size_t size, bool writes) {
         std::unique_lock lock(mutex);
@@ -51,7 +54,11 @@ struct Disk {
     /// Metadata is written in small requests, and is spared so that the file system stays usable.
     [[nodiscard]] bool fails(std::string_view kind, std::size_t size) {
         const std::scoped_lock lock(mutex);
-        return fault.starts_with(kind) && (kind == "read" || size >= 128UL * 1024);
+        const bool applies = (fault.starts_with(kind) && (kind == "read" || size >= 128UL * 1024)) ||
+                             (fault.starts_with("cut") && kind == "write");
+        if (!applies || spared == 0) return applies;
+        --spared;
+        return false;
     }
 
     [[nodiscard]] std::span<char> part(off_t offset, std::size_t size) const {
@@ -92,7 +99,8 @@ int on_read(const char* path, char* out, std::size_t size, off_t offset, fuse_fi
 int on_write(const char* path, const char* in, std::size_t size, off_t offset, fuse_file_info* /*file*/) {
     if (std::string_view(path) == "/fault") {
         const std::scoped_lock lock(disk().mutex);
-        disk().fault.assign(in, size);
+        const std::string& fault = disk().fault.assign(in, size);
+        disk().spared = std::strtoull(fault.c_str() + std::min(fault.find(' '), size), nullptr, 10);
         return static_cast<int>(size);
     }
     if (disk().fails("write", size)) return -EIO;

@@ -72,6 +72,7 @@ Command parse_arguments(int count, const char* const* arguments) {
     declare_run(app, chosen);
     declare_together(app, chosen);
     declare_layout(app, chosen);
+    declare_mend(app, chosen);
     // The command of `watch` is kept from CLI11, which would read options and lists into it.
     const std::span<const char* const> words(arguments, static_cast<std::size_t>(count));
     const bool watches = count > 1 && std::string_view(words[1]) == "watch";

@@ -17,4 +17,15 @@ namespace fsshare::cli {
     return static_cast<std::uint64_t>(std::get<std::int64_t>(parse_value(key, written)));
 }
 
+/// The lower bound catches a forgotten unit: nobody means 150 bytes a second. Throws InputError.
+[[nodiscard]] inline Bytes rate_of(std::string_view flag, const std::string& written) {
+    const Key key{.name = flag,
+                  .type = KeyType::size,
+                  .help = {},
+                  .least = 1 << 14,
+                  .most = std::int64_t{1} << 50U,
+                  .is_rate = true};
+    return std::get<Bytes>(parse_value(key, written));
+}
+
 }  // namespace fsshare::cli

@@ -2,28 +2,20 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
+
 #include "flag_values.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/layout/report/gate.hpp"
 #include "fsshare/layout/report/output.hpp"
+#include "fsshare/os/file.hpp"
 #include "fsshare/scenario/key.hpp"
 #include "output.hpp"
 
 namespace fsshare::cli {
 namespace {
-
-Bytes speed_of(const std::string& written) {
-    // The lower bound catches a forgotten unit: nobody means 150 bytes a second.
-    const Key key{.name = "--speed",
-                  .type = KeyType::size,
-                  .help = {},
-                  .least = 1 << 14,
-                  .most = std::int64_t{1} << 50U,
-                  .is_rate = true};
-    return std::get<Bytes>(parse_value(key, written));
-}
 
 Seconds seek_of(const std::string& written) {
     try {
@@ -31,6 +23,19 @@ Seconds seek_of(const std::string& written) {
     } catch (const InputError& error) {
         throw InputError(fmt::format("--seek: {}", error.what()));
     }
+}
+
+/// `fsshare` if a shell would find this very program by that name, and otherwise its whole path.
+std::string own_name() {
+    const std::optional<std::string> own = real_path("/proc/self/exe");
+    const char* const folders = std::getenv("PATH");  // NOLINT(concurrency-mt-unsafe)
+    for (const std::string_view folder : split(folders != nullptr ? folders : "", ':')) {
+        const std::optional<std::string> found =
+            real_path(std::string(folder.empty() ? "." : folder) + "/fsshare");
+        if (found == own) return "fsshare";
+        if (found) break;
+    }
+    return own.value_or("fsshare");
 }
 
 template <typename Subject>
@@ -70,9 +75,10 @@ LayoutOptions layout_options(const ViewFlags& flags, LayoutOptions defaults) {
     if (flags.seek) defaults.model.seek = seek_of(*flags.seek);
     defaults.seek_was_given = defaults.seek_was_given || flags.seek;
     if (flags.depth) defaults.depth = count_of("--depth", *flags.depth);
-    if (flags.speed) defaults.model.per_second = speed_of(*flags.speed);
+    if (flags.speed) defaults.model.per_second = rate_of("--speed", *flags.speed);
     defaults.extents = defaults.extents || flags.extents;
     defaults.map = defaults.map || flags.map;
+    defaults.program = own_name();
     return defaults;
 }
 

@@ -22,21 +22,26 @@ struct ViewFlags {
 };
 
 template <typename Options>
+void declare_selection_and_model(Subcommand<Options>& command) {
+    command
+        .option("--exclude", &ViewFlags::exclude, "GLOB",
+                "Leave out what has this name or, with a slash, this path; may be repeated")
+        ->allow_extra_args(false);
+    command.option("--seek", &ViewFlags::seek, "TIME", "The model's seek time (default: 8ms)");
+    command.option("--speed", &ViewFlags::speed, "SIZE",
+                   "What the model reads in a second (default: 150MiB)");
+}
+
+template <typename Options>
 void declare_view(Subcommand<Options>& command, bool of_one_layout) {
     if (of_one_layout) {
         command.flag("--extents", &ViewFlags::extents, "List every file's extents");
         command.option("--depth", &ViewFlags::depth, "N",
                        "List directories down to N levels, each with all that lies below it");
     }
-    command
-        .option("--exclude", &ViewFlags::exclude, "GLOB",
-                "Leave out what has this name or, with a slash, this path; may be repeated")
-        ->allow_extra_args(false);
     command.flag("--map", &ViewFlags::map, "Draw the disk, with a letter for each file");
     command.option("--top", &ViewFlags::top, "N", "How many of the worst files to list (default: 10)");
-    command.option("--seek", &ViewFlags::seek, "TIME", "The model's seek time (default: 8ms)");
-    command.option("--speed", &ViewFlags::speed, "SIZE",
-                   "What the model reads in a second (default: 150MiB)");
+    declare_selection_and_model(command);
 }
 
 /// `defaults`, changed by whatever was given. Throws InputError.

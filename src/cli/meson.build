@@ -8,6 +8,7 @@ cli_sources = files(
   'layout_command.cpp',
   'layout_output.cpp',
   'manual_page.cpp',
+  'mend_command.cpp',
   'output.cpp',
   'pages_command.cpp',
   'progress_bar.cpp',

@@ -98,6 +98,7 @@ CLI::Option* declare_scenario(Subcommand<Options>& command) {
 void declare_run(CLI::App& app, Command& chosen);
 void declare_together(CLI::App& app, Command& chosen);
 void declare_layout(CLI::App& app, Command& chosen);
+void declare_mend(CLI::App& app, Command& chosen);
 void declare_compare(CLI::App& app, Command& chosen);
 void declare_report(CLI::App& app, Command& chosen);
 void declare_advise(CLI::App& app, Command& chosen);

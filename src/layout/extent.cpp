@@ -17,6 +17,7 @@ void append_joined(std::vector<Extent>& extents, const Extent& next) {
 
 bool starts_fragment(const Extent& previous, const Extent& next) {
     if (!previous.has_address() || !next.has_address()) return true;
+    if (previous.has(Extent::encoded)) return !previous.may_end_at(next.physical);
     return next.physical != previous.physical_end() &&
            next.physical != previous.physical + (next.logical - previous.logical);
 }

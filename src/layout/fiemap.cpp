@@ -9,6 +9,7 @@
 #include <cstring>
 #include <utility>
 
+#include "fsshare/base/error.hpp"
 #include "fsshare/os/file.hpp"
 
 namespace fsshare {
@@ -67,9 +68,27 @@ int FiemapReader::read(int descriptor, const std::function<void(const Extent&)>&
             return 0;
         }
     }
-    Bytes done;
-    while (true) {
-        if (const int error = ask(descriptor, done, Bytes{FIEMAP_MAX_OFFSET}, records_per_call)) return error;
+    return read_part(descriptor, take, Bytes{0}, Bytes::max());
+}
+
+std::vector<Extent> FiemapReader::extents_of(const File& file, Bytes from, Bytes to) {
+    std::vector<Extent> extents;
+    const auto take = [&extents, to](Extent extent) {
+        if (extent.logical >= to) return;
+        extent.length = std::min(extent.length, to - extent.logical);
+        append_joined(extents, extent);
+    };
+    if (const int error = read_part(file.descriptor(), take, from, to))
+        throw SystemError(error, "cannot find the blocks of " + file.name());
+    return extents;
+}
+
+int FiemapReader::read_part(int descriptor, const std::function<void(const Extent&)>& take, Bytes from,
+                            Bytes to) {
+    const auto* request = reinterpret_cast<const fiemap*>(request_.data());
+    Bytes done = from;
+    while (done < to) {
+        if (const int error = ask(descriptor, done, to - done, records_per_call)) return error;
         const Bytes start = done;
         for (const fiemap_extent& record : std::span(&request->fm_extents[0], request->fm_mapped_extents)) {
             Extent extent = extent_of(record);
@@ -84,8 +103,9 @@ int FiemapReader::read(int descriptor, const std::function<void(const Extent&)>&
             }
             if ((record.fe_flags & FIEMAP_EXTENT_LAST) != 0) return 0;
         }
-        if (done == start) return 0;
+        if (done == start) break;
     }
+    return 0;
 }
 
 bool FiemapReader::is_unsupported(int error) {

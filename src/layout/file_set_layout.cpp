@@ -36,7 +36,7 @@ FileSetLayout look_at(std::span<const File> files) {
         });
         if (error != 0) return {.unknown = Unknown::no_fiemap};
         const FileMeasures measures = meter.finish();
-        if (measures.unknown != Unknown::no) return {.unknown = measures.unknown};
+        if (measures.doubt != Unknown::no) return {.unknown = measures.doubt};
         layout.fragments += measures.count;
     }
     if (all_pieces && !pieces.empty()) {

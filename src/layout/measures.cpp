@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "fsshare/layout/mobility.hpp"
+
 namespace fsshare {
 namespace {
-
-/// Even in a fresh copy, ext starts a new piece after most holes that are wider than this.
-constexpr Bytes widest_hole_kept_on_ext = 2_MiB;
 
 std::optional<double> score_of(std::uint64_t breaks, std::uint64_t joints) {
     if (joints == 0) return std::nullopt;
@@ -45,10 +44,13 @@ void FileMeter::add(const Extent& extent) {
     if (extent.has(Extent::shared)) measures_.space.shared += inside;
     if (extent.has(Extent::unplaced)) {
         measures_.space.unplaced += inside;
-        measures_.unknown = Unknown::unplaced;
-    } else if (extent.has(Extent::encoded) && !extent.has(Extent::inline_data) &&
-               measures_.unknown == Unknown::no) {
-        measures_.unknown = Unknown::compressed;
+        measures_.doubt = Unknown::unplaced;
+        return;
+    }
+    if (!extent.has(Extent::encoded) || extent.has(Extent::inline_data)) {
+        has_plain_data_ = true;
+    } else if (measures_.doubt == Unknown::no) {
+        measures_.doubt = Unknown::compressed;
     }
     if (measures_.count == 0 || starts_fragment(previous_, extent)) {
         if (measures_.count++ > 0) jump_to(extent);
@@ -65,12 +67,7 @@ void FileMeter::jump_to(const Extent& extent) {
     const Seconds cost = placed ? model_.jump(from, extent.physical, volume_.addresses) : model_.seek;
     measures_.extra += cost;
     if (cost >= model_.seek) ++measures_.seeks;
-    if (extent.logical > previous_.logical_end()) {
-        ++measures_.across_holes;
-        if (extent.logical - previous_.logical_end() > widest_hole_kept_on_ext &&
-            volume_.type.starts_with("ext"))
-            measures_.incurable += cost;
-    }
+    if (!can_move(previous_, volume_) || !can_move(extent, volume_)) measures_.incurable += cost;
     if (histograms_ == nullptr || !placed || volume_.addresses == Addresses::logical) return;
     const bool forward = extent.physical > from;
     const Bytes gap = forward ? extent.physical - from : from - extent.physical;
@@ -85,10 +82,12 @@ void FileMeter::end_fragment() {
 
 FileMeasures FileMeter::finish() {
     end_fragment();
+    if (!has_plain_data_) measures_.unknown = measures_.doubt;
     if (measures_.unknown != Unknown::no) {
-        measures_.extra = {};
+        measures_.extra = measures_.incurable = {};
     } else if (measures_.count > 0) {
-        measures_.ideal = model_.seek + model_.transfer(volume_.block * measures_.blocks);
+        measures_.transfer = model_.transfer(volume_.block * measures_.blocks);
+        measures_.ideal = model_.seek + measures_.transfer;
     }
     return measures_;
 }
@@ -122,6 +121,7 @@ void Totals::add(const FileLayout& file, const FileMeasures& measures) {
     blocks += measures.blocks;
     if (measures.count > 1) ++fragmented_files;
     ideal += measures.ideal;
+    transfer += measures.transfer;
     extra += measures.extra;
     if (measures.blocks >= 2) {
         joints += measures.blocks - 1;
@@ -139,6 +139,7 @@ Totals& Totals::operator+=(const Totals& other) {
         space.*part += other.space.*part;
     size += other.size;
     ideal += other.ideal;
+    transfer += other.transfer;
     extra += other.extra;
     return *this;
 }

@@ -59,11 +59,10 @@ FileEnds::FileEnds(const Layout& layout, const DiskModel& model) : layout_(layou
         Ends& ends = ends_.emplace_back();
         for (const Extent& extent : file.extents) {
             if (extent.logical >= file.size) break;
-            if (extent.has(Extent::inline_data)) continue;
-            if (extent.has(Extent::unplaced | Extent::encoded)) {
-                ends = {};
-                break;
-            }
+            if (!extent.has_address()) continue;
+            const bool is_compressed = extent.has(Extent::encoded);
+            ends.slack = is_compressed ? static_cast<std::uint32_t>(extent.length.count) : 0;
+            ends.is_counted = ends.is_counted || !is_compressed;
             if (ends.end == Bytes{0}) ends.start = extent.physical;
             ends.end =
                 extent.logical_end() <= file.size
@@ -76,21 +75,32 @@ FileEnds::FileEnds(const Layout& layout, const DiskModel& model) : layout_(layou
 
 Between FileEnds::cost_of(std::span<const std::uint32_t> order, std::vector<float>* each) const {
     // Each file system has a head of its own.
-    std::vector<Bytes> heads(layout_.volumes.size());
+    std::vector<Ends> heads(layout_.volumes.size());
     if (each != nullptr) each->assign(ends_.size(), 0);
     Between between;
     for (const std::uint32_t file : order) {
-        const auto [start, end] = ends_[file];
-        if (end == Bytes{0}) continue;
+        const Ends& ends = ends_[file];
+        if (ends.end == Bytes{0}) continue;
         const std::uint32_t volume = heads.size() > 1 ? layout_.files[file].volume : 0;
-        if (const Bytes head = std::exchange(heads[volume], end); head > Bytes{0} && head != start) {
-            const Seconds cost = model_.jump(head, start, layout_.volumes[volume].addresses);
+        const Ends last = std::exchange(heads[volume], ends);
+        const bool follows = ends.start <= last.end && last.end <= ends.start + Bytes{last.slack};
+        if (last.end > Bytes{0} && ends.is_counted && !follows) {
+            const Seconds cost = model_.jump(last.end, ends.start, layout_.volumes[volume].addresses);
             between.time += cost;
             if (cost >= model_.seek) ++between.seeks;
             if (each != nullptr) (*each)[file] = static_cast<float>(cost.count());
         }
     }
     return between;
+}
+
+std::optional<Seconds> time_by_name(const Layout& layout, const DiskModel& model) {
+    Totals totals;
+    for (const FileLayout& file : layout.files) totals.add(file, measure(layout, file, model));
+    if (!totals.fragments() ||
+        std::ranges::count(layout.volumes, Addresses::per_file, &Volume::addresses) > 0)
+        return std::nullopt;
+    return totals.time_with(FileEnds(layout, model).cost_of(files_in(ReadOrder::name, layout)).time, model);
 }
 
 }  // namespace fsshare

@@ -8,12 +8,12 @@
 #include <thread>
 #include <utility>
 
-#include "defragmenter.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/host/device.hpp"
 #include "fsshare/host/mount.hpp"
 #include "fsshare/layout/fiemap.hpp"
+#include "fsshare/layout/mobility.hpp"
 #include "fsshare/layout/reserve.hpp"
 #include "fsshare/layout/scan.hpp"
 #include "fsshare/os/limits.hpp"
@@ -76,6 +76,7 @@ public:
         }
         gather_files();
         gather_omissions();
+        if (layout_.has_exclusions) layout_.exclusions = options_.exclusions.patterns();
         gather_policies();
         order_.number(layout_.files);
         layout_.knows_the_tree = true;
@@ -126,6 +127,8 @@ private:
         if (bits == 0) return;
         volume.space_unit = std::min(volume.space_unit.value_or(Bytes::max()),
                                      sector * (std::uint64_t{1} << std::countr_zero(bits)));
+        if (volume.hindrance == Hindrance::clusters && volume.space_unit <= volume.block)
+            volume.hindrance = Hindrance::none;
     }
 
     /// A file in pieces that was named by itself is mostly tangled with others in its directory.
@@ -189,7 +192,7 @@ private:
                  .addresses = addresses_on(mount),
                  .rotational = device ? device->rotational : std::nullopt,
                  .free_space = options_.free_space ? read_free_space(root) : std::nullopt,
-                 .can_defragment = can_defragment(mount, device),
+                 .hindrance = hindrance_on(root, mount, device),
                  .available = room.bytes,
                  .space_unit = mount.type == "xfs" ? extent_hint_beside(root, status) : std::nullopt});
         }

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
@@ -129,7 +130,9 @@ void exclude(Layout& layout, const Exclusions& exclusions) {
     });
     const std::size_t unread = std::erase_if(
         layout.skipped, [&filter](const Skipped& entry) { return filter.excludes(entry.path); });
-    if (removed + unread > 0) layout.has_exclusions = true;
+    if (removed + unread == 0) return;
+    if (!std::exchange(layout.has_exclusions, true) || !layout.exclusions.empty())
+        std::ranges::copy(exclusions.patterns(), std::back_inserter(layout.exclusions));
     if (removed == 0) return;
     forget_what_held_for_all(layout);
     warn_of_hard_links(layout, linked);

@@ -6,7 +6,6 @@
 #include <functional>
 #include <new>
 
-#include "defragmenter.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/json.hpp"
 #include "fsshare/base/text.hpp"
@@ -72,7 +71,13 @@ Volume volume_of(const Json& json) {
     for (const Addresses addresses : {Addresses::physical, Addresses::logical}) {
         if (json.at("addresses") == name_of(addresses)) volume.addresses = addresses;
     }
-    volume.can_defragment = json.value("can_defragment", can_always_defragment(volume.type));
+    // Earlier snapshots tell less.
+    if (json.value("can_defragment", volume.type == "xfs" || volume.type == "btrfs")) {
+        volume.hindrance = Hindrance::none;
+    } else if (!volume.type.starts_with("ext")) {
+        volume.hindrance = Hindrance::other_file_system;
+    }
+    volume.hindrance = hindrance_named(json.value("hindrance", "")).value_or(volume.hindrance);
     if (volume.block == Bytes{0} || volume.space_unit == Bytes{0}) throw InputError("a block size is 0");
     if (!json.at("free_space").is_null()) volume.free_space = free_space_of(json.at("free_space"));
     return volume;
@@ -153,7 +158,7 @@ private:
         const JsonShape neighbours = unused_list("neighbours", "path");
         const std::vector<JsonShape> of_a_file =
             members_named({"path", "path_base64", "size", "volume", "listed", "by_inode", "hard_linked",
-                           "immovable", "locked", "no_cow", "encrypted"},
+                           "immovable", "locked", "no_cow", "encrypted", "read_only"},
                           {extents, neighbours});
         const std::vector<JsonShape> parts{
             in_head("format"),
@@ -161,6 +166,7 @@ private:
             list("files", &SnapshotReader::add_file, of_a_file),
             list("surroundings", &SnapshotReader::add_surrounding, of_a_file),
             list("roots", &SnapshotReader::add_root, members_named({"path", "path_base64"})),
+            list("exclusions", &SnapshotReader::add_exclusion, members_named({"pattern", "pattern_base64"})),
             list("boundaries", &SnapshotReader::add_boundary, members_named({"path", "path_base64"})),
             list("encrypted_directories", &SnapshotReader::add_encrypted_directory,
                  members_named({"path", "path_base64"})),
@@ -170,7 +176,8 @@ private:
             list("warnings", &SnapshotReader::add_warning, members_named({"code", "message"})),
             list("volumes", &SnapshotReader::add_volume,
                  members_named({"name", "name_base64", "type", "block_size", "addresses", "rotational",
-                                "free_space", "can_defragment", "available_bytes", "space_unit"})),
+                                "free_space", "can_defragment", "hindrance", "available_bytes",
+                                "space_unit"})),
             unused_list("worst", "path", {neighbours}),
             unused_list("directories", "path"),
             unused_list("remedies", "path"),
@@ -188,6 +195,7 @@ private:
     }
 
     void add_root(const Json& json) { layout_.roots.push_back(exact_member(json, "path")); }
+    void add_exclusion(const Json& json) { layout_.exclusions.push_back(exact_member(json, "pattern")); }
     void add_boundary(const Json& json) { layout_.boundaries.push_back(exact_member(json, "path")); }
 
     void add_encrypted_directory(const Json& json) {

@@ -9,9 +9,9 @@
 #include <thread>
 #include <utility>
 
-#include "defragmenter.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/layout/fiemap.hpp"
+#include "fsshare/layout/mobility.hpp"
 #include "walk_descriptors.hpp"
 #include "work_stack.hpp"
 
@@ -145,8 +145,14 @@ private:
         return entries;
     }
 
-    [[nodiscard]] std::uint8_t traits_of(int descriptor, const struct statx& status) const {
+    [[nodiscard]] std::uint8_t traits_of(int descriptor, const struct statx& status) {
+        // Each btrfs subvolume has a device number of its own.
+        if (const std::pair device(status.stx_dev_major, status.stx_dev_minor); device != last_device_) {
+            last_device_ = device;
+            is_read_only_ = is_read_only(descriptor);
+        }
         unsigned traits = status.stx_nlink > 1 ? FileLayout::hard_linked : 0;
+        if (is_read_only_) traits |= FileLayout::read_only;
         if (is_encrypted(status)) traits |= FileLayout::encrypted;
         if (extents_.size() > 1) traits |= traits_from_flags(descriptor, options_.type);
         return static_cast<std::uint8_t>(traits);
@@ -236,6 +242,8 @@ private:
     WalkDescriptors descriptors_;
     FiemapReader reader_;
     bool counts_blocks_exactly_ = options_.type.starts_with("ext");
+    std::optional<std::pair<std::uint32_t, std::uint32_t>> last_device_;
+    bool is_read_only_ = false;
     std::string path_;
     std::vector<Extent> extents_;
     std::vector<std::uint64_t> inodes_;

@@ -14,20 +14,22 @@
 namespace fsshare {
 namespace {
 
-[[noreturn]] void do_job(const char* name, int socket, const std::function<void(int)>& job) {
+[[noreturn]] void do_job(const char* name, int socket, const std::function<void(int)>& job,
+                         ForkedProcess::Descriptors descriptors) {
     // So it survives `pkill -9 fsshare`, and a kill of our group.
     ::prctl(PR_SET_NAME, name);
     ::setpgid(0, 0);
-    constexpr int own_socket = STDERR_FILENO + 1;
-    ::dup2(socket, own_socket);
-    ::fcntl(own_socket, F_SETFD, FD_CLOEXEC);
-    ::closefrom(own_socket + 1);
+    if (descriptors == ForkedProcess::Descriptors::closed) {
+        socket = ::dup2(socket, STDERR_FILENO + 1);
+        ::fcntl(socket, F_SETFD, FD_CLOEXEC);
+        ::closefrom(socket + 1);
+    }
     // Whoever reads our output must not have to wait for this process too.
     const int nothing = ::open("/dev/null", O_RDWR | O_CLOEXEC);
     if (nothing < 0) ::_exit(1);
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) ::dup2(nothing, stream);
     try {
-        job(own_socket);
+        job(socket);
     } catch (...) {
         ::_exit(1);
     }
@@ -36,7 +38,7 @@ namespace {
 
 }  // namespace
 
-ForkedProcess::ForkedProcess(const char* name, const std::function<void(int)>& job) {
+ForkedProcess::ForkedProcess(const char* name, const std::function<void(int)>& job, Descriptors descriptors) {
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0)
         throw SystemError(errno, std::string("cannot connect to a new ") + name);
@@ -47,7 +49,10 @@ ForkedProcess::ForkedProcess(const char* name, const std::function<void(int)>& j
     ::sigfillset(&all);
     ::pthread_sigmask(SIG_BLOCK, &all, &before);
     id_ = ::fork();
-    if (id_ == 0) do_job(name, theirs.descriptor(), job);
+    if (id_ == 0) {
+        ::close(ends[0]);
+        do_job(name, theirs.descriptor(), job, descriptors);
+    }
     const int error = errno;
     ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
     if (id_ < 0) throw SystemError(error, std::string("cannot start a new ") + name);

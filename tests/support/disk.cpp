@@ -19,7 +19,7 @@ Mounted::~Mounted() {
     if (::umount(path().c_str()) != 0) ::umount2(path().c_str(), MNT_DETACH);
 }
 
-Disk::Disk(const DiskOptions& options) {
+Disk::Disk(const DiskOptions& options) : options_(options) {
     if (options.modelled) {
         model_.emplace(Words{model_disk_program(), std::to_string(options.mebibytes),
                              std::to_string(options.seek_microseconds),
@@ -43,6 +43,21 @@ Disk::Disk(const DiskOptions& options) {
         detach();
         throw;
     }
+}
+
+bool Disk::is_sound_after_a_restart() {
+    const Words mount{"mount", "-o", options_.mount, device_};
+    unmount();
+    // What the kernel still holds must not reach the disk after a power cut.
+    Process({"blockdev", "--flushbufs", device_}).wait();
+    if (model_) fail("none");
+    static_cast<void>(Mounted(mount));
+    Words checker{"e2fsck", "-fn"};
+    if (options_.type == "xfs") checker = {"xfs_repair", "-n"};
+    if (options_.type == "btrfs") checker = {"btrfs", "check", "--check-data-csum"};
+    const bool is_sound = Process(checker + Words{device_}).wait().status == 0;
+    mounted_.emplace(mount);
+    return is_sound;
 }
 
 Disk::~Disk() {

@@ -50,15 +50,18 @@ public:
     [[nodiscard]] const std::string& path() const { return mounted_->path(); }
     [[nodiscard]] const std::string& device() const { return device_; }
     [[nodiscard]] std::string image() const { return model_ ? model_->path() + "/disk" : home_ / "image"; }
-    /// Of a modelled disk: requests to `read`, or large ones to `write`, fail from now on, or `none`.
+    /// Of a modelled disk: one of the faults that tools/model_disk.cpp lists.
     void fail(const std::string& requests) const { write_file(model_->path() + "/fault", requests); }
     /// Of a modelled disk with traits: what it has charged.
     [[nodiscard]] std::string log() const { return logs_ / "log"; }
     void unmount() { mounted_.reset(); }
+    /// Ends any fault, mounts it anew so that its journal is replayed, and has it checked. The path changes.
+    [[nodiscard]] bool is_sound_after_a_restart();
 
 private:
     void detach() noexcept;
 
+    DiskOptions options_;
     TempDir home_;
     TempDir logs_{"/tmp"};
     std::optional<Mounted> model_;

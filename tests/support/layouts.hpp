@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fstream>
 #include <map>
 
 #include "fsshare/base/random.hpp"
@@ -50,14 +51,29 @@ inline Words populated() {
     return {"/comb", "/empty", "/sub.sparse", "/sub/a", "/sub/b", "/sub/deep/tiny \xff"};
 }
 
+/// ext4 would put each piece of a large file back in its place, unless it takes the file for a small one.
+class PlacedAsTheyCome {
+public:
+    explicit PlacedAsTheyCome(const std::string& device)
+        : limit_("/sys/fs/ext4/" + device.substr(device.rfind('/') + 1) + "/mb_stream_req") {
+        if (!usual_.empty()) write_file(limit_, "1000000");
+    }
+    PlacedAsTheyCome(const PlacedAsTheyCome&) = delete;
+    PlacedAsTheyCome& operator=(const PlacedAsTheyCome&) = delete;
+    ~PlacedAsTheyCome() {
+        if (!usual_.empty()) std::ofstream(limit_) << usual_;
+    }
+
+private:
+    std::string limit_;
+    std::string usual_ = read_file(limit_);
+};
+
 /// Writes the pieces of a new file in a shuffled order, each placed as it comes. `stride` leaves holes
 /// between them.
 inline void write_in_pieces(const std::string& path, const std::string& device, Bytes stride = 64_KiB,
                             std::uint64_t count = 100) {
-    // ext4 would put each piece of a large file back in its place, unless it takes the file for a small one.
-    const std::string limit = "/sys/fs/ext4/" + device.substr(device.rfind('/') + 1) + "/mb_stream_req";
-    const std::string usual = read_file(limit);
-    if (!usual.empty()) write_file(limit, "1000000");
+    const PlacedAsTheyCome placed(device);
     const File file = File::open(path, O_WRONLY | O_CREAT, 0644);
     for (std::uint64_t turn = 0; turn < count; ++turn) {
         const std::uint64_t piece = permuted(turn, count, Seed(1));
@@ -66,7 +82,6 @@ inline void write_in_pieces(const std::string& path, const std::string& device, 
                          static_cast<off_t>((stride * piece).count)) > 0);
         file.sync();
     }
-    if (!usual.empty()) write_file(limit, usual);
 }
 
 /// Small files, each in one piece, that are created in a shuffled order.

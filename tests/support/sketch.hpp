@@ -23,7 +23,7 @@ inline Extent at(std::uint64_t logical, std::uint64_t physical, std::uint64_t le
 struct Sketch {
     explicit Sketch(const std::string& root = "d") {
         layout.roots = {root};
-        layout.volumes.push_back({.name = "/mnt", .type = "ext4"});
+        layout.volumes.push_back({.name = "/mnt", .type = "ext4", .hindrance = Hindrance::none});
         layout.arenas.emplace_back();
     }
 

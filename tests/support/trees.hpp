@@ -33,18 +33,11 @@ struct TreeOnDisk {
             R"sh( && key=$(printf %064d 7 | xfs_io -c add_enckey .) && xfs_io -c "set_encpolicy ${key##* }" )sh" +
             directory);
     }
-    [[nodiscard]] auto shell_as(const Words& identity, const std::string& line,
-                                const Words& shell = {"sh"}) const {
-        return Process(Words{"setpriv"} + identity + shell + Words{"-c", line}, disk.path()).wait();
-    }
     [[nodiscard]] Json layout_of(const std::string& path) const {
         return Json::parse(
             Process(bench.command({"layout", "--format", "json", "--sync", "--", path}), disk.path())
                 .wait()
                 .out);
-    }
-    [[nodiscard]] std::string command_for(const std::string& path) const {
-        return layout_of(path).at("tree_remedy").at("command");
     }
 
     Workbench bench;

@@ -33,6 +33,9 @@ struct Extent {
     [[nodiscard]] bool has_address() const { return !has(inline_data | unplaced); }
     [[nodiscard]] Bytes logical_end() const { return logical + length; }
     [[nodiscard]] Bytes physical_end() const { return physical + length; }
+    [[nodiscard]] bool may_end_at(Bytes address) const {
+        return address == physical_end() || (has(encoded) && address >= physical && address < physical_end());
+    }
 
     friend bool operator==(const Extent&, const Extent&) = default;
 };
@@ -53,7 +56,7 @@ constexpr std::array<FlagName, 5> flag_names{{{Extent::unwritten, "unwritten"},
 void append_joined(std::vector<Extent>& extents, const Extent& next);
 
 /// filefrag's rule: `next` starts no fragment if it follows `previous` directly, or lies where it would if
-/// the hole between them were filled.
+/// the hole between them were filled. After a compressed extent, it starts none wherever that may end.
 [[nodiscard]] bool starts_fragment(const Extent& previous, const Extent& next);
 
 }  // namespace fsshare

@@ -22,10 +22,15 @@ public:
     [[nodiscard]] int read(int descriptor, const std::function<void(const Extent&)>& take,
                            Bytes allocated = {});
 
+    /// The joined extents of that part of the file, cut to it. Throws SystemError.
+    [[nodiscard]] std::vector<Extent> extents_of(const File& file, Bytes from = {}, Bytes to = Bytes::max());
+
     /// Whether that errno value means that the file system has no FIEMAP.
     [[nodiscard]] static bool is_unsupported(int error);
 
 private:
+    [[nodiscard]] int read_part(int descriptor, const std::function<void(const Extent&)>& take, Bytes from,
+                                Bytes to);
     [[nodiscard]] int ask(int descriptor, Bytes start, Bytes length, std::uint32_t records);
 
     bool sync_;

@@ -14,6 +14,7 @@
 #include "fsshare/host/disk_cache.hpp"
 #include "fsshare/host/speed_change.hpp"
 #include "fsshare/layout/extent.hpp"
+#include "fsshare/layout/hindrance.hpp"
 #include "fsshare/layout/histogram.hpp"
 
 namespace fsshare {
@@ -46,8 +47,7 @@ struct Volume {
     Addresses addresses = Addresses::physical;
     std::optional<bool> rotational = {};
     std::optional<FreeSpace> free_space = {};
-    /// The file system's own defragmenter is known to work on it.
-    bool can_defragment = false;
+    Hindrance hindrance = Hindrance::unmovable;
     /// What new files may take. Reserves count as free space, but not here.
     std::optional<Bytes> available = {};
     /// A copy's files would lie at multiples of it. On XFS, an extent size hint. On a mounted ext, where no
@@ -81,26 +81,29 @@ struct FileLayout {
     enum Trait : std::uint8_t {
         /// It has other names, inside the scan or not.
         hard_linked = 1,
-        /// The defragmenter will not move it: it has no extent tree, journals its data, or is marked so.
+        /// The kernel will not move it: it has no extent tree, journals its data, or is marked so.
         immovable = 2,
-        /// Immutable or append-only.
+        /// Immutable, append-only, or under fs-verity.
         locked = 4,
         /// btrfs overwrites it in place.
         no_cow = 8,
         /// By its directory's policy, with fscrypt.
         encrypted = 16,
+        /// On a read-only mount or btrfs snapshot.
+        read_only = 32,
     };
 
     [[nodiscard]] bool has(Trait trait) const { return (traits & trait) != 0; }
 };
 
 /// As snapshots call them.
-inline constexpr std::array<std::pair<FileLayout::Trait, const char*>, 5> trait_names{
+inline constexpr std::array<std::pair<FileLayout::Trait, const char*>, 6> trait_names{
     {{FileLayout::hard_linked, "hard_linked"},
      {FileLayout::immovable, "immovable"},
      {FileLayout::locked, "locked"},
      {FileLayout::no_cow, "no_cow"},
-     {FileLayout::encrypted, "encrypted"}}};
+     {FileLayout::encrypted, "encrypted"},
+     {FileLayout::read_only, "read_only"}}};
 
 /// Holds the paths and extents of millions of files without an allocation for each. For one thread.
 class Arena {
@@ -165,7 +168,9 @@ struct Layout {
     bool knows_the_tree = false;
     /// `--exclude` left something out.
     bool has_exclusions = false;
-    /// A root is the top of a mount, so a copy beside it would be on another file system.
+    /// Its patterns, unless a snapshot does not tell them all.
+    std::vector<std::string> exclusions = {};
+    /// A root is the top of a mount.
     bool has_mount_point = false;
     /// The mounts inside the trees, and the btrfs subvolumes in them or at their roots. Sorted.
     std::vector<std::string> boundaries = {};

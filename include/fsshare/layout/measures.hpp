@@ -20,6 +20,17 @@ struct DiskModel {
         if (to == from) return {};
         return to < from || addresses == Addresses::logical ? seek : std::min(seek, transfer(to - from));
     }
+
+    /// Data is worth moving if the jumps that this removes add a share to its time, and some seeks besides.
+    static constexpr double notable_share = 0.1;
+    static constexpr double notable_seeks = 4;
+    [[nodiscard]] bool is_worth_removing(Seconds jumps, Seconds for_the_data) const {
+        return jumps > for_the_data * notable_share + seek * notable_seeks;
+    }
+
+    /// The same for the jumps between files, which only a reader of all of them pays.
+    static constexpr double notable_scatter = 0.25;
+    static constexpr double notable_jumps = 16;
 };
 
 /// Why a file's fragments cannot be counted.
@@ -37,16 +48,18 @@ struct SpecialSpace {
 
 /// Counts over the extents before the end of the file.
 struct FileMeasures {
+    /// Why some of its extents are in doubt, and the same if all are.
+    Unknown doubt = Unknown::no;
     Unknown unknown = Unknown::no;
     std::uint64_t count = 0;
     std::uint64_t blocks = 0;
     /// Both by the model: reading it if it were in one piece, and what its jumps add.
     Seconds ideal{};
     Seconds extra{};
+    Seconds transfer{};
     /// The jumps that cost a whole seek.
     std::uint64_t seeks = 0;
-    /// The jumps across holes, which no defragmenter removes, and the part of `extra` that a copy leaves too.
-    std::uint64_t across_holes = 0;
+    /// The part of `extra` that lies next to extents which cannot be moved.
     Seconds incurable{};
     SpecialSpace space;
 
@@ -82,6 +95,7 @@ private:
     FileMeasures measures_;
     Extent previous_;
     Bytes fragment_;
+    bool has_plain_data_ = false;
 };
 
 [[nodiscard]] FileMeasures measure(const Layout& layout, const FileLayout& file, const DiskModel& model,
@@ -101,6 +115,8 @@ struct Totals {
     ByteSum size = 0;
     Seconds ideal{};
     Seconds extra{};
+    /// The part of `ideal` that is not the seek to each file.
+    Seconds transfer{};
     SpecialSpace space;
     /// Of the places where a block follows another in a file: all, and those that break.
     std::uint64_t joints = 0;
@@ -109,6 +125,10 @@ struct Totals {
     void add(const FileLayout& file, const FileMeasures& measures);
     Totals& operator+=(const Totals& other);
 
+    /// Reading all of them, if the jumps between them take so long.
+    [[nodiscard]] Seconds time_with(Seconds between, const DiskModel& model) const {
+        return blocks > 0 ? model.seek + transfer + extra + between : Seconds{};
+    }
     /// Unknown, not zero, if there are files and none can be counted.
     [[nodiscard]] std::optional<std::uint64_t> fragments() const;
     [[nodiscard]] std::optional<double> layout_score() const;

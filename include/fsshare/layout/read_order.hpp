@@ -39,11 +39,17 @@ private:
         Bytes start;
         /// 0 for a file without data on the disk.
         Bytes end;
+        /// By so much it may end sooner, as it is compressed.
+        std::uint32_t slack = 0;
+        bool is_counted = false;
     };
 
     const Layout& layout_;
     const DiskModel& model_;
     std::vector<Ends> ends_;
 };
+
+/// Reading all files whole, by name and by the model. Nothing where addresses cannot tell.
+[[nodiscard]] std::optional<Seconds> time_by_name(const Layout& layout, const DiskModel& model);
 
 }  // namespace fsshare

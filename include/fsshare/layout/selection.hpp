@@ -16,6 +16,7 @@ public:
     explicit Exclusions(std::vector<std::string> patterns);
 
     [[nodiscard]] bool empty() const { return patterns_.empty(); }
+    [[nodiscard]] const std::vector<std::string>& patterns() const { return patterns_; }
     /// Looks at the path's last name only, and not at the directories above it.
     [[nodiscard]] bool match(const std::string& path) const;
 

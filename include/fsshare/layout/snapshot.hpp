@@ -19,6 +19,8 @@ struct LayoutOptions {
     std::optional<std::uint64_t> depth = {};
     /// The user has described the disk.
     bool seek_was_given = false;
+    /// How a shell calls fsshare, for the command that mends.
+    std::string program = "fsshare";
 };
 
 constexpr std::string_view layout_format = "fsshare-layout";

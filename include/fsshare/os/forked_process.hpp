@@ -9,12 +9,15 @@
 namespace fsshare {
 
 /// A copy of this process that does one job and lives on if we are killed. It has a process group and a name
-/// of its own, all signals blocked, and none of our descriptors. A socket for whole messages joins it to us,
-/// and the end of that socket tells it that we are done or dead.
+/// of its own, all signals blocked, and unless asked none of our descriptors. A socket for whole messages
+/// joins it to us, and the end of that socket tells it that we are done or dead.
 class ForkedProcess {
 public:
+    enum class Descriptors : bool { closed, kept };
+
     /// `job` gets its end of the socket. Throws SystemError.
-    ForkedProcess(const char* name, const std::function<void(int socket)>& job);
+    ForkedProcess(const char* name, const std::function<void(int socket)>& job,
+                  Descriptors descriptors = Descriptors::closed);
     ForkedProcess(const ForkedProcess&) = delete;
     ForkedProcess& operator=(const ForkedProcess&) = delete;
     /// Hangs up, and waits until the job has ended.

@@ -9,28 +9,16 @@
 #include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/readings.hpp"
 #include "fsshare/experiments/files/timed_window.hpp"
-#include "fsshare/layout/copy_model.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/os/mapping.hpp"
 
 namespace fsshare {
 namespace {
 
-/// No folio of the page cache is larger, and eviction drops only whole ones.
-constexpr Bytes largest_folio = 4_MiB;
-constexpr Bytes least_readahead = 2_MiB;
-constexpr Bytes most_readahead = 16_MiB;
-
-/// How far past a cut the kernel may read ahead. The copy has that data too, or only the user's files would
-/// pay for it.
-Bytes readahead_reach(const Host& host) {
-    const Bytes readahead = host.device ? host.device->readahead.value_or(Bytes{0}) : Bytes{0};
-    return std::clamp(readahead * 2, least_readahead, most_readahead);
-}
-
+/// The copy has the data that readahead reaches too, or only the user's files would pay for it.
 CopyOptions copy_options_on(const Host& host) {
-    return {.reach = readahead_reach(host),
-            .sets_length_first = delays_allocation(host.mount.value_or(Mount()).type)};
+    const std::string type = host.mount.value_or(Mount()).type;
+    return {.reach = readahead_reach(host), .sets_length_first = type != "ext2" && type != "ext3"};
 }
 
 /// The scheduler numbers its sets from 1.
@@ -65,9 +53,7 @@ public:
 
         files::TimedWindow window(target_, Direction::read);
         window.start();
-        Seconds untimed{};
-        for (const Stretch& stretch : sample_.stretches)
-            untimed += read_stretch(files[stretch.file], stretch);
+        const Seconds untimed = read_stretches(sample_.stretches, files, buffer_.bytes());
         window.stop();
         Measurement measurement = window.whole(files::measure::read, std::move(readings));
         measurement.time -= untimed;
@@ -81,15 +67,11 @@ public:
     std::string keep() override { return "nothing"; }
 
 private:
-    /// Only around the stretches, so that the rest of a large file keeps its place in the cache.
     [[nodiscard]] Fields evict_stretches(std::span<const File> files) const {
+        evict_around(sample_.stretches, files, options_.reach);
         Bytes all;
         Bytes plain;
         for (const Stretch& stretch : sample_.stretches) {
-            const Bytes start = stretch.offset - stretch.offset % largest_folio;
-            files[stretch.file].advise(
-                POSIX_FADV_DONTNEED, start,
-                round_up(stretch.offset + stretch.size + options_.reach, largest_folio) - start);
             all += stretch.size;
             if (stretch.is_plain) plain += stretch.size;
         }
@@ -99,22 +81,6 @@ private:
             readings.set(files::reading::distinct, plain);
         }
         return readings;
-    }
-
-    /// Returns the time that it took to get there after a gap in the sample.
-    [[nodiscard]] Seconds read_stretch(const File& file, const Stretch& stretch) const {
-        Seconds untimed{};
-        const Bytes end = stretch.offset + stretch.size;
-        for (Bytes offset = stretch.offset; offset < end; offset += call_size) {
-            const Bytes size = std::min(call_size, end - offset);
-            const Stopwatch watch;
-            if (file.read_at(offset, buffer_.bytes().first(size.count)) != size.count) {
-                throw std::runtime_error(
-                    file.name() + " has shrunk since it was scanned; measure while nothing writes to it");
-            }
-            if (stretch.after_gap && offset == stretch.offset) untimed = watch.elapsed();
-        }
-        return untimed;
     }
 
     const OpenSample& sample_;

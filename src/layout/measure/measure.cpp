@@ -25,22 +25,6 @@ constexpr Bytes most_space = 400_MiB;
 /// The first read of each of a sample's windows is not timed, so fewer would tell nothing.
 constexpr std::uint64_t fewest_reads = 32;
 
-/// Nothing, with the reason, for a file that cannot be read without a trace.
-std::optional<File> open_untouched(const FileLayout& file, std::string& reason) {
-    try {
-        File opened =
-            File::open(std::string(file.path), O_RDONLY | O_NOATIME | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
-        if (S_ISREG(opened.status().st_mode)) return opened;
-        reason = fmt::format("{} is no longer a regular file", file.path);
-    } catch (const SystemError& error) {
-        reason = error.number() == EPERM
-                     ? fmt::format("only root and its owner can read {} without changing its access time",
-                                   file.path)
-                     : error.what();
-    }
-    return std::nullopt;
-}
-
 /// A tree's copy is made beside it, where the tree's own hints do not reach. A file's copy is made inside.
 std::optional<Bytes> extent_hint_of_a_copy(const Layout& layout) {
     const Volume& volume = layout.volumes.front();
@@ -53,33 +37,8 @@ OpenSample open_sample(const Sample& sample, const Layout& layout) {
     // The files, their copies, and one of those two sets again during a trial.
     require_open_files(sample.files.size() * 3, "--measure on " + counted(sample.files.size(), "file"),
                        "files");
-    OpenSample open{.files = {},
-                    .stretches = {},
-                    .is_whole = sample.is_whole,
-                    .extent_hint = extent_hint_of_a_copy(layout)};
-    std::vector<std::optional<std::size_t>> indices;
-    std::string reason;
-    for (const FileLayout* file : sample.files) {
-        std::optional<File> opened = open_untouched(*file, reason);
-        indices.push_back(opened ? std::optional(open.files.size()) : std::nullopt);
-        if (opened) open.files.push_back(std::move(*opened));
-    }
-    if (open.files.empty()) throw InputError("--measure can read none of the files: " + reason);
-    if (const std::size_t lost = sample.files.size() - open.files.size(); lost > 0) {
-        open.omission = {.code = "measured_fewer",
-                         .message = fmt::format("The measurement leaves out {}; for example, {}.",
-                                                counted(lost, "file"), reason)};
-    }
-    bool after_gap = false;
-    for (Stretch stretch : sample.stretches) {
-        const std::optional<std::size_t> index = indices[stretch.file];
-        if (index) {
-            stretch.file = *index;
-            stretch.after_gap = stretch.after_gap || (after_gap && !open.stretches.empty());
-            open.stretches.push_back(stretch);
-        }
-        after_gap = !index;
-    }
+    OpenSample open = open_files_of(sample);
+    open.extent_hint = extent_hint_of_a_copy(layout);
     return open;
 }
 

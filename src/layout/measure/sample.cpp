@@ -126,7 +126,10 @@ private:
 }  // namespace
 
 Sample draw_sample(const Layout& layout, Seed seed, double share) {
-    const std::vector<std::uint32_t> order = files_in(ReadOrder::name, layout);
+    return draw_sample(layout, files_in(ReadOrder::name, layout), seed, share);
+}
+
+Sample draw_sample(const Layout& layout, std::span<const std::uint32_t> order, Seed seed, double share) {
     double total = 0;
     for_each_item(layout, order, [&total](const Item& item) { total += item.weight; });
     Sampler sampler(total, share, seed);

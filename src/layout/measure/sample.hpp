@@ -37,5 +37,8 @@ constexpr double most_sampled_jumps = 600;
 /// All of the files' data if that is within the limits. Otherwise a few evenly spaced windows on it, in name
 /// order, placed so that every byte is equally likely to be in one. Only `share` of each limit is used.
 [[nodiscard]] Sample draw_sample(const Layout& layout, Seed seed, double share);
+/// The same, of only the files in `order`.
+[[nodiscard]] Sample draw_sample(const Layout& layout, std::span<const std::uint32_t> order, Seed seed,
+                                 double share);
 
 }  // namespace fsshare

@@ -5,23 +5,10 @@
 #include <vector>
 
 #include "fsshare/os/file.hpp"
-#include "sample.hpp"
+#include "sample_reading.hpp"
 
 namespace fsshare {
 
-/// The user's files, open for reading only, and the stretches of them that are read.
-struct OpenSample {
-    std::vector<File> files;
-    std::vector<Stretch> stretches;
-    bool is_whole = true;
-    /// Of the files that could not be opened.
-    std::optional<Note> omission = {};
-    /// What the copies get instead of the extent size hint of their directories; 0 for none.
-    std::optional<Bytes> extent_hint = {};
-};
-
-/// As cat and cp read.
-constexpr Bytes call_size = 128_KiB;
 constexpr int unnamed_file = O_TMPFILE | O_EXCL | O_RDWR;
 
 struct CopyOptions {

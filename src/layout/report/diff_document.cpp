@@ -47,6 +47,20 @@ std::string tally_of(const LayoutDiff& diff) {
     return parts.empty() ? "No file's layout changed" : listed(parts, "and");
 }
 
+std::optional<std::string> time_to_read_all(const LayoutDiff& diff) {
+    const std::optional<OrderCost>& before = diff.before.orders.front();
+    const std::optional<OrderCost>& after = diff.after.orders.front();
+    if (!before || !after || before->time == Seconds{} || after->time == Seconds{}) return std::nullopt;
+    const std::string then = format_duration(before->time);
+    const std::string now = format_duration(after->time);
+    const std::string data_then = rounded_sum(static_cast<double>(diff.before.totals.size));
+    const std::string data_now = rounded_sum(static_cast<double>(diff.after.totals.size));
+    return fmt::format(
+        "By the model, reading everything by name {}{}.",
+        now == then ? "still takes " + now : fmt::format("now takes {} instead of {}", now, then),
+        data_now == data_then ? "" : fmt::format(", for {} instead of {}", data_now, data_then));
+}
+
 void add_changes(doc::Document& document, const LayoutDiff& diff) {
     if (diff.changes.empty()) return;
     document.emplace_back(doc::Heading{"The files that changed"});
@@ -80,6 +94,10 @@ void add_changes(doc::Document& document, const LayoutDiff& diff) {
 
 }  // namespace
 
+void add_pictures(doc::Document& document, const LayoutDiff& diff) {
+    add_disk_pictures(document, {{"Before", &diff.before}, {"After", &diff.after}});
+}
+
 doc::Document document_of(const LayoutDiff& diff, doc::Medium medium) {
     const std::string before = describe_place(diff.before.layout);
     const std::string after = describe_place(diff.after.layout);
@@ -87,13 +105,15 @@ doc::Document document_of(const LayoutDiff& diff, doc::Medium medium) {
         before == after ? "Changes in " + after : fmt::format("Changes from {} to {}", before, after)}};
     std::vector<std::string> findings = diff.after.findings;
     findings.insert(findings.begin(), tally_of(diff) + (findings.empty() ? "." : ". As it is now:"));
+    if (const std::optional<std::string> time = time_to_read_all(diff))
+        findings.insert(findings.begin(), *time);
     add_answer(document, findings, diff.warnings());
     add_remedies(document, diff.after);
     document.insert(document.end(), {summary_table({{"before", &diff.before}, {"after", &diff.after}}),
                                      model_note(diff.after)});
     add_changes(document, diff);
     if (medium == doc::Medium::web) {
-        add_disk_pictures(document, {{"Before", &diff.before}, {"After", &diff.after}});
+        add_pictures(document, diff);
     } else {
         add_maps(document, diff.after);
     }

@@ -14,7 +14,6 @@ class DirectoryTree {
 public:
     /// The directory that holds this file. Valid until the next call.
     [[nodiscard]] DirectoryTotals& of(std::string_view file);
-    [[nodiscard]] std::size_t count_with_files() const { return directories_.size(); }
 
     /// Without a depth, those that hold files, by their own files. With one, all down to that level below the
     /// roots, by all that lies below them. Call it last.

@@ -192,10 +192,9 @@ void add_remainder(doc::Document& document, std::size_t shown, std::size_t all) 
 }
 
 void add_remedies(doc::Document& document, const LayoutReport& report) {
-    if (report.remedies.empty() && !report.tree_remedy) return;
+    if (!report.remedy) return;
     document.emplace_back(doc::Heading{"How to mend them"});
-    if (report.tree_remedy) add_mending(document, *report.tree_remedy);
-    for (const FileRemedy& remedy : report.remedies) add_mending(document, remedy.how);
+    add_mending(document, *report.remedy);
 }
 
 }  // namespace fsshare

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "fsshare/layout/report/layout_report.hpp"
+#include "fsshare/layout/report/output.hpp"
 #include "fsshare/render/document.hpp"
 
 // The parts that the documents of a layout and of a diff share.
@@ -13,9 +13,6 @@ namespace fsshare {
 
 /// The address of a map's row, exact enough to tell it from the next.
 [[nodiscard]] std::string address_text(Bytes start, Bytes row);
-
-/// `/var/log · ext4`.
-[[nodiscard]] std::string describe_place(const Layout& layout);
 
 [[nodiscard]] std::string count_text(const std::optional<std::uint64_t>& count);
 [[nodiscard]] std::string score_text(const std::optional<double>& score);

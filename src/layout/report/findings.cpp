@@ -42,35 +42,30 @@ void add_measured(const MeasuredCost& measured, std::vector<std::string>& findin
     for (const SpeedChange& change : measured.speed_changes) findings.push_back(finding_about(change));
 }
 
-std::string what_to_do(const LayoutReport& report, const FileLayout& worst) {
-    if (report.layout.source != "fiemap")
-        return "For commands that mend them, mount the image and scan its mount point.";
-    if (!has_room_to_mend(report, worst))
-        return "The free space is too small or too scattered to place it better, so free some first.";
-    return report.remedies.empty() ? "" : "The commands are below.";
-}
-
 /// False if no file is worth mending.
 bool add_worst_file(const LayoutReport& report, std::vector<std::string>& findings) {
     const auto notable = [&report](std::uint32_t file) {
-        return is_worth_mending(report, report.layout.files[file]);
+        const FileLayout& own = report.layout.files[file];
+        // Beside a file that can be mended, its snapshots are only noise.
+        return is_worth_mending(report, own) && (report.remedies.empty() || !own.has(FileLayout::read_only));
     };
-    const auto worst = std::ranges::find_if(report.ranking, notable);
+    auto worst = std::ranges::find_if(report.ranking, notable);
     if (worst == report.ranking.end()) {
         const FileMeasures first = report.measures_of(report.layout.files[report.ranking.front()]);
-        findings.push_back(
-            fmt::format("No file would gain enough from defragmenting{}.",
-                        first.incurable > first.extra / 2
-                            ? "; the worst is sparse, and even a copy would break at its wide holes"
-                            : ""));
+        findings.push_back(fmt::format(
+            "No file would gain enough from defragmenting{}.",
+            first.incurable > first.extra / 2
+                ? "; the worst is largely compressed or unwritten, and such blocks cannot be moved"
+                : ""));
         return false;
     }
+    if (!report.remedies.empty()) worst = std::ranges::find(report.ranking, report.remedies.front().file);
     const FileLayout& file = report.layout.files[*worst];
     const auto count = std::ranges::count_if(report.ranking, notable);
     const std::string which =
         count == 1 ? fmt::format("{} would gain from defragmenting.", file.path)
                    : fmt::format("{} files would gain from defragmenting, most of all {}.", count, file.path);
-    findings.emplace_back(trimmed(which + " " + what_to_do(report, file)));
+    findings.push_back(which + " " + reason_not_to_mend(report, file).value_or("The command is below."));
 
     const std::span<const Neighbour> neighbours = report.neighbours_of(file);
     if (!neighbours.empty() && neighbours.front().contacts * 2 >= report.measures_of(file).count) {

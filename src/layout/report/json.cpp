@@ -56,6 +56,8 @@ public:
         if (!with_extents) return;
         json_.value("knows_the_tree", layout_.knows_the_tree);
         json_.value("has_exclusions", layout_.has_exclusions);
+        json_.objects("exclusions", layout_.exclusions,
+                      [this](const std::string& pattern) { json_.path("pattern", pattern); });
         json_.value("has_mount_point", layout_.has_mount_point);
         const auto write_path = [this](const std::string& path) { json_.path("path", path); };
         json_.objects("boundaries", layout_.boundaries, write_path);
@@ -124,11 +126,14 @@ public:
             json_.path("path", layout_.files[remedy.file].path);
             write_mending(remedy.how);
         });
-        if (!report_.tree_remedy) {
-            json_.null("tree_remedy");
-            return;
+        for (const auto& [key, mending] :
+             {std::pair("tree_remedy", &report_.tree_remedy), {"remedy", &report_.remedy}}) {
+            if (*mending) {
+                json_.object(key, [this, &known = **mending] { write_mending(known); });
+            } else {
+                json_.null(key);
+            }
         }
-        json_.object("tree_remedy", [this, &mending = *report_.tree_remedy] { write_mending(mending); });
     }
 
     void write_neighbours(const FileLayout& file) {
@@ -240,7 +245,8 @@ private:
         json_.value("block_size", volume.block);
         json_.text("addresses", name_of(volume.addresses));
         json_.value("rotational", volume.rotational);
-        json_.value("can_defragment", volume.can_defragment);
+        json_.value("can_defragment", volume.hindrance == Hindrance::none);
+        json_.text("hindrance", name_of(volume.hindrance));
         json_.value("available_bytes", volume.available);
         json_.value("space_unit", volume.space_unit);
         write_free_space(volume.free_space);
@@ -301,6 +307,11 @@ void write_json(const LayoutDiff& diff, const TextSink& sink) {
         after.write_model();
         LayoutJson(json, diff.before).write_summary("before");
         after.write_summary("after");
+        for (const auto& [key, report] :
+             {std::pair("seconds_before", &diff.before), {"seconds_after", &diff.after}}) {
+            const std::optional<OrderCost>& by_name = report->orders.front();
+            json.value(key, by_name ? std::optional(by_name->time) : std::nullopt);
+        }
         after.write_notes(diff.warnings(), diff.skipped());
         after.write_maps();
         after.write_remedies();

@@ -14,7 +14,7 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "remedies.hpp"
-#include "tree_remedy.hpp"
+#include "scatter.hpp"
 
 namespace fsshare {
 namespace {
@@ -49,9 +49,9 @@ Note warning_of(Unknown unknown, const UnknownFiles& files, const LayoutReport& 
             .message = fmt::format("Fragments are unavailable for {}: {}.", which, cause)};
 }
 
-/// Returns the time for their data alone. `reaching` has the cost of getting to each, if that is known.
-Seconds measure_files(LayoutReport& report, const std::vector<float>& reaching) {
-    Seconds transfer{};
+/// `reaching` has the cost of getting to each, if that is known.
+void measure_files(LayoutReport& report, const std::vector<float>& reaching) {
+    std::uint64_t partly_placed = 0;
     struct Rank {
         Seconds extra;
         std::uint64_t fragments;
@@ -67,7 +67,7 @@ Seconds measure_files(LayoutReport& report, const std::vector<float>& reaching) 
         DirectoryTotals& directory = directories.of(file.path);
         directory.totals.add(file, measures);
         directory.between += Seconds(index < reaching.size() ? reaching[index] : 0);
-        if (measures.fragments() > 0U) transfer += measures.ideal - report.options.model.seek;
+        if (measures.fragments() && measures.doubt == Unknown::unplaced) ++partly_placed;
         if (measures.unknown != Unknown::no) {
             ++unknown.try_emplace(measures.unknown, UnknownFiles{.first = &file}).first->second.count;
         } else if (measures.count > 1) {
@@ -78,14 +78,15 @@ Seconds measure_files(LayoutReport& report, const std::vector<float>& reaching) 
         return std::tie(b.extra, b.fragments, a.file) < std::tie(a.extra, a.fragments, b.file);
     });
     for (const Rank& rank : ranks) report.ranking.push_back(rank.file);
-    const CopyJumps jumps = jumps_in_a_copy(report.layout, directories.count_with_files());
-    report.jumps_of_a_copy = jumps;
-    report.time_of_a_copy =
-        transfer + time_over_padding(report.layout, report.options.model) +
-        report.options.model.seek * static_cast<double>(jumps.between_files + jumps.inside_files);
+    report.time_in_order = time_in_order(report);
     report.directories = directories.worst_first(report.layout.roots, report.options.depth);
     for (const auto& [reason, files] : unknown) warn(report, warning_of(reason, files, report));
-    return transfer;
+    if (partly_placed == 0) return;
+    warn(report,
+         {.code = name_of(Unknown::unplaced),
+          .message = fmt::format(
+              "The figures of {} leave out data that is not yet placed on the disk; --sync places it first.",
+              counted(partly_placed, "file"))});
 }
 
 /// Deferred work runs when its result is asked for, which is also what happens at a limit on threads.
@@ -109,7 +110,7 @@ void measure_files_and_orders(LayoutReport& report) {
         });
         between.front() = ends->cost_of(files_in(read_orders.front(), layout), &reaching);
     }
-    const Seconds transfer = measure_files(report, reaching);
+    measure_files(report, reaching);
     if (other_orders.valid()) other_orders.get();
     const Totals& totals = report.totals;
     for (std::size_t index = 0; index < between.size() && totals.fragments(); ++index) {
@@ -121,8 +122,7 @@ void measure_files_and_orders(LayoutReport& report) {
             .score = totals.blocks > 1 ? std::optional(1 - static_cast<double>(jumps) /
                                                                static_cast<double>(totals.blocks - 1))
                                        : std::nullopt,
-            .time = totals.blocks > 0 ? report.options.model.seek + transfer + totals.extra + gaps->time
-                                      : Seconds{}};
+            .time = totals.time_with(gaps->time, report.options.model)};
     }
 }
 
@@ -203,8 +203,7 @@ LayoutReport analyse(const Layout& layout, const LayoutOptions& options) {
         std::async(launch_for(layout), pieces_on, std::cref(layout), 0U);
     measure_files_and_orders(report);
     walk_disks(report, first_pieces.get());
-    report.remedies = remedies_for(report);
-    report.tree_remedy = tree_remedy_for(report);
+    find_remedies(report);
     report.findings = findings_of(report);
     return report;
 }

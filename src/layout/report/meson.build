@@ -14,5 +14,4 @@ sources += files(
   'scatter.cpp',
   'snapshot_file.cpp',
   'tree_findings.cpp',
-  'tree_remedy.cpp',
 )

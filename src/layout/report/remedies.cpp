@@ -2,131 +2,137 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/layout/mobility.hpp"
+#include "scatter.hpp"
 
 namespace fsshare {
 namespace {
 
-/// A file is worth the trouble if its jumps add this share to its read time, and more than a few seeks.
-constexpr double notable_share = 0.1;
-constexpr double notable_seeks = 4;
+constexpr const char* mount_the_image =
+    "For a command that mends them, mount the image and scan its mount point.";
 
-bool breaks_at_holes(const FileMeasures& measures) {
-    return measures.across_holes * 10 >= measures.count;
+Hindrance hindrance_of(const LayoutReport& report, const FileLayout& file) {
+    return hindrance_for(file.traits, report.layout.volumes[file.volume]);
 }
 
-/// Defragmenters mend each stretch of data by itself, so they leave every jump across a hole.
-bool suits_the_defragmenter(const Layout& layout, const FileLayout& file, const FileMeasures& measures) {
-    const Volume& volume = layout.volumes[file.volume];
+/// The options that some files need.
+struct Needs {
+    bool copy = false;
+    Bytes shared;
 
-    // btrfs leaves preallocated extents where they are.
-    const bool is_mostly_unwritten = volume.type == "btrfs" && measures.space.unwritten * 2 > file.size;
-    return volume.can_defragment && !file.has(FileLayout::immovable) && !is_mostly_unwritten &&
-           !breaks_at_holes(measures);
-}
+    void add(const LayoutReport& report, const FileLayout& file) {
+        const Hindrance hindrance = hindrance_of(report, file);
+        if (forbids_mending(hindrance)) return;
+        copy = copy || yields_to_a_copy(hindrance);
+        shared += report.measures_of(file).space.shared;
+    }
+};
 
-Mending by_defragmenter(const std::string& type, const std::string& path, const std::string& space) {
-    const auto remedy = [&space](std::string command, const char* rights) {
-        return Mending{.command = std::move(command),
-                       .needs = fmt::format("It needs {}, and {}", space, rights),
-                       .cautions = {}};
-    };
-    // Without -v, it says nothing when it gives up.
-    if (type == "xfs")
-        return remedy("xfs_fsr -v " + path, "root. It gives up if the file is written to meanwhile.");
-    if (type == "btrfs") {
-        // btrfs moves the data only when it is flushed.
-        return remedy(fmt::format("btrfs filesystem defragment -f {0} && sync -f {0}", path),
-                      "the right to write the file. The file can stay in use.");
+Mending call_of_mend(const LayoutReport& report, const Needs& needs, const std::vector<std::string>& paths,
+                     const std::vector<std::string>& exclusions = {}) {
+    const DiskModel& model = report.options.model;
+    std::vector<std::string> words{shell_word(report.options.program), "mend"};
+    Mending remedy{.command = {},
+                   .needs =
+                       "The files can stay in use, and only the places of their blocks change. It needs "
+                       "their owner or root.",
+                   .cautions = {}};
+    if (needs.copy) {
+        words.emplace_back("--copy");
+        remedy.needs =
+            "Where the kernel cannot move a file's blocks, a checked copy takes its place. That needs root, "
+            "and a file that is open or has several names is left.";
     }
-    return remedy("e4defrag " + path,
-                  "root or the owner of the file and its directory. The file can stay in use.");
-}
-
-/// The copy takes the file's place only once it has its owner, is on the disk, and compares equal.
-Mending by_copy(const Layout& layout, const FileLayout& file, const FileMeasures& measures,
-                const std::string& space) {
-    Mending remedy{
-        .command = fmt::format(
-            R"((f={}; t=$(mktemp -p "${{f%/*}}/" mending.XXXXXX) && trap 'rm -f "$t"' EXIT && trap 'exit 1' HUP INT TERM && {}chown --reference="$f" "$t" && cp -a --reflink=never "$f" "$t" && sync "$t" && cmp "$f" "$t" && mv -f "$t" "$f"))",
-            with_directory(file.path), file.has(FileLayout::no_cow) ? R"(chattr +C "$t" && )" : ""),
-        .needs = "It replaces the file by a copy, so it needs " + space +
-                 ", and no program may have the file open.",
-        .cautions = {}};
-    if (file.has(FileLayout::hard_linked)) {
-        remedy.cautions.emplace_back("This breaks its hard links: its other names keep the old copy.");
-    } else if (!layout.knows_the_tree) {
-        remedy.cautions.emplace_back(
-            "This breaks any hard links to it, and the snapshot does not say whether it has some.");
+    if (needs.shared > Bytes{0}) {
+        words.emplace_back("--unshare");
+        remedy.cautions.push_back(
+            fmt::format("--unshare takes up to {} more space, as snapshots or reflinks keep the old blocks. "
+                        "Without it, shared blocks stay.",
+                        rounded_size(needs.shared)));
     }
-    if (measures.space.unwritten + measures.space.past_end > Bytes{0})
-        remedy.cautions.emplace_back("The copy lacks the space that was preallocated.");
-    if (layout.volumes[file.volume].block * measures.blocks < file.size)
-        remedy.cautions.emplace_back("Its holes stay, and blocks of zeros may become holes too.");
-    if (breaks_at_holes(measures) && !layout.volumes[file.volume].type.starts_with("ext")) {
-        remedy.cautions.emplace_back(
-            "Each stretch between holes is placed by itself, so small gaps in the free space can leave the "
-            "copy in pieces. If so, only a copy to another file system helps.");
-    }
+    if (model.seek != DiskModel().seek)
+        words.push_back(fmt::format("--seek {:g}ms", model.seek.count() * 1000));
+    if (model.per_second != DiskModel().per_second)
+        words.push_back("--speed " + size_to_type(model.per_second));
+    for (const std::string& pattern : exclusions) words.push_back("--exclude=" + shell_word(pattern));
+    for (const std::string& path : paths)
+        words.push_back(shell_word(path.starts_with('-') ? "./" + path : path));
+    remedy.command = join(words, " ");
     return remedy;
+}
+
+/// The roots would then lead to files that the user has left out.
+bool lacks_its_exclusions(const Layout& layout) {
+    return layout.has_exclusions && layout.exclusions.empty();
 }
 
 }  // namespace
 
-std::string with_directory(std::string_view path) {
-    return shell_word(path.starts_with('/') || path.starts_with("./") ? std::string(path)
-                                                                      : "./" + std::string(path));
-}
-
 bool is_worth_mending(const LayoutReport& report, const FileLayout& file) {
     const FileMeasures measures = report.measures_of(file);
-    const Seconds curable = measures.extra - measures.incurable;
-    // A measurement of this very file outweighs the model.
-    if (const std::optional<MeasuredCost>& measured = report.layout.measured;
-        measured && report.layout.files.size() == 1 && measured->low > 1 + notable_share)
-        return curable > Seconds{};
-    return curable > measures.ideal * notable_share && curable > report.options.model.seek * notable_seeks;
+    return report.options.model.is_worth_removing(measures.extra - measures.incurable, measures.transfer);
 }
 
-bool has_room_to_mend(const LayoutReport& report, const FileLayout& file) {
+std::optional<std::string> reason_not_to_mend(const LayoutReport& report, const FileLayout& file) {
+    if (report.layout.source != "fiemap") return mount_the_image;
+    const Hindrance hindrance = hindrance_of(report, file);
+    if (forbids_mending(hindrance)) return std::string(reason_for(hindrance));
+    const bool needs_a_copy = yields_to_a_copy(hindrance);
+    if (needs_a_copy && file.has(FileLayout::hard_linked))
+        return fmt::format("{} A copy would break the file's hard links.", reason_for(hindrance));
     const Volume& volume = report.layout.volumes[file.volume];
     const FileMeasures measures = report.measures_of(file);
     const Bytes allocated = volume.block * measures.blocks;
-    return volume.has_room_for(allocated) &&
-           (!volume.free_space || volume.free_space->largest > allocated / measures.count);
+    const Bytes piece = allocated / measures.count;
+    if (volume.has_room_for(needs_a_copy ? allocated * 2 : piece * 8) &&
+        (!volume.free_space || volume.free_space->largest > piece))
+        return std::nullopt;
+    return "The free space is too small or too scattered to place it better, so free some first.";
 }
 
-std::vector<FileRemedy> remedies_for(const LayoutReport& report) {
+std::optional<std::string> reason_not_to_mend_the_tree(const LayoutReport& report) {
+    constexpr double least_notable_ratio = 1.1;
     const Layout& layout = report.layout;
-    std::vector<FileRemedy> remedies;
-    for (const std::uint32_t index : report.ranking) {
-        if (layout.source != "fiemap" || remedies.size() >= report.options.top) break;
-        const FileLayout& file = layout.files[index];
-        if (!is_worth_mending(report, file) || !has_room_to_mend(report, file)) continue;
-        const FileMeasures measures = report.measures_of(file);
-        const Volume& volume = layout.volumes[file.volume];
-        const std::string space = rounded_size(volume.block * measures.blocks) + " of free space";
-        Mending remedy =
-            suits_the_defragmenter(layout, file, measures)
-                ? by_defragmenter(
-                      volume.type,
-                      shell_word((file.path.starts_with('-') ? "./" : "") + std::string(file.path)), space)
-                : by_copy(layout, file, measures, space);
-        if (file.has(FileLayout::locked)) {
-            remedy.cautions.emplace_back(
-                "It works only once the file is neither immutable nor append-only: see `lsattr` and "
-                "`chattr`.");
-        }
-        if (measures.space.shared > Bytes{0}) {
-            remedy.cautions.push_back(
-                fmt::format("This unshares the {} that it shares with reflink copies or snapshots, so it "
-                            "then takes its full space.",
-                            rounded_size(measures.space.shared)));
-        }
-        remedies.push_back({.file = index, .how = std::move(remedy)});
+    if (layout.source != "fiemap") return mount_the_image;
+    if (lacks_its_exclusions(layout))
+        return "For a command, scan the tree again, as the snapshot does not tell what was excluded.";
+    if (layout.measured && layout.measured->high && *layout.measured->high < least_notable_ratio)
+        return "No mending is advised, as the copy that was measured gained too little.";
+    const auto is_forbidden = [&report](const FileLayout& file) {
+        return forbids_mending(hindrance_of(report, file));
+    };
+    if (!std::ranges::all_of(layout.files, is_forbidden)) return std::nullopt;
+    return fmt::format("That cannot be mended. {}", reason_for(hindrance_of(report, layout.files.front())));
+}
+
+void find_remedies(LayoutReport& report) {
+    const Layout& layout = report.layout;
+    if (is_scattered(report, ReadOrder::name) && !reason_not_to_mend_the_tree(report)) {
+        Needs needs;
+        for (const FileLayout& file : layout.files) needs.add(report, file);
+        report.remedy = report.tree_remedy = call_of_mend(report, needs, layout.roots, layout.exclusions);
     }
-    return remedies;
+    Needs of_all;
+    std::vector<std::string> worst;
+    std::size_t count = 0;
+    for (const std::uint32_t index : report.ranking) {
+        const FileLayout& file = layout.files[index];
+        if (!is_worth_mending(report, file) || reason_not_to_mend(report, file)) continue;
+        of_all.add(report, file);
+        if (count++ < std::max<std::uint64_t>(1, report.options.top)) worst.emplace_back(file.path);
+        if (count > report.options.top) continue;
+        Needs own;
+        own.add(report, file);
+        report.remedies.push_back({.file = index, .how = call_of_mend(report, own, {worst.back()})});
+    }
+    if (report.remedy || count == 0) return;
+    report.remedy = count == 1 || lacks_its_exclusions(layout)
+                        ? call_of_mend(report, of_all, worst)
+                        : call_of_mend(report, of_all, layout.roots, layout.exclusions);
 }
 
 std::string terms_of(const Mending& remedy) {

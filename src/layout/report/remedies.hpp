@@ -1,6 +1,7 @@
 #pragma once
 
-#include <vector>
+#include <optional>
+#include <string>
 
 #include "fsshare/layout/report/layout_report.hpp"
 
@@ -8,16 +9,16 @@ namespace fsshare {
 
 /// Whether the jumps that mending would remove add enough to the file's read time.
 [[nodiscard]] bool is_worth_mending(const LayoutReport& report, const FileLayout& file);
-/// False if its file system's free space is too small or too scattered to place it better.
-[[nodiscard]] bool has_room_to_mend(const LayoutReport& report, const FileLayout& file);
 
-/// For the `top` worst files that are worth mending and have room. The files of an image get none.
-[[nodiscard]] std::vector<FileRemedy> remedies_for(const LayoutReport& report);
+// Each gives a sentence if there is a reason to give no command.
+[[nodiscard]] std::optional<std::string> reason_not_to_mend(const LayoutReport& report,
+                                                            const FileLayout& file);
+[[nodiscard]] std::optional<std::string> reason_not_to_mend_the_tree(const LayoutReport& report);
+
+/// Sets the calls of `mend` for the `top` worst files, for a scattered tree, and for everything.
+void find_remedies(LayoutReport& report);
 
 /// What it needs and its cautions, as one text.
 [[nodiscard]] std::string terms_of(const Mending& remedy);
-
-/// A word for the shell that starts with `/` or `./`.
-[[nodiscard]] std::string with_directory(std::string_view path);
 
 }  // namespace fsshare

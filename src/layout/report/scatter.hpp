@@ -12,12 +12,10 @@ namespace fsshare {
 /// False if either is unknown.
 [[nodiscard]] bool is_much_quicker(const std::optional<OrderCost>& one,
                                    const std::optional<OrderCost>& other);
-/// Whether the jumps between files make that order much slower than reading a fresh copy.
-[[nodiscard]] bool is_scattered(const LayoutReport& report, ReadOrder order);
-/// Whether so many more jumps would make a fresh copy much slower.
-[[nodiscard]] bool would_slow_a_copy(const LayoutReport& report, std::uint64_t jumps);
+/// What reading by name would take if the files lay in that order. It needs the report's totals.
+[[nodiscard]] Seconds time_in_order(const LayoutReport& report);
 
-/// Even if it got the longest runs. False where the free space is unknown or too small.
-[[nodiscard]] bool free_space_would_cut_up_a_copy(const LayoutReport& report);
+/// Whether the jumps between files make that order much slower than that.
+[[nodiscard]] bool is_scattered(const LayoutReport& report, ReadOrder order);
 
 }  // namespace fsshare

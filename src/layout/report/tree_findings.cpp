@@ -6,8 +6,8 @@
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "remedies.hpp"
 #include "scatter.hpp"
-#include "tree_remedy.hpp"
 
 namespace fsshare {
 namespace {
@@ -16,7 +16,8 @@ constexpr std::size_t most_directories_named = 3;
 
 std::string worst_directories(const LayoutReport& report) {
     const auto cost = [&report](const DirectoryTotals* directory) {
-        return report.options.depth ? directory->between_below : directory->between;
+        return report.options.depth ? directory->between_below + directory->below.extra
+                                    : directory->between + directory->totals.extra;
     };
     std::vector<const DirectoryTotals*> worst;
     for (const DirectoryTotals& directory : report.directories) {
@@ -34,28 +35,20 @@ std::string worst_directories(const LayoutReport& report) {
     return fmt::format(" Most is lost in {}.", listed(names, "and"));
 }
 
-std::string what_a_copy_mends(const LayoutReport& report) {
-    if (free_space_would_cut_up_a_copy(report)) {
-        return "A copy that is made in name order mends that, but only on another file system, as the free "
-               "space of this one is too scattered.";
-    }
+std::string advice_on_the_tree(const LayoutReport& report) {
+    if (const std::optional<std::string> reason = reason_not_to_mend_the_tree(report)) return *reason;
+    std::string advice = "The command below moves the files next to each other, in the order of their names.";
     // ext lists a directory by a hash of the names, whatever order they were made in.
     const std::vector<Volume>& volumes = report.layout.volumes;
     const auto hashing =
         std::ranges::find_if(volumes, [](const Volume& volume) { return volume.type.starts_with("ext"); });
-    if (hashing == volumes.end()) return "A copy that is made in name order mends that.";
-    return fmt::format(
-        "A copy that is made in name order mends that for programs that go by name. Plain tar and grep {}, "
-        "as {} lists names in an order of its own.",
-        is_much_quicker(cost_in(report, ReadOrder::directory), cost_in(report, ReadOrder::name))
-            ? "may get much slower"
-            : "may gain little",
-        hashing->type);
-}
-
-std::string advice_on_a_copy(const LayoutReport& report) {
-    if (const std::optional<std::string> reason = reason_against_a_copy(report)) return *reason;
-    return what_a_copy_mends(report) + " " + lack_of_a_command(report).value_or("The command is below.");
+    if (is_much_quicker(cost_in(report, ReadOrder::directory), cost_in(report, ReadOrder::name))) {
+        advice += " That helps programs that go by name, but plain tar and grep may get much slower.";
+    } else if (hashing != volumes.end()) {
+        advice += fmt::format(
+            " Plain tar and grep may gain little, as {} lists names in an order of its own.", hashing->type);
+    }
+    return advice;
 }
 
 }  // namespace
@@ -63,7 +56,7 @@ std::string advice_on_a_copy(const LayoutReport& report) {
 std::vector<std::string> tree_findings(const LayoutReport& report) {
     const std::optional<OrderCost>& by_name = cost_in(report, ReadOrder::name);
     if (!by_name) return {};
-    const Seconds copy = report.time_of_a_copy;
+    const Seconds in_order = report.time_in_order;
     const std::optional<OrderCost>& by_directory = cost_in(report, ReadOrder::directory);
     const std::optional<OrderCost>& by_inode = cost_in(report, ReadOrder::inode);
     const std::string listing = by_directory ? format_duration(by_directory->time) : "";
@@ -77,10 +70,9 @@ std::vector<std::string> tree_findings(const LayoutReport& report) {
     }
     std::vector<std::string> findings{
         fmt::format("The files lie scattered. By the model, reading all of them by name takes {}× as long as "
-                    "a fresh copy would{}, {} against {}.{}",
-                    format_ratio(by_name->time / copy),
-                    free_space_would_cut_up_a_copy(report) ? " on a fresh file system" : "",
-                    format_duration(by_name->time), format_duration(copy), worst_directories(report))};
+                    "if they lay in order, {} against {}.{}",
+                    format_ratio(by_name->time / in_order), format_duration(by_name->time),
+                    format_duration(in_order), worst_directories(report))};
     if (by_inode && is_much_quicker(by_inode, by_name) && is_much_quicker(by_inode, by_directory)) {
         findings.push_back(
             fmt::format("Reading them by inode takes {}, against {} as the directories list them. For a "
@@ -91,7 +83,7 @@ std::vector<std::string> tree_findings(const LayoutReport& report) {
             "Reading them as the directories list them, which tar and grep do, takes only {}.{}", listing,
             by_inode && !is_much_quicker(by_directory, by_inode) ? " `tar --sort=inode` is as quick." : ""));
     }
-    findings.push_back(advice_on_a_copy(report));
+    findings.push_back(advice_on_the_tree(report));
     return findings;
 }
 

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "fsshare/layout/copy_model.hpp"
 #include "fsshare/layout/disk_map.hpp"
 #include "fsshare/layout/read_order.hpp"
 #include "fsshare/layout/snapshot.hpp"
@@ -71,11 +70,12 @@ struct LayoutReport {
     std::vector<std::string> findings = {};
     /// By `ReadOrder`; nothing for an order that the source cannot tell.
     std::array<std::optional<OrderCost>, read_orders.size()> orders = {};
-    /// What a fresh copy would take to read in the order in which it was made.
-    Seconds time_of_a_copy{};
-    CopyJumps jumps_of_a_copy = {};
+    /// What reading by name would take if the files lay in that order, each in one piece.
+    Seconds time_in_order{};
     std::vector<FileRemedy> remedies = {};
     std::optional<Mending> tree_remedy = {};
+    /// One command for the tree and all files.
+    std::optional<Mending> remedy = {};
 
     [[nodiscard]] FileMeasures measures_of(const FileLayout& file) const {
         return measure(layout, file, options.model);

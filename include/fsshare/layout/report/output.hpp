@@ -9,10 +9,16 @@
 
 namespace fsshare {
 
+/// `/var/log · ext4`.
+[[nodiscard]] std::string describe_place(const Layout& layout);
+
 /// Only the web's has extents: the first few, as it is one page.
 [[nodiscard]] doc::Document document_of(const LayoutReport& report,
                                         doc::Medium medium = doc::Medium::terminal);
 [[nodiscard]] doc::Document document_of(const LayoutDiff& diff, doc::Medium medium = doc::Medium::terminal);
+
+/// A picture of each volume before and after, for the web.
+void add_pictures(doc::Document& document, const LayoutDiff& diff);
 
 /// A row for each file, or for each extent if the options ask for those. They refer to their argument.
 [[nodiscard]] doc::Records records_of(const LayoutReport& report);
