@@ -147,10 +147,8 @@ TEST_CASE("a remedy is given only where it can help, and with its price") {
         for (Extent& extent : extents) extent.logical = extent.logical * 10'000;
         CHECK_THAT(advice(), has("fsshare mend f"));
     }
-    SECTION("unwritten space, which only ext4 can move") {
+    SECTION("unwritten space") {
         for (Extent& extent : extents) extent.flags = Extent::unwritten;
-        CHECK_THAT(advice(), has("fsshare mend f"));
-        sketch.layout.volumes[0].type = "xfs";
         CHECK_THAT(advice(), has("cannot be moved") && !has("fsshare mend"));
     }
     SECTION("an image") {

@@ -49,6 +49,15 @@ TEST_CASE("no copy replaces a file that is open or linked, or whose attributes m
         on.prepare("ln d/f0 other");
         reason = "hard links";
     }
+    SECTION("bind-mounted") {
+        on.prepare("touch view");
+        on.bench.prefix = {"unshare", "--mount", "sh", "-c", R"(mount --bind d/f0 view && "$@")", "sh"};
+        reason = "bind-mounted";
+    }
+    SECTION("in an append-only directory") {
+        on.prepare("chattr +a d");
+        reason = "append-only";
+    }
     SECTION("not root") {
         on.prepare("chown -R 65534 .");
         on.bench.drop_privileges();

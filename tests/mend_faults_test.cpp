@@ -137,7 +137,7 @@ TEST_CASE("a power cut, a read error or a write error at any moment loses nothin
 }
 
 TEST_CASE(
-    "if ext4 cannot write the new blocks, the old ones return, with what was written to them meanwhile") {
+    "if ext4 cannot write the new blocks, the old ones stay or return, with what was written meanwhile") {
     SKIP_UNLESS(can_mount(), mount_reason);
     MendingBench on(failing_disk("ext4"));
     on.tangle("d", 1, 12_MiB);
@@ -145,16 +145,19 @@ TEST_CASE(
     const File file = File::open(on.at("d/f0"), O_RDWR);
     Process mending(on.call({"d", "--rate", "4MiB"}), on.disk.path());
     wait_for([&] { return FiemapReader(false).extents_of(file).size() < before.size(); });
-    // The donor was filled before this record.
-    REQUIRE(::pwrite(file.descriptor(), "record", 6, 10'000'000) == 6);
-    file.sync();
+    // The donor was filled before such a record.
+    const bool is_written_to = GENERATE(false, true);
+    if (is_written_to) {
+        REQUIRE(::pwrite(file.descriptor(), "record", 6, 10'000'000) == 6);
+        file.sync();
+    }
     const std::string expected = contents_of(on.at("d/f0"));
     on.disk.fail("write");
     const Outcome outcome = mending.wait();
     CHECK(outcome.status == 1);
-    CHECK_THAT(outcome.out, has("Writing failed"));
+    CHECK_THAT(outcome.out, has("Input/output error"));
     on.disk.fail("none");
-    CHECK(extents_at(on.at("d/f0")) == before);
+    if (!is_written_to) CHECK(FiemapReader(false).extents_of(file) == before);
     file.advise(POSIX_FADV_DONTNEED);
     CHECK((contents_of(on.at("d/f0")) == expected));
 }

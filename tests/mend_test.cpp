@@ -17,7 +17,8 @@ TEST_CASE("files and a tree are mended in place, and a second run moves nothing"
     CAPTURE(options.type, options.mkfs);
     MendingBench on(options);
     on.tangle("d/videos", 4, 2_MiB);
-    on.tangle("d/sparse", 1, 2_MiB, 4_MiB);
+    // An extent size hint fills its holes with space that cannot be moved.
+    if (options.type != "xfs" || options.mkfs.empty()) on.tangle("d/sparse", 1, 2_MiB, 4_MiB);
     on.scatter("d/mails", 120, {Bytes{30'001}, 8_KiB, Bytes{200'001}});
     on.prepare(
         "cd d/videos && ln f0 ../../outside && chown 12:34 f1 && chmod 6751 f1 && setfacl -m u:7:r f2 && "
@@ -81,8 +82,18 @@ TEST_CASE("a tree that is larger than the free space is mended, and the disk nev
     INFO(on.mend({"d"})["findings"]);
     on.prepare("touch stop");
     CHECK(std::stoull(watcher.wait().out) > 8'000'000);
-    CHECK(on.seconds_by_name("d") < slow / 4);
+    // On btrfs even a short gap counts as a seek, and there is little room to get past the gaps.
+    CHECK(on.seconds_by_name("d") < slow / (type == "btrfs" && !is_tangled ? 1.5 : 4));
     CHECK(on.identity("d") == identity);
+}
+
+TEST_CASE("later batches do not fall into the gaps that earlier ones have left") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    MendingBench on({.type = GENERATE("ext4", "xfs", "btrfs"), .mebibytes = 1000});
+    on.scatter("d", 1000);
+    on.bench.prefix = {"prlimit", "--nofile=832"};
+    CHECK(on.mend({"d"})["summary"]["left"] == 0);
+    CHECK(on.layout_of("d")["read_orders"][0]["jumps"] < 30);
 }
 
 TEST_CASE("a file is left if the free space would place it no better, or is too small") {
@@ -96,7 +107,12 @@ TEST_CASE("a file is left if the free space would place it no better, or is too 
     for (off_t hole = 0; hole < 2000; ++hole)
         ::fallocate(rest.descriptor(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, hole * 131'072, 20'480);
     rest.sync_file_system();
-    CHECK_THAT(why_left(on.mend({"d"})), has("no better"));
+    // These take the long runs that the file system had held back.
+    for (std::size_t plug = 0, fragments = 0; fragments < 5; ++plug) {
+        on.prepare(fmt::format("fallocate -l 256K d/plug{}", plug));
+        fragments = fragments_at(on.at(fmt::format("d/plug{}", plug)));
+    }
+    CHECK_THAT(why_left(on.mend({"d/f0"})), has("no better"));
     CHECK(extents_at(on.at("d/f0")) == extents);
 }
 
@@ -147,6 +163,21 @@ TEST_CASE("fast commits forbid moving blocks on a kernel that does not track tha
     on.bench.prefix = {"setarch", "--uname-2.6"};
     CHECK_THAT(why_left(on.mend({"d"})), has("fast_commit"));
     CHECK(on.mend({"d", "--copy"})["files"].at(0)["replaced"] == true);
+}
+
+TEST_CASE("an old kernel's btrfs is left alone, and an XFS directory's hints stay out of its files") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    const std::string type = GENERATE("btrfs", "xfs");
+    MendingBench on({.type = type});
+    on.tangle("d", 1, 1_MiB);
+    if (type == "btrfs") {
+        on.bench.prefix = {"setarch", "--uname-2.6"};
+        CHECK_THAT(why_left(on.mend({"d"})), has("Linux 5.13"));
+    } else {
+        on.prepare("xfs_io -c 'cowextsize 1m' d");
+        CHECK(on.mend({"d"})["summary"]["mended"] == 1);
+        CHECK_THAT(on.shell("xfs_io -c cowextsize d/f0").out, has("[0]"));
+    }
 }
 
 TEST_CASE("the owner needs no root, and other people's files are left") {

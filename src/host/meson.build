@@ -1,6 +1,7 @@
 sources += files(
   'activity.cpp',
   'bandwidth_limit.cpp',
+  'bind_mounts.cpp',
   'device.cpp',
   'device_stack.cpp',
   'disk_cache.cpp',

@@ -24,6 +24,8 @@ constexpr auto hindrances = std::to_array<HindranceRow>({
      "The kernel cannot safely move blocks on XFS without reflink."},
     {Hindrance::fast_commit, "fast_commit", true,
      "Before Linux 7.0, a power cut can lose blocks that were moved on ext4 with fast_commit."},
+    {Hindrance::old_btrfs, "old_btrfs", false,
+     "Before Linux 5.13, btrfs can lose a write through mmap to blocks that are being moved."},
     {Hindrance::no_journal, "no_journal", false,
      "The file system shows no journal, so a power cut during the move could lose data."},
     {Hindrance::no_barriers, "no_barriers", false,

@@ -67,7 +67,7 @@ void FileMeter::jump_to(const Extent& extent) {
     const Seconds cost = placed ? model_.jump(from, extent.physical, volume_.addresses) : model_.seek;
     measures_.extra += cost;
     if (cost >= model_.seek) ++measures_.seeks;
-    if (!can_move(previous_, volume_) || !can_move(extent, volume_)) measures_.incurable += cost;
+    if (!can_move(previous_) || !can_move(extent)) measures_.incurable += cost;
     if (histograms_ == nullptr || !placed || volume_.addresses == Addresses::logical) return;
     const bool forward = extent.physical > from;
     const Bytes gap = forward ? extent.physical - from : from - extent.physical;

@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstdlib>
+#include <cstring>
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/os/file.hpp"
@@ -38,6 +38,11 @@ bool has_reflink(const File& file) {
            (geometry[flags] & reflink) != 0;
 }
 
+bool is_kernel_before(const char* version) {
+    utsname system{};
+    return ::uname(&system) != 0 || ::strverscmp(&system.release[0], version) < 0;
+}
+
 Hindrance hindrance_on_ext(const Mount& mount, const std::optional<Device>& device) {
     // The mount table leaves out the options that the superblock sets.
     const std::string text =
@@ -58,6 +63,7 @@ Hindrance hindrance_on_ext(const Mount& mount, const std::optional<Device>& devi
 Hindrance hindrance_on(const File& file, const Mount& mount, const std::optional<Device>& device) {
     if (mount.type.starts_with("ext")) return hindrance_on_ext(mount, device);
     if (mount.type == "btrfs") {
+        if (is_kernel_before("5.13")) return Hindrance::old_btrfs;
         return std::ranges::count(split(mount.options, ','), "nobarrier") > 0 ? Hindrance::no_barriers
                                                                               : Hindrance::none;
     }
@@ -67,8 +73,7 @@ Hindrance hindrance_on(const File& file, const Mount& mount, const std::optional
 }
 
 bool fast_commits_lose_moves() {
-    utsname system{};
-    return ::uname(&system) != 0 || std::strtol(&system.release[0], nullptr, 10) < 7;
+    return is_kernel_before("7.0");
 }
 
 bool makes_fast_commits(const Device& device) {
@@ -110,11 +115,6 @@ Hindrance hindrance_for(unsigned traits, const Volume& volume) {
     if (has(FileLayout::immovable) && volume.type == "xfs") return Hindrance::no_defrag;
     return has(FileLayout::immovable) && volume.hindrance == Hindrance::none ? Hindrance::unmovable
                                                                              : volume.hindrance;
-}
-
-bool can_move(const Extent& extent, const Volume& volume) {
-    return extent.has_address() && !extent.has(Extent::encoded) &&
-           (!extent.has(Extent::unwritten) || volume.type.starts_with("ext"));
 }
 
 }  // namespace fsshare

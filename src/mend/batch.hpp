@@ -22,6 +22,11 @@ struct Segment {
     Bytes slot = {};
 };
 
+[[nodiscard]] inline std::pair<std::int64_t, std::int64_t> change_time_of(const File& file) {
+    const timespec time = file.status().st_ctim;
+    return {time.tv_sec, time.tv_nsec};
+}
+
 /// What one batch does for one file.
 struct Part {
     std::uint32_t index = 0;
@@ -32,6 +37,7 @@ struct Part {
     std::string name = {};
     Bytes size = {};
     unsigned traits = 0;
+    std::pair<std::int64_t, std::int64_t> change_time = {};
     /// Another batch goes on where this part ends, which may make a new fragment.
     bool is_split = false;
     std::vector<Segment> segments = {};

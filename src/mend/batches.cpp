@@ -107,7 +107,7 @@ void Batches::find_segments(Part& part, Bytes from, Bytes to, bool is_copied) {
     for (const Extent& extent :
          reader_.extents_of(part.file, from, std::min(to, round_up(part.size, volume.block)))) {
         if (!extent.has_address()) continue;
-        const bool is_movable = is_copied || can_move(extent, volume);
+        const bool is_movable = is_copied || can_move(extent);
         const bool stays_shared = is_movable && extent.has(Extent::shared) && !may_unshare;
         part.segments.push_back({.extent = extent, .moves = is_movable && !stays_shared});
         part.is_live = part.is_live || part.segments.back().moves;
@@ -118,7 +118,7 @@ void Batches::find_segments(Part& part, Bytes from, Bytes to, bool is_copied) {
     }
     if (!part.setback && unmovable > 0)
         part.setback = {
-            "The kernel has no safe call to move compressed data, nor on XFS and btrfs space that was never "
+            "The kernel has no safe call to move compressed data, or space that is reserved and not yet "
             "written."};
 }
 

@@ -89,11 +89,11 @@ private:
     void swap_part(Part& part, Pace& pace, std::vector<Chunk>& swapped, std::deque<Mapping>& held) const {
         for (const Chunk& chunk : chunks_of(part)) {
             pace.step(chunk.extent.length);
+            if (change_time_of(part.file) != part.change_time) refill(chunk);
             part.was_touched = true;
             Chunk& done = swapped.emplace_back(chunk);
             done.extent.length = {};
             swap(chunk, done.extent.length);
-            if (chunk.extent.has(Extent::unwritten)) continue;
             const Bytes start = chunk.extent.logical - chunk.extent.logical % page_size();
             const std::span<std::byte> pages =
                 held.emplace_back(part.file, start, chunk.extent.logical_end() - start).bytes();

@@ -63,8 +63,9 @@ void add_what_moved(const Account& account, std::vector<std::string>& findings) 
                   "{} files were mended, by moving {}. Their names, times and contents are as they were.",
                   mended, size));
     if (replaced > 0)
-        findings.back() += fmt::format(" A checked copy took the place of {}, with a new inode and ctime.",
-                                       counted(replaced, "file"));
+        findings.back() +=
+            fmt::format(" A checked copy took the place of {}, with a new inode, ctime and birth time.",
+                        counted(replaced, "file"));
 }
 
 const char* fate_of(Outcome outcome, bool is_one, bool is_dry) {

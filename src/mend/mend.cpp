@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <tuple>
 
@@ -47,9 +48,11 @@ public:
             } catch (const Stopped&) {
                 has_ended_ = true;
             }
+            movers_ = {};
             look_again();
-            if (has_ended_ || state() == before) return;
+            if (has_ended_ || state() == before) break;
         }
+        forget_small_rests();
     }
 
     /// What the best places would save.
@@ -102,20 +105,28 @@ private:
         }
     }
 
-    [[nodiscard]] std::unique_ptr<Mover> mover_for(bool copies) const {
-        if (copies) return replacing_by_copies();
-        return volume_.type == "ext4" ? swapping_extents(volume_) : deduplicating(volume_);
+    [[nodiscard]] Mover& mover_for(bool copies) {
+        std::unique_ptr<Mover>& mover = movers_.at(copies ? 1 : 0);
+        if (mover) return *mover;
+        if (copies) {
+            mover = replacing_by_copies();
+        } else if (volume_.type == "ext4") {
+            mover = swapping_extents(volume_);
+        } else {
+            mover = volume_.type == "xfs" ? deduplicating_on_xfs(volume_) : deduplicating_on_btrfs(volume_);
+        }
+        return *mover;
     }
 
     void move(Batch& batch, bool copies) {
         const File& any = live(batch).front().file;
         try {
-            const std::unique_ptr<Mover> mover = mover_for(copies);
-            if (mover->reserve(batch)) judge_.leave_what_does_not_gain(batch);
+            Mover& mover = mover_for(copies);
+            if (mover.reserve(batch)) judge_.leave_what_does_not_gain(batch);
             fill_donors(batch, pace_);
             // Writing may have placed them, or placed them anew.
             judge_.leave_what_does_not_gain(batch);
-            if (any_is_live(batch)) mover->move(batch, pace_);
+            if (any_is_live(batch)) mover.move(batch, pace_);
         } catch (const SystemError& error) {
             give_up(batch, error.number());
         } catch (const Stopped&) {  // NOLINT(bugprone-empty-catch)
@@ -124,7 +135,8 @@ private:
         empty_donors(batch);
         for (const Part& part : batch) {
             for (const Segment& segment : part.segments) {
-                if (part.was_touched && segment.moves && segment.extent.length > Bytes{0})
+                if (part.was_touched && !part.has_failed() && segment.moves &&
+                    segment.extent.length > Bytes{0})
                     part.file.advise(POSIX_FADV_DONTNEED, segment.extent.logical, segment.extent.length);
             }
         }
@@ -188,11 +200,16 @@ private:
             } catch (const SystemError&) {
                 continue;  // it has been removed since
             }
-            // What was left of it is too little to speak of.
-            const FileMeasures measures = measure(layout_, file, options_.model);
-            if (account_.files[index].outcome == Outcome::mended &&
-                !options_.model.is_worth_removing(measures.extra, measures.transfer))
-                account_.files[index].setback = 0;
+        }
+    }
+
+    /// A mended file whose rest is not worth moving counts as mended in full.
+    void forget_small_rests() {
+        for (const std::uint32_t index : order_) {
+            FileOutcome& file = account_.files[index];
+            if (file.outcome != Outcome::mended || file.setback == 0) continue;
+            const FileMeasures measures = measure(layout_, layout_.files[index], options_.model);
+            if (!options_.model.is_worth_removing(measures.extra, measures.transfer)) file.setback = 0;
         }
     }
 
@@ -206,6 +223,8 @@ private:
     FiemapReader reader_{false};
     std::vector<std::uint32_t> order_;
     std::vector<std::uint32_t> touched_;
+    /// In place, and by copies. They last for a pass.
+    std::array<std::unique_ptr<Mover>, 2> movers_;
     Bytes most_ = largest_batch;
     Seconds prospect_{};
     bool has_ended_ = false;

@@ -2,6 +2,7 @@ sources += files(
   'attributes.cpp',
   'bad_stretches.cpp',
   'batches.cpp',
+  'btrfs_dedupe.cpp',
   'data.cpp',
   'dedupe.cpp',
   'document.cpp',
@@ -17,4 +18,5 @@ sources += files(
   'replacement.cpp',
   'setbacks.cpp',
   'transfer.cpp',
+  'xfs_dedupe.cpp',
 )

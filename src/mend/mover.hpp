@@ -25,8 +25,8 @@ public:
 
 /// For ext4. It may find out a hindrance of the volume.
 [[nodiscard]] std::unique_ptr<Mover> swapping_extents(Volume& volume);
-/// For XFS with reflink, and btrfs.
-[[nodiscard]] std::unique_ptr<Mover> deduplicating(const Volume& volume);
+[[nodiscard]] std::unique_ptr<Mover> deduplicating_on_xfs(const Volume& volume);
+[[nodiscard]] std::unique_ptr<Mover> deduplicating_on_btrfs(const Volume& volume);
 /// For what the kernel cannot move. Its parts are whole files.
 [[nodiscard]] std::unique_ptr<Mover> replacing_by_copies();
 

@@ -30,7 +30,7 @@ public:
 
     /// Both files have a name at every moment, so that a power cut loses neither.
     void exchange() {
-        verdict_ = disturbance(name_);
+        verdict_ = disturbance(old_, name_);
         if (verdict_ != replaced) return;
         if (::linkat(AT_FDCWD, twins_.copy.descriptor_path().c_str(), directory_, spare_.c_str(),
                      AT_SYMLINK_FOLLOW) != 0) {
@@ -45,9 +45,11 @@ public:
     /// names were put back.
     bool confirm(int flush_error) {
         if (verdict_ != replaced) return false;
-        verdict_ = flush_error != 0 ? flush_error : disturbance(spare_);
-        if (verdict_ == replaced) return false;
-        if (!is_called(twins_.copy, name_) || !exchange_names()) verdict_ = both_kept;
+        verdict_ = disturbance(old_, spare_);
+        const bool copy_is_in_use = disturbance(twins_.copy, name_) != replaced;
+        if (verdict_ == replaced && (flush_error == 0 || copy_is_in_use)) return false;
+        if (verdict_ == replaced) verdict_ = flush_error;
+        if (copy_is_in_use || !exchange_names()) verdict_ = both_kept;
         return true;
     }
 
@@ -55,8 +57,8 @@ public:
     int finish() {
         if (!has_spare_ || verdict_ == both_kept) return verdict_;
         const File& unwanted = verdict_ == replaced ? old_ : twins_.copy;
-        const bool is_gone = is_called(unwanted, spare_) && holds_lease(unwanted) &&
-                             ::unlinkat(directory_, spare_.c_str(), 0) == 0;
+        const bool is_gone =
+            disturbance(unwanted, spare_) == replaced && ::unlinkat(directory_, spare_.c_str(), 0) == 0;
         return is_gone ? verdict_ : both_kept;
     }
 
@@ -72,16 +74,17 @@ private:
                named.st_ino == own.st_ino && named.st_dev == own.st_dev;
     }
 
-    /// chmod, link and rename break no lease.
-    [[nodiscard]] int disturbance(const std::string& name_of_old) const {
+    [[nodiscard]] int disturbance(const File& file, const std::string& name) const {
         try {
-            if (!is_called(old_, name_of_old) || old_.status().st_nlink != 1 ||
-                Attributes::of(old_) != twins_.attributes)
+            // chmod, link and rename break no lease.
+            if (!is_called(file, name) || file.status().st_nlink != 1 ||
+                Attributes::of(file) != twins_.attributes)
                 return changed;
+            // Taking it again also shows an opener who is held up before the lease, as by a virus scanner.
+            return holds_lease(file) && take_lease(file) ? replaced : opened;
         } catch (const SystemError& error) {
             return error.number();
         }
-        return holds_lease(old_) ? replaced : opened;
     }
 
     const Twins& twins_;

@@ -42,6 +42,7 @@ Part Opener::open(std::uint32_t index) {
     part.file = File::open(handle.descriptor_path(), O_RDONLY | O_NOATIME | O_NONBLOCK);
     part.file.call_it(handle.name());
     part.size = {static_cast<std::uint64_t>(status.st_size)};
+    part.change_time = change_time_of(part.file);
     part.traits = traits_from_flags(part.file.descriptor(), layout_.volumes[scanned.volume].type);
     if (status.st_nlink > 1) part.traits |= FileLayout::hard_linked;
     if (is_read_only(part.file.descriptor())) part.traits |= FileLayout::read_only;

@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -6,6 +7,7 @@
 #include <map>
 
 #include "fsshare/base/error.hpp"
+#include "fsshare/host/bind_mounts.hpp"
 #include "fsshare/os/scheduling.hpp"
 #include "fsshare/os/signals.hpp"
 #include "mover.hpp"
@@ -36,6 +38,12 @@ public:
     void move(Batch& batch, Pace& pace) override {
         // Nobody is kept waiting for the sake of the rate.
         for (const Part& part : live(batch)) pace.step(part.bytes_to_move());
+        const std::set<std::string> mounted = names_mounted_elsewhere(live(batch).front().file);
+        for (Part& part : live(batch)) {
+            // A bind mount would stay with the old file, and no lease shows it.
+            if (mounted.contains(part.name))
+                part.leave({"A copy never replaces a file that may be bind-mounted, as into a container."});
+        }
         std::vector<Twins> checked;
         for (Part& part : live(batch)) {
             try {
@@ -130,6 +138,11 @@ std::optional<Setback> obstacle_to_a_copy(const Part& part) {
         return Setback{
             "A copy never replaces a file that has several names, as that would break its hard links."};
     if (::geteuid() != 0) return copy_needs_root();
+    struct statx directory{};
+    if (::statx(part.directory->descriptor(), "", AT_EMPTY_PATH, 0, &directory) == 0 &&
+        (directory.stx_attributes & (STATX_ATTR_APPEND | STATX_ATTR_IMMUTABLE)) != 0)
+        return Setback{
+            "No file can be replaced in a directory that is immutable or append-only; see `lsattr -d`."};
     if (!take_lease(part.file)) return open_elsewhere();
     give_up_lease(part.file);
     return std::nullopt;

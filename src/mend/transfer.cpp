@@ -56,7 +56,7 @@ std::vector<Chunk> chunks_of(Part& part) {
         if (last != nullptr && last->donor == next.donor &&
             last->extent.logical_end() == next.extent.logical &&
             last->slot + last->extent.length == next.slot &&
-            last->extent.has(Extent::unwritten) == next.extent.has(Extent::unwritten) &&
+
             last->extent.length + next.extent.length <= largest_chunk) {
             last->extent.length += next.extent.length;
         } else {
@@ -122,6 +122,14 @@ void start_writeback(const File& file, Bytes offset, Bytes size) {
 void finish_writeback(const File& file) {
     sync_range(file, {}, {},
                SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE | SYNC_FILE_RANGE_WAIT_AFTER);
+}
+
+void refill(const Chunk& chunk) {
+    std::vector<std::byte> data(chunk.data().count);
+    if (chunk.part->file.read_at(chunk.extent.logical, data) != data.size())
+        throw SystemError(EBUSY, chunk.part->file.name());
+    write_at(*chunk.donor, chunk.slot, data);
+    chunk.donor->sync_data();
 }
 
 void fill_donors(Batch& batch, Pace& pace) {

@@ -38,6 +38,9 @@ void start_writeback(const File& file, Bytes offset = {}, Bytes size = {});
 /// Throws if any write to the file has failed since it was opened.
 void finish_writeback(const File& file);
 
+/// Copies a chunk into its donor once more, and flushes that.
+void refill(const Chunk& chunk);
+
 /// Copies the data into the donors, and returns once it is on stable storage and out of the page cache.
 void fill_donors(Batch& batch, Pace& pace);
 

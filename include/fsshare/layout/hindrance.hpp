@@ -15,6 +15,7 @@ enum class Hindrance : std::uint8_t {
     journalled_data,
     no_reflink,
     fast_commit,
+    old_btrfs,
     no_journal,
     no_barriers,
     other_file_system,

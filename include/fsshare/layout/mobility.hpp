@@ -27,7 +27,10 @@ class File;
 [[nodiscard]] bool is_read_only(int descriptor);
 
 [[nodiscard]] Hindrance hindrance_for(unsigned traits, const Volume& volume);
-/// Only ext4 has a call for space that was never written, and none keeps data compressed.
-[[nodiscard]] bool can_move(const Extent& extent, const Volume& volume);
+/// No call keeps data compressed. ext4 could move reserved space, but would put at risk what is written there
+/// meanwhile.
+[[nodiscard]] inline bool can_move(const Extent& extent) {
+    return extent.has_address() && !extent.has(Extent::encoded | Extent::unwritten);
+}
 
 }  // namespace fsshare
