@@ -16,8 +16,10 @@ constexpr std::size_t most_files_shown = 10;
 
 std::string span_of(const ReadTimes& times) {
     if (times.passes.size() == 1) return "one cold pass";
-    return fmt::format("the median of {} cold passes from {} to {}", times.passes.size(),
-                       format_duration(times.passes.front()), format_duration(times.passes.back()));
+    const std::string least = format_duration(times.passes.front());
+    const std::string most = format_duration(times.passes.back());
+    return fmt::format("the median of {} cold passes{}", times.passes.size(),
+                       least == most ? "" : fmt::format(" from {} to {}", least, most));
 }
 
 void add_method(doc::Document& document, const Account& account) {

@@ -42,7 +42,7 @@ std::string advice_on_the_tree(const LayoutReport& report) {
     const std::vector<Volume>& volumes = report.layout.volumes;
     const auto hashing =
         std::ranges::find_if(volumes, [](const Volume& volume) { return volume.type.starts_with("ext"); });
-    if (is_much_quicker(cost_in(report, ReadOrder::directory), cost_in(report, ReadOrder::name))) {
+    if (cost_in(report, ReadOrder::directory) && !is_scattered(report, ReadOrder::directory)) {
         advice += " That helps programs that go by name, but plain tar and grep may get much slower.";
     } else if (hashing != volumes.end()) {
         advice += fmt::format(
