@@ -139,7 +139,7 @@ TEST_CASE("a power cut, a read error or a write error at any moment loses nothin
 TEST_CASE(
     "if ext4 cannot write the new blocks, the old ones stay or return, with what was written meanwhile") {
     SKIP_UNLESS(can_mount(), mount_reason);
-    MendingBench on(failing_disk("ext4"));
+    const MendingBench on(failing_disk("ext4"));
     on.tangle("d", 1, 12_MiB);
     const std::vector<Extent> before = extents_at(on.at("d/f0"));
     const File file = File::open(on.at("d/f0"), O_RDWR);

@@ -85,6 +85,7 @@ TEST_CASE("a tree that is larger than the free space is mended, and the disk nev
     // On btrfs even a short gap counts as a seek, and there is little room to get past the gaps.
     CHECK(on.seconds_by_name("d") < slow / (type == "btrfs" && !is_tangled ? 1.5 : 4));
     CHECK(on.identity("d") == identity);
+    CHECK(on.mend({"d"})["summary"]["moved_bytes"] == 0);
 }
 
 TEST_CASE("later batches do not fall into the gaps that earlier ones have left") {
@@ -98,7 +99,7 @@ TEST_CASE("later batches do not fall into the gaps that earlier ones have left")
 
 TEST_CASE("a file is left if the free space would place it no better, or is too small") {
     SKIP_UNLESS(can_mount(), mount_reason);
-    MendingBench on({.type = GENERATE("ext4", "xfs")});
+    const MendingBench on({.type = GENERATE("ext4", "xfs")});
     on.tangle("d", 1, 1_MiB);
     static_cast<void>(on.shell("cat /dev/zero > rest; sync -f ."));
     const std::vector<Extent> extents = extents_at(on.at("d/f0"));
@@ -191,6 +192,15 @@ TEST_CASE("the owner needs no root, and other people's files are left") {
     CHECK(files.at(0)["outcome"] == "mended");
     CHECK_THAT(files.at(1)["reason"].dump(), has("needs root"));
     CHECK(on.identity("d") == identity);
+}
+
+TEST_CASE("a dry run knows that ext4 leaves a file which its owner may not write") {
+    SKIP_UNLESS(can_mount(), mount_reason);
+    MendingBench on({});
+    on.tangle("d", 1, 1_MiB);
+    on.prepare("chown -R 65534 . && chmod 444 d/f0");
+    on.bench.drop_privileges();
+    CHECK_THAT(why_left(on.mend({"d", "--dry-run"})), has("chmod u+w"));
 }
 
 TEST_CASE("a running program is mended, or left with the reason") {

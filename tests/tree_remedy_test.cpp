@@ -52,9 +52,10 @@ TEST_CASE("a folder's loss includes that inside its files, and one command serve
 
 TEST_CASE("a comparison leads with the time to read everything") {
     Sketch after;
-    for (std::uint64_t file = 0; file < 200; ++file)
+    for (std::uint64_t file = 0; file < 200; ++file) {
         after.add(std::string(file < 100 ? "d/bad/" : "d/good/") + std::to_string(1000 + file),
                   {at(0, 8 + file * 8, 8)});
+    }
     const Sketch before = half_scattered_tree();
     CHECK_THAT(write_text(document_of(analyse(before.layout, after.layout, {})), {}),
                has("\n\n- By the model, reading everything by name now takes 49.7 ms instead of 8"));
@@ -77,6 +78,11 @@ TEST_CASE("a tree gets no command where that could not help") {
     SECTION("a copy was measured") {
         layout.measured = {.ratio = 1.0, .low = 0.98, .high = 1.02, .verdict = "same"};
         reason = "gained too little";
+    }
+    SECTION("only a copy could move them, and they have other names") {
+        layout.volumes[0].hindrance = Hindrance::no_extents;
+        for (FileLayout& file : layout.files) file.traits = FileLayout::hard_linked;
+        reason = "hard links";
     }
     SECTION("it is in an image") {
         layout.source = "ext2fs";

@@ -51,15 +51,17 @@ Status execute(const MendCommand& command) {
     ProgressBar bar;
     bar.show_progress({.step = "looking where the files lie"});
     Layout layout = scan_paths(command.paths, {.sync = true, .free_space = false, .exclusions = exclusions});
-    if (layout.volumes.empty() && !layout.skipped.empty())
+    if (layout.volumes.empty() && !layout.skipped.empty()) {
         throw InputError(
             fmt::format("cannot mend {}: {}", layout.skipped.front().path, layout.skipped.front().reason));
+    }
     warn_if_nothing_is_excluded(layout, exclusions);
     // The paths and the old extents stay in the layout's arenas.
     std::optional<Layout> before;
-    if (command.format == Format::html)
+    if (command.format == Format::html) {
         before = Layout{
             .source = layout.source, .roots = layout.roots, .volumes = layout.volumes, .files = layout.files};
+    }
 
     catch_stop_signals();
     const mend::Account account = mend::mend_files(layout, options, bar);
@@ -83,7 +85,8 @@ void declare_mend(CLI::App& app, Command& chosen) {
               "Also move blocks that a snapshot or reflink shares, which takes space");
     mend.flag("--copy", &MendCommand::copy,
               "Replace a file that the kernel cannot move by a checked copy; needs root");
-    mend.option("--rate", &MendCommand::rate, "RATE", "The most to move in a second, such as 20MiB");
+    mend.option("--rate", &MendCommand::rate, "RATE",
+                "The most to move in a second, such as 20MiB; it does not slow the measuring");
     mend.option("--set", &MendCommand::overrides, "KEY=VALUE",
                 "Replace a run key of the measuring, such as disk_cache or time_limit")
         ->allow_extra_args(false);

@@ -82,11 +82,6 @@ bool lies_on_the_disk(const FileLayout& file) {
     return file.size > Bytes{0} && std::ranges::any_of(file.extents, &Extent::has_address);
 }
 
-/// Such a file stays among scattered ones, as the two jumps around it are not worth moving it.
-bool is_large(const FileMeasures& measures, const DiskModel& model) {
-    return measures.transfer * DiskModel::notable_scatter > model.seek * 2;
-}
-
 /// In places of `order`.
 std::vector<StretchFinder::Found> scattered_stretches(const Layout& layout,
                                                       std::span<const std::uint32_t> order,
@@ -104,7 +99,7 @@ std::vector<StretchFinder::Found> scattered_stretches(const Layout& layout,
         Seconds own = measures.extra - measures.transfer * DiskModel::notable_scatter;
         // A file that is moved anyway is no reason to move its neighbours.
         if (model.is_worth_removing(measures.extra, measures.transfer)) own = {};
-        if (is_large(measures, model)) own = -model.seek * 2;
+        if (model.is_too_large_to_gather(measures.transfer)) own = -model.seek * 2;
         // A reader goes to each directory's own records anyway.
         const bool is_first = std::exchange(directory, directory_of(file.path)) != directory_of(file.path);
         finder.add({place, place + 1}, Seconds(is_first ? 0 : reaching[order[place]]), own);
@@ -129,7 +124,7 @@ std::vector<Range> bad_stretches(const Layout& layout, std::span<const std::uint
         if (!lies_on_the_disk(file)) continue;
         const Volume& volume = layout.volumes[file.volume];
         if (next != scattered.end() && place >= next->begin &&
-            !is_large(measure(layout, file, model), model)) {
+            !model.is_too_large_to_gather(measure(layout, file, model).transfer)) {
             ranges.push_back({order[place], stretch, Bytes{0}, round_up(file.size, volume.block)});
             continue;
         }

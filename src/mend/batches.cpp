@@ -1,5 +1,8 @@
 #include "batches.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "fsshare/base/error.hpp"
 #include "fsshare/layout/mobility.hpp"
 #include "fsshare/os/limits.hpp"
@@ -64,6 +67,9 @@ bool Batches::add(Batch& batch, Part part) {
         obstacle = bytes > free_ / 2 ? setback::no_room() : obstacle_to_a_copy(part);
     } else if (hindrance != Hindrance::none) {
         obstacle = setback::of(hindrance);
+    } else if (volume.type == "ext4" &&
+               ::faccessat(AT_FDCWD, part.file.descriptor_path().c_str(), W_OK, AT_EACCESS) != 0) {
+        obstacle = {"ext4 moves only files that you may write to; use `chmod u+w`, or run it as root."};
     } else if (limit_ < smallest_batch) {
         obstacle = setback::no_room();
     }
@@ -116,10 +122,11 @@ void Batches::find_segments(Part& part, Bytes from, Bytes to, bool is_copied) {
         shared_ += extent.length;
         part.setback = options_.unshare ? setback::no_room() : setback::shared();
     }
-    if (!part.setback && unmovable > 0)
+    if (!part.setback && unmovable > 0) {
         part.setback = {
             "The kernel has no safe call to move compressed data, or space that is reserved and not yet "
             "written."};
+    }
 }
 
 // With the slack of a slab, a batch takes well under half of it.

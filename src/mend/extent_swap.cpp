@@ -93,7 +93,7 @@ private:
             part.was_touched = true;
             Chunk& done = swapped.emplace_back(chunk);
             done.extent.length = {};
-            swap(chunk, done.extent.length);
+            swap_chunk(chunk, done.extent.length);
             const Bytes start = chunk.extent.logical - chunk.extent.logical % page_size();
             const std::span<std::byte> pages =
                 held.emplace_back(part.file, start, chunk.extent.logical_end() - start).bytes();
@@ -105,7 +105,7 @@ private:
     }
 
     /// `done` says how far it has come, also if it throws.
-    void swap(const Chunk& chunk, Bytes& done) const {
+    void swap_chunk(const Chunk& chunk, Bytes& done) const {
         constexpr int most_vain_attempts = 5;
         const File file = open_for_swapping(*chunk.part);
         for (int vain = 0; done < chunk.extent.length;) {
@@ -143,7 +143,7 @@ private:
     void swap_back(const Chunk& chunk, int cause) const {
         try {
             Bytes done;
-            swap(chunk, done);
+            swap_chunk(chunk, done);
         } catch (const SystemError&) {
             chunk.part->leave(
                 {fmt::format("Writing failed ({}), and some blocks could not be put back. The new ones were "

@@ -23,9 +23,13 @@ std::string measured_gain(const Account& account, const Measured& measured) {
     std::string what = fmt::format("the {} that lay badly", files == 1 ? "file" : counted(files, "file"));
     if (std::cmp_equal(files, std::ranges::count_if(account.layout.files, has_data)))
         what = files == 1 ? "it" : "it all by name";
-    if (measured.is_a_sample)
+    if (measured.is_a_sample) {
         what =
             fmt::format("a sample of {} from the files that lay badly", rounded_size(measured.before.bytes));
+    }
+    if (const FileLayout* first = account.layout.find_file(measured.before.paths.front());
+        first != nullptr && account.layout.volumes.size() > 1)
+        what += " on " + account.layout.volumes[first->volume].name;
     const std::string before = format_duration(measured.before.median());
     const std::string after = format_duration(measured.after.median());
     if (measured.after.passes.back() < measured.before.passes.front() &&
@@ -46,11 +50,12 @@ std::optional<std::string> gain_of(const Account& account) {
 
 void add_what_moved(const Account& account, std::vector<std::string>& findings) {
     const std::string size = rounded_size(account.moved);
-    if (const std::uint64_t count = account.count(Outcome::would_mend); count > 0)
+    if (const std::uint64_t count = account.count(Outcome::would_mend); count > 0) {
         findings.push_back(
             fmt::format("Without --dry-run, {} of {} would be moved, if the free space has a better place. "
                         "Nothing was changed.",
                         size, counted(count, "file")));
+    }
     const std::uint64_t mended = account.count(Outcome::mended);
     if (mended == 0) return;
     const auto replaced =
@@ -62,10 +67,11 @@ void add_what_moved(const Account& account, std::vector<std::string>& findings) 
             : fmt::format(
                   "{} files were mended, by moving {}. Their names, times and contents are as they were.",
                   mended, size));
-    if (replaced > 0)
+    if (replaced > 0) {
         findings.back() +=
             fmt::format(" A checked copy took the place of {}, with a new inode, ctime and birth time.",
                         counted(replaced, "file"));
+    }
 }
 
 const char* fate_of(Outcome outcome, bool is_one, bool is_dry) {
@@ -95,9 +101,10 @@ void add_setbacks(const Account& account, std::vector<std::string>& findings) {
         findings.push_back(group.count == 1 ? fmt::format("{} {}. {}", group.first, fate, why.reason)
                                             : fmt::format("{} files {}, such as {}. {}", group.count, fate,
                                                           group.first, why.reason));
-        if (why == setback::shared())
+        if (why == setback::shared()) {
             findings.back() += fmt::format(" `--unshare` moves those too, and takes up to {} in all.",
                                            rounded_size(account.shared));
+        }
     }
 }
 
@@ -110,10 +117,21 @@ std::vector<std::string> findings_of(const Account& account) {
     add_setbacks(account, findings);
     const Layout& layout = account.layout;
     if (const auto unmapped = std::ranges::find(layout.files, false, &FileLayout::mapped);
-        unmapped != layout.files.end())
+        unmapped != layout.files.end()) {
         findings.push_back(
             fmt::format("Nothing on {} can be mended, as {} does not tell where its files lie.",
                         layout.volumes[unmapped->volume].name, layout.volumes[unmapped->volume].type));
+    }
+    const auto is_compressed = [&](const FileLayout& file) {
+        return measure(layout, file, account.options.model).unknown == Unknown::compressed;
+    };
+    if (const auto count = findings.empty() ? std::ranges::count_if(layout.files, is_compressed) : 0;
+        count > 0) {
+        findings.push_back(
+            fmt::format("Nothing that can be moved lies badly. But compressed data can be neither judged nor "
+                        "moved, and that is all there is in {}.",
+                        counted(static_cast<std::uint64_t>(count), "file")));
+    }
     if (!layout.skipped.empty()) {
         findings.push_back(fmt::format("{} could not be scanned, such as {}: {}.",
                                        counted(layout.skipped.size(), "path"), layout.skipped.front().path,

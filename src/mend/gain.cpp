@@ -81,10 +81,7 @@ GainJudge::Jumps GainJudge::jumps_of(std::span<const Part> parts, Lying lying) c
             const bool is_new_file = std::exchange(is_first, false);
             if (!last || is_new_file || starts_fragment(*last, extent)) {
                 ++jumps.fragments;
-                const Seconds cost =
-                    last && !last->may_end_at(extent.physical)
-                        ? model_.jump(last->physical_end(), extent.physical, volume_.addresses)
-                        : Seconds{};
+                const Seconds cost = jump_between(last, extent);
                 jumps.time += cost;
                 if (last_moves && moves) jumps.curable += cost;
             }
@@ -98,6 +95,11 @@ GainJudge::Jumps GainJudge::jumps_of(std::span<const Part> parts, Lying lying) c
         }
     }
     return jumps;
+}
+
+Seconds GainJudge::jump_between(const std::optional<Extent>& last, const Extent& next) const {
+    if (!last || last->may_end_at(next.physical)) return {};
+    return model_.jump(last->physical_end(), next.physical, volume_.addresses);
 }
 
 bool GainJudge::gains(std::span<const Part> parts) const {

@@ -25,6 +25,7 @@ private:
     enum class Lying : bool { now, as_planned };
 
     [[nodiscard]] Jumps jumps_of(std::span<const Part> parts, Lying lying) const;
+    [[nodiscard]] Seconds jump_between(const std::optional<Extent>& last, const Extent& next) const;
     [[nodiscard]] bool gains(std::span<const Part> parts) const;
 
     const Volume& volume_;

@@ -22,8 +22,8 @@ namespace fsshare::mend {
 namespace {
 
 constexpr Bytes largest_batch = 64_MiB;
-/// The space that one pass frees can let the next do better.
-constexpr int most_passes = 6;
+/// The space that one pass frees can let the next do better. This ends only the chase of a busy writer.
+constexpr int most_passes = 40;
 
 /// Mends the files of one volume, batch by batch.
 class VolumeMender {
@@ -132,6 +132,9 @@ private:
         } catch (const Stopped&) {  // NOLINT(bugprone-empty-catch)
             // What has moved so far is recorded first.
         }
+        for (Part& part : live(batch)) {
+            if (stop_was_asked()) part.leave({"A signal stopped the work."});
+        }
         empty_donors(batch);
         for (const Part& part : batch) {
             for (const Segment& segment : part.segments) {
@@ -205,11 +208,13 @@ private:
 
     /// A mended file whose rest is not worth moving counts as mended in full.
     void forget_small_rests() {
+        if (account_.setbacks.empty()) return;
+        std::vector<bool> lies_badly(layout_.files.size());
+        for (const Range& range : bad_stretches(layout_, order_, options_.model))
+            lies_badly[range.file] = true;
         for (const std::uint32_t index : order_) {
             FileOutcome& file = account_.files[index];
-            if (file.outcome != Outcome::mended || file.setback == 0) continue;
-            const FileMeasures measures = measure(layout_, layout_.files[index], options_.model);
-            if (!options_.model.is_worth_removing(measures.extra, measures.transfer)) file.setback = 0;
+            if (file.outcome == Outcome::mended && !lies_badly[index]) file.setback = 0;
         }
     }
 

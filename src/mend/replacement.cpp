@@ -134,15 +134,17 @@ std::unique_ptr<Mover> replacing_by_copies() {
 }
 
 std::optional<Setback> obstacle_to_a_copy(const Part& part) {
-    if ((part.traits & FileLayout::hard_linked) != 0)
+    if ((part.traits & FileLayout::hard_linked) != 0) {
         return Setback{
             "A copy never replaces a file that has several names, as that would break its hard links."};
+    }
     if (::geteuid() != 0) return copy_needs_root();
     struct statx directory{};
     if (::statx(part.directory->descriptor(), "", AT_EMPTY_PATH, 0, &directory) == 0 &&
-        (directory.stx_attributes & (STATX_ATTR_APPEND | STATX_ATTR_IMMUTABLE)) != 0)
+        (directory.stx_attributes & (STATX_ATTR_APPEND | STATX_ATTR_IMMUTABLE)) != 0) {
         return Setback{
             "No file can be replaced in a directory that is immutable or append-only; see `lsattr -d`."};
+    }
     if (!take_lease(part.file)) return open_elsewhere();
     give_up_lease(part.file);
     return std::nullopt;

@@ -40,9 +40,7 @@ Setback setback::after(int error, std::string_view step) {
             return {"Another program, such as a file server or `btrfs send`, has a hold on the data."};
         case EACCES:
         case EPERM:
-            return {
-                "That needs root, or an owner who may write to a directory on the file system, and on ext4 "
-                "to the file."};
+            return {"That needs root, or the file's owner with a directory on its file system to write to."};
         case EROFS: return of(Hindrance::read_only);
         case EFBIG: return {"`ulimit -f` is too low for the new blocks."};
         case ENOENT:

@@ -48,9 +48,10 @@ struct MendingBench : TreeOnDisk {
         must_run({"mkdir", "-p", at(folder)});
         const PlacedAsTheyCome placed(disk.device());
         std::vector<File> files;
-        for (std::uint64_t file = 0; file < count; ++file)
+        for (std::uint64_t file = 0; file < count; ++file) {
             files.push_back(
                 File::open(at(folder + "/f" + std::to_string(file)), O_WRONLY | O_CREAT | O_DIRECT, 0644));
+        }
         const Mapping block(32_KiB);
         for (std::uint64_t turn = size.count / (32_KiB).count; turn-- > 0;) {
             for (std::uint64_t file = 0; file < count; ++file) {
@@ -90,9 +91,10 @@ struct MendingBench : TreeOnDisk {
             if (name.empty()) continue;
             all += fmt::format("{:x}", std::hash<std::string>()(contents_of(at(std::string(name)))));
             std::vector<Extent> shape;
-            for (const Extent& extent : extents_at(at(std::string(name))))
+            for (const Extent& extent : extents_at(at(std::string(name)))) {
                 append_joined(shape, {extent.logical, extent.logical, extent.length,
                                       static_cast<std::uint8_t>(extent.flags & Extent::unwritten)});
+            }
             for (const Extent& extent : shape)
                 all += fmt::format(" {}+{}/{}", extent.logical.count, extent.length.count, extent.flags);
             all += "\n";

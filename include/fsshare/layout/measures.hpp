@@ -31,6 +31,10 @@ struct DiskModel {
     /// The same for the jumps between files, which only a reader of all of them pays.
     static constexpr double notable_scatter = 0.25;
     static constexpr double notable_jumps = 16;
+    /// Such a file stays among scattered ones, as the two jumps around it are not worth moving it.
+    [[nodiscard]] bool is_too_large_to_gather(Seconds for_the_data) const {
+        return for_the_data * notable_scatter > seek * 2;
+    }
 };
 
 /// Why a file's fragments cannot be counted.

@@ -19,16 +19,26 @@ Hindrance hindrance_of(const LayoutReport& report, const FileLayout& file) {
     return hindrance_for(file.traits, report.layout.volumes[file.volume]);
 }
 
+/// Why `mend` would leave it, however much room there is.
+std::optional<std::string> lasting_obstacle(const LayoutReport& report, const FileLayout& file) {
+    const Hindrance hindrance = hindrance_of(report, file);
+    if (forbids_mending(hindrance)) return std::string(reason_for(hindrance));
+    if (!yields_to_a_copy(hindrance) || !file.has(FileLayout::hard_linked)) return std::nullopt;
+    return fmt::format("{} A copy would break the file's hard links.", reason_for(hindrance));
+}
+
 /// The options that some files need.
 struct Needs {
     bool copy = false;
     Bytes shared;
 
     void add(const LayoutReport& report, const FileLayout& file) {
-        const Hindrance hindrance = hindrance_of(report, file);
-        if (forbids_mending(hindrance)) return;
-        copy = copy || yields_to_a_copy(hindrance);
-        shared += report.measures_of(file).space.shared;
+        const FileMeasures measures = report.measures_of(file);
+        const bool stays =
+            report.options.model.is_too_large_to_gather(measures.transfer) && !is_worth_mending(report, file);
+        if (stays || !measures.fragments() || lasting_obstacle(report, file)) return;
+        copy = copy || yields_to_a_copy(hindrance_of(report, file));
+        shared += measures.space.shared;
     }
 };
 
@@ -79,11 +89,8 @@ bool is_worth_mending(const LayoutReport& report, const FileLayout& file) {
 
 std::optional<std::string> reason_not_to_mend(const LayoutReport& report, const FileLayout& file) {
     if (report.layout.source != "fiemap") return mount_the_image;
-    const Hindrance hindrance = hindrance_of(report, file);
-    if (forbids_mending(hindrance)) return std::string(reason_for(hindrance));
-    const bool needs_a_copy = yields_to_a_copy(hindrance);
-    if (needs_a_copy && file.has(FileLayout::hard_linked))
-        return fmt::format("{} A copy would break the file's hard links.", reason_for(hindrance));
+    if (std::optional<std::string> obstacle = lasting_obstacle(report, file)) return obstacle;
+    const bool needs_a_copy = yields_to_a_copy(hindrance_of(report, file));
     const Volume& volume = report.layout.volumes[file.volume];
     const FileMeasures measures = report.measures_of(file);
     const Bytes allocated = volume.block * measures.blocks;
@@ -103,10 +110,10 @@ std::optional<std::string> reason_not_to_mend_the_tree(const LayoutReport& repor
     if (layout.measured && layout.measured->high && *layout.measured->high < least_notable_ratio)
         return "No mending is advised, as the copy that was measured gained too little.";
     const auto is_forbidden = [&report](const FileLayout& file) {
-        return forbids_mending(hindrance_of(report, file));
+        return lasting_obstacle(report, file).has_value();
     };
     if (!std::ranges::all_of(layout.files, is_forbidden)) return std::nullopt;
-    return fmt::format("That cannot be mended. {}", reason_for(hindrance_of(report, layout.files.front())));
+    return "That cannot be mended. " + lasting_obstacle(report, layout.files.front()).value_or("");
 }
 
 void find_remedies(LayoutReport& report) {
