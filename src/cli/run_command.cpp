@@ -32,9 +32,7 @@ LoadedRun load_run(const RunOptions& command) {
                          " runs commands, with all your rights. Read them with --dry-run, and add "
                          "--allow-commands if you trust them");
     }
-    RunRequest request = static_cast<const RunRequest&>(command);
-    request.may_take_stored_tables = is_shipped(text) && command.names.empty() && command.variant.empty();
-    return {.text = text, .scenario = std::move(scenario), .request = std::move(request)};
+    return {.text = text, .scenario = std::move(scenario), .request = static_cast<const RunRequest&>(command)};
 }
 
 void declare_run(CLI::App& app, Command& chosen) {

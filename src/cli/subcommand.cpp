@@ -14,7 +14,7 @@ std::vector<std::string> names_of(Formats formats) {
 
 Format parse_format(const std::string& written, const std::vector<std::string>& choices) {
     const std::string word = normal_word(written);
-    const auto found = std::ranges::find(choices, word == "md" ? "markdown" : word);
+    const auto found = std::ranges::find(choices, word);
     if (found == choices.end()) {
         throw InputError("--format: " + in_quotes(written) + " is not a choice; " +
                          suggestion(word, choices));

@@ -1,7 +1,6 @@
 #include "matching.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 
 #include "fsshare/base/text.hpp"
@@ -122,21 +121,12 @@ void add_once(std::vector<Difference>& differences, const std::string& what, con
     for (const std::optional<Value>& value : column) difference.values.push_back(value.value_or(Value()));
 }
 
-/// The first release stored it only in the words of a check: `2 GiB, 93% of the file system` was free.
-std::optional<double> fullness_of(const Report& report) {
-    if (report.run.host.mount && report.run.host.mount->used) return report.run.host.mount->used;
-    const auto check = std::ranges::find(report.run.checks, "free_space", &Check::id);
-    if (check == report.run.checks.end() || !check->found.ends_with("% of the file system"))
-        return std::nullopt;
-    return (100 - std::strtod(std::string(split(check->found, ',').back()).c_str(), nullptr)) / 100;
-}
-
 void add_fullness(std::vector<Difference>& differences, std::span<const Report> reports) {
     constexpr double least_gap = 0.1;
     Column column;
     std::vector<double> known;
     for (const Report& report : reports) {
-        const std::optional<double> used = fullness_of(report);
+        const std::optional<double> used = share_in_use(report.run);
         column.push_back(used ? std::optional<Value>(*used) : std::nullopt);
         if (used) known.push_back(*used);
     }

@@ -6,6 +6,5 @@ sources += files(
   'planned_run.cpp',
   'result_location.cpp',
   'run.cpp',
-  'stored_tables.cpp',
   'worker.cpp',
 )

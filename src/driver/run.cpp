@@ -11,7 +11,6 @@
 #include "fsshare/os/signals.hpp"
 #include "fsshare/runner/fitting.hpp"
 #include "place_run.hpp"
-#include "stored_tables.hpp"
 
 namespace fsshare {
 namespace {
@@ -109,11 +108,7 @@ Run::Run(Scenario scenario, RunRequest request, Listener& listener)
 
     for (const ResultLocation& location : locations_) {
         Scenario own = scenario_;
-        if (request_.append && location.path) {
-            shorten_like(own, *location.path);
-            if (request_.may_take_stored_tables)
-                own = with_stored_tables(own, *location.path, request_.overrides);
-        }
+        if (request_.append && location.path) shorten_like(own, *location.path);
         places_.push_back(
             std::make_unique<PlaceRun>(own, request_.directories[places_.size()], request_, listener));
     }

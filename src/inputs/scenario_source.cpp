@@ -72,8 +72,4 @@ Scenario load(const ScenarioText& text, const std::vector<std::string>& override
     return load_scenario(text, overrides, all_schemas(), choice);
 }
 
-bool is_shipped(const ScenarioText& text) {
-    return std::ranges::count(shipped_scenarios(), text.toml, &ShippedScenario::toml) > 0;
-}
-
 }  // namespace fsshare

@@ -62,7 +62,9 @@ Fields target_of(const ResultHeader& header) {
     facts.set("the number of ranks",
               static_cast<std::int64_t>(std::max<std::size_t>(header.host.clients.size(), 1)));
     facts.set("the kind", header.scenario.kind);
-    facts.set("the number of tables", static_cast<std::int64_t>(header.scenario.tables.size()));
+    Texts tables;
+    for (const Table& table : header.scenario.tables) tables.push_back(table.name);
+    facts.set("the list of tables", tables);
     return facts;
 }
 

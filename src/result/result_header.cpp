@@ -6,6 +6,7 @@
 #include "fsshare/host/host_json.hpp"
 #include "fsshare/result/result_format.hpp"
 #include "fsshare/scenario/scenario_json.hpp"
+#include "fsshare/base/text.hpp"
 
 namespace fsshare {
 namespace {
@@ -101,6 +102,14 @@ ResultHeader parse_header(std::string_view line) {
     } catch (const Json::exception& error) {
         throw InputError(fmt::format("its header is damaged ({})", cause_of(error)));
     }
+}
+
+// The first release stored it only in the words of a check: `2 GiB, 93% of the file system` was free.
+std::optional<double> share_in_use(const ResultHeader& header) {
+    if (header.host.mount && header.host.mount->used) return header.host.mount->used;
+    const auto check = std::ranges::find(header.checks, "free_space", &Check::id);
+    if (check == header.checks.end() || !check->found.ends_with("% of the file system")) return std::nullopt;
+    return (100 - std::strtod(std::string(split(check->found, ',').back()).c_str(), nullptr)) / 100;
 }
 
 }  // namespace fsshare

@@ -16,8 +16,6 @@ struct RunRequest {
     std::optional<std::string> out;
     bool append = false;
     bool keep = false;
-    /// The scenario is a shipped one, whose tables may have changed since a result was started.
-    bool may_take_stored_tables = false;
     /// As for `--set`; the scenario has them already.
     std::vector<std::string> overrides;
     /// Takes the place of the kind's own. It is called once for each directory, in their order.

@@ -15,7 +15,4 @@ namespace fsshare {
 [[nodiscard]] Scenario load(const ScenarioText& text, const std::vector<std::string>& overrides = {},
                             const TableChoice& choice = {});
 
-/// Whether it is a shipped scenario, given by its name or as an unchanged file.
-[[nodiscard]] bool is_shipped(const ScenarioText& text);
-
 }  // namespace fsshare

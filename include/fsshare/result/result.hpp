@@ -28,6 +28,9 @@ struct ResultHeader {
     std::vector<Check> checks = {};
 };
 
+/// How full its file system was.
+[[nodiscard]] std::optional<double> share_in_use(const ResultHeader& header);
+
 /// From 0.
 using ExecutionId = std::uint32_t;
 
