@@ -24,7 +24,7 @@ foreach folder : [
   'compare',
   'driver',
   'advise',
-  'layout/measure',
+  'measure',
   'mend',
 ]
   sources = []

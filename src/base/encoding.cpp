@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <bit>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/binary_from_base64.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
+#include <boost/locale/utf.hpp>
 #include <cstdint>
 #include <optional>
 
@@ -13,7 +15,8 @@
 namespace fsshare {
 namespace {
 
-constexpr std::string_view base64_digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+namespace coding = boost::archive::iterators;
+using Utf8 = boost::locale::utf::utf_traits<char>;
 
 struct Character {
     std::uint32_t code;
@@ -21,20 +24,10 @@ struct Character {
 };
 
 std::optional<Character> first_character(std::string_view bytes) {
-    const auto lead = static_cast<std::uint8_t>(bytes.front());
-    if (lead < 0x80) return Character{.code = lead, .length = 1};
-    const auto length = static_cast<std::size_t>(std::countl_one(lead));
-    if (length < 2 || length > 4 || length > bytes.size()) return std::nullopt;
-    std::uint32_t code = lead & (0x7FU >> length);
-    for (const char byte : bytes.substr(1, length - 1)) {
-        const auto next = static_cast<std::uint8_t>(byte);
-        if ((next & 0xC0U) != 0x80) return std::nullopt;
-        code = (code << 6U) | (next & 0x3FU);
-    }
-    constexpr std::array<std::uint32_t, 5> least_code{0, 0, 0x80, 0x800, 0x10000};
-    const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-    if (code < least_code.at(length) || code > 0x10FFFF || surrogate) return std::nullopt;
-    return Character{.code = code, .length = length};
+    const char* end = bytes.data();
+    const std::uint32_t code = Utf8::decode(end, bytes.data() + bytes.size());
+    if (code == boost::locale::utf::illegal || code == boost::locale::utf::incomplete) return std::nullopt;
+    return Character{.code = code, .length = static_cast<std::size_t>(end - bytes.data())};
 }
 
 bool steers_terminal(std::uint32_t code) {
@@ -83,7 +76,7 @@ std::string printable(std::string_view bytes) {
 std::size_t start_of_character(std::string_view text, std::size_t offset) {
     constexpr std::size_t most_following_bytes = 3;
     const std::size_t earliest = offset - std::min(offset, most_following_bytes);
-    while (offset > earliest && (static_cast<unsigned char>(text[offset]) & 0xC0U) == 0x80) --offset;
+    while (offset > earliest && Utf8::is_trail(text[offset])) --offset;
     return offset;
 }
 
@@ -94,27 +87,20 @@ std::size_t display_width(std::string_view text) {
 }
 
 std::string to_base64(std::string_view bytes) {
-    std::string text;
-    std::uint32_t pending = 0;
-    unsigned bits = 0;
-    for (const char byte : bytes) {
-        pending = (pending << 8U) | static_cast<std::uint8_t>(byte);
-        for (bits += 8; bits >= 6; bits -= 6) text += base64_digits[(pending >> (bits - 6)) & 63U];
-    }
-    if (bits > 0) text += base64_digits[(pending << (6 - bits)) & 63U];
+    using Digits = coding::base64_from_binary<coding::transform_width<const char*, 6, 8>>;
+    std::string text(Digits(bytes.data()), Digits(bytes.data() + bytes.size()));
     text.resize((text.size() + 3) / 4 * 4, '=');
     return text;
 }
 
 std::string from_base64(std::string_view text) {
+    using Octets = coding::transform_width<coding::binary_from_base64<const char*>, 8, 6>;
+    text = text.substr(0, text.find('='));
     std::string bytes;
-    std::uint32_t pending = 0;
-    unsigned bits = 0;
-    for (const char digit : text.substr(0, text.find('='))) {
-        const std::size_t value = base64_digits.find(digit);
-        if (value == std::string_view::npos) throw InputError("a path is not valid base64");
-        pending = (pending << 6U) | static_cast<std::uint32_t>(value);
-        for (bits += 6; bits >= 8; bits -= 8) bytes += static_cast<char>(pending >> (bits - 8));
+    try {
+        std::copy_n(Octets(text.data()), text.size() * 3 / 4, std::back_inserter(bytes));
+    } catch (const coding::dataflow_exception&) {
+        throw InputError("a path is not valid base64");
     }
     return bytes;
 }

@@ -11,3 +11,5 @@ sources += files(
 )
 
 sources += configure_file(input: 'version.cpp.in', output: 'version.cpp', configuration: {'version': meson.project_version()})
+
+libraries += dependency('boost', include_type: 'system')

@@ -3,10 +3,10 @@
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/units.hpp"
-#include "fsshare/layout/measure/measure.hpp"
 #include "fsshare/layout/report/output.hpp"
 #include "fsshare/layout/reserve.hpp"
 #include "fsshare/layout/scan.hpp"
+#include "fsshare/measure/measure.hpp"
 #include "fsshare/os/new_file.hpp"
 #include "fsshare/os/signals.hpp"
 #include "layout_output.hpp"

@@ -7,6 +7,7 @@
 #include "fsshare/base/encoding.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/host/device.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/host/mount.hpp"
 #include "fsshare/os/sysfs.hpp"
 
@@ -20,9 +21,9 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
 /// Elsewhere a remount may succeed and change nothing, as with `nodiscard` on XFS, or reach the kernel but
 /// not the program behind a FUSE mount.
 bool yields_to_remount(const Mount& mount, const OptionChange& change) {
-    if (mount.type.starts_with("fuse") || change.present == "data=journal") return false;
-    return is_among(change.present, {"ro", "sync"}) ||
-           is_among(mount.type, {"ext2", "ext3", "ext4", "btrfs", "f2fs"});
+    const FileSystemType& type = type_named(mount.type);
+    if (type.fetcher == Fetcher::daemon || change.present == "data=journal") return false;
+    return is_among(change.present, {"ro", "sync"}) || type.is(FileSystemType::yields_to_remount);
 }
 
 std::string options_after(const Mount& mount, const std::vector<OptionChange>& changes) {

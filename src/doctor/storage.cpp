@@ -9,6 +9,7 @@
 #include "fsshare/doctor/doctor.hpp"
 #include "fsshare/host/activity.hpp"
 #include "fsshare/host/device.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/file.hpp"
 #include "fsshare/os/mapping.hpp"
@@ -40,7 +41,8 @@ std::string disk_name(const Device& device) {
 }
 
 Check file_system(const Mount& mount) {
-    if (mount.type == "zfs") {
+    const Fetcher fetcher = type_named(mount.type).fetcher;
+    if (fetcher == Fetcher::zfs) {
         return warn(mount.type,
                     fmt::format("ZFS has a cache that cannot be evicted: `zfs set primarycache=metadata {}`",
                                 typed(mount.source)));
@@ -50,9 +52,7 @@ Check file_system(const Mount& mount) {
                     "Its driver is a program that keeps a second copy of the data in the device's cache, "
                     "which only dropping all caches empties. Run as root, with `--set cache=drop`.");
     }
-    constexpr std::array<std::string_view, 7> served{"nfs", "cifs", "smb", "9p", "ceph", "virtiofs", "fuse"};
-    if (std::ranges::any_of(served,
-                            [&mount](std::string_view type) { return mount.type.starts_with(type); })) {
+    if (fetcher == Fetcher::server || fetcher == Fetcher::daemon) {
         return warn(mount.type,
                     "Whatever serves these files has a cache of its own. Run on the file system behind it, "
                     "with `--dir`.");
@@ -106,7 +106,7 @@ Check backing(const Host& host, const Mount& mount) {
         return warn("memory",
                     "There is no disk to measure. `df -x tmpfs -x devtmpfs` lists places for `--dir`.");
     }
-    if (mount.type == "overlay") {
+    if (type_named(mount.type).is(FileSystemType::has_layers)) {
         return warn("an overlay",
                     "Files pass through a container's overlay. Give it a directory of the disk, as with "
                     "`docker run -v DIR:/bench`, and use `--dir /bench`.");

@@ -10,6 +10,7 @@
 #include <algorithm>
 
 #include "fsshare/base/text.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/host/mount.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/os/sysfs.hpp"
@@ -99,7 +100,7 @@ std::optional<Bytes> direct_alignment(const File& file) {
 #endif
     // btrfs takes a misaligned call and buffers it silently, so its device's sector says nothing.
     // Its own sector is the block that statvfs gives.
-    if (storage_magic(file) == BTRFS_SUPER_MAGIC) return room_in(file).block;
+    if (type_of_storage(file).family == Family::btrfs) return room_in(file).block;
     const std::uint32_t magic = file_system_magic(file);
     const std::optional<Device> device =
         magic == EXT4_SUPER_MAGIC || magic == XFS_SUPER_MAGIC ? find_device(file) : std::nullopt;

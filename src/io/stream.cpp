@@ -7,12 +7,15 @@
 
 namespace fsshare {
 
-Stream::Stream(const Job& job, std::optional<std::uint32_t> only, const std::atomic<bool>& abandoned)
+Stream::Stream(const Job& job, std::optional<std::uint32_t> only, const std::atomic<bool>& abandoned,
+               Pacer* pacer)
     : job_(job),
+      only_(only),
       first_file_(only.value_or(0)),
       files_(only ? job.files.subspan(*only, 1) : job.files),
       order_(job.pattern, job.seed, only),
-      abandoned_(abandoned) {
+      abandoned_(abandoned),
+      pacer_(pacer) {
     if (job.method.step == Bytes{0}) return;
     if (writes() && job.pattern.access != Access::sequential) {
         allocated_.resize(files_.size() * units_covering(job.pattern.file_size, job.method.step));

@@ -7,16 +7,19 @@
 
 #include "fsshare/io/transfer.hpp"
 #include "fsshare/os/signals.hpp"
+#include "pacer.hpp"
 
 namespace fsshare {
-
-using Clock = std::chrono::steady_clock;
 
 /// One thread's part of a job: all that an engine needs to know, and the tally that it keeps.
 class Stream {
 public:
     /// `only` picks one file of the job. `abandoned` is set when another stream has failed.
-    Stream(const Job& job, std::optional<std::uint32_t> only, const std::atomic<bool>& abandoned);
+    Stream(const Job& job, std::optional<std::uint32_t> only, const std::atomic<bool>& abandoned,
+           Pacer* pacer = nullptr);
+
+    /// For an engine to run it once more. Its tally goes on.
+    void rewind() { order_ = CallOrder(job_.pattern, job_.seed, only_); }
 
     [[nodiscard]] const Job& job() const { return job_; }
     [[nodiscard]] bool writes() const { return job_.direction == Direction::write; }
@@ -32,14 +35,21 @@ public:
     /// False after the last call, or once there is no point in going on.
     bool next(Call& call) {
         stop_if_asked();
-        if (abandoned_.load(std::memory_order_relaxed) || !order_.next(call)) return false;
+        if (pacer_ != nullptr) pacer_->settled = moved_.count;
+        if (abandoned_.load(std::memory_order_relaxed) || !order_.next(call) ||
+            (pacer_ != nullptr && !pacer_->admit(call)))
+            return false;
         submitted_.note(call.file);
         return true;
     }
 
-    /// Whether `prepare` or `check` has anything to do, which then must not count as a call's latency.
+    /// `next` might wait, which must not hold up calls that are queued.
+    [[nodiscard]] bool is_ahead() const { return pacer_ != nullptr && pacer_->is_ahead(); }
+
+    /// Whether `next`, `prepare` or `check` has anything to do, which then must not count as a call's
+    /// latency.
     [[nodiscard]] bool works_between_calls() const {
-        return job_.data != nullptr || !reached_.empty() || !allocated_.empty();
+        return pacer_ != nullptr || job_.data != nullptr || !reached_.empty() || !allocated_.empty();
     }
 
     /// Before a call is issued: preallocates or prefetches for it, and fills the buffer of a write.
@@ -85,10 +95,12 @@ private:
     void check(const Call& call, const std::byte* buffer) const;
 
     const Job& job_;
+    std::optional<std::uint32_t> only_;
     std::uint32_t first_file_;
     std::span<const File> files_;
     CallOrder order_;
     const std::atomic<bool>& abandoned_;
+    Pacer* pacer_;
     /// What is preallocated or prefetched, if either is asked for: how far, for each file; or, where calls
     /// jump about, which steps.
     std::vector<Bytes> reached_;
@@ -113,6 +125,8 @@ public:
     virtual void run() = 0;
 };
 
+/// The one that the job asks for.
+[[nodiscard]] std::unique_ptr<Engine> make_engine(Stream& stream);
 [[nodiscard]] std::unique_ptr<Engine> make_sync_engine(Stream& stream);
 [[nodiscard]] std::unique_ptr<Engine> make_uring_engine(Stream& stream);
 

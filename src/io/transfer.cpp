@@ -6,14 +6,11 @@
 #include "stream.hpp"
 
 namespace fsshare {
-namespace {
 
 std::unique_ptr<Engine> make_engine(Stream& stream) {
     return stream.job().method.engine == EngineKind::io_uring ? make_uring_engine(stream)
                                                               : make_sync_engine(stream);
 }
-
-}  // namespace
 
 struct Transfer::State {
     explicit State(const Job& given) : job(given) {}

@@ -56,7 +56,7 @@ private:
         while (to_flush_ == nullptr && !free_.empty()) {
             const std::uint32_t index = free_.back();
             Slot& slot = slots_[index];
-            if (!stream_.next(slot.call)) break;
+            if ((pending_ > 0 && stream_.is_ahead()) || !stream_.next(slot.call)) break;
             stream_.prepare(slot.call, slot.buffer);
             slot.done = {};
             free_.pop_back();

@@ -4,15 +4,14 @@
 #include <linux/fs.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstring>
 
 #include "fsshare/base/text.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/os/file.hpp"
 #include "fsshare/os/sysfs.hpp"
 
@@ -38,11 +37,6 @@ bool has_reflink(const File& file) {
            (geometry[flags] & reflink) != 0;
 }
 
-bool is_kernel_before(const char* version) {
-    utsname system{};
-    return ::uname(&system) != 0 || ::strverscmp(&system.release[0], version) < 0;
-}
-
 Hindrance hindrance_on_ext(const Mount& mount, const std::optional<Device>& device) {
     // The mount table leaves out the options that the superblock sets.
     const std::string text =
@@ -61,13 +55,14 @@ Hindrance hindrance_on_ext(const Mount& mount, const std::optional<Device>& devi
 }  // namespace
 
 Hindrance hindrance_on(const File& file, const Mount& mount, const std::optional<Device>& device) {
-    if (mount.type.starts_with("ext")) return hindrance_on_ext(mount, device);
-    if (mount.type == "btrfs") {
+    const Family family = type_named(mount.type).family;
+    if (family == Family::ext) return hindrance_on_ext(mount, device);
+    if (family == Family::btrfs) {
         if (is_kernel_before("5.13")) return Hindrance::old_btrfs;
         return std::ranges::count(split(mount.options, ','), "nobarrier") > 0 ? Hindrance::no_barriers
                                                                               : Hindrance::none;
     }
-    if (mount.type != "xfs" || mount.options.find("rtdev=") != std::string::npos)
+    if (family != Family::xfs || mount.options.find("rtdev=") != std::string::npos)
         return Hindrance::other_file_system;
     return has_reflink(file) ? Hindrance::none : Hindrance::no_reflink;
 }
@@ -87,11 +82,12 @@ unsigned traits_from_flags(int descriptor, std::string_view type) {
     unsigned flags = 0;
     if (::ioctl(descriptor, FS_IOC_GETFLAGS, &flags) != 0) flags = 0;
     bool movable = true;
-    if (type.starts_with("ext")) {
+    const Family family = type_named(type).family;
+    if (family == Family::ext) {
         movable =
             (flags & FS_EXTENT_FL) != 0 && (flags & (FS_JOURNAL_DATA_FL | FS_ENCRYPT_FL | FS_DAX_FL)) == 0;
     } else if (fsxattr attributes{};
-               type == "xfs" && ::ioctl(descriptor, FS_IOC_FSGETXATTR, &attributes) == 0) {
+               family == Family::xfs && ::ioctl(descriptor, FS_IOC_FSGETXATTR, &attributes) == 0) {
         movable = (attributes.fsx_xflags & FS_XFLAG_NODEFRAG) == 0;
     }
     unsigned traits = movable ? 0 : FileLayout::immovable;
@@ -112,7 +108,7 @@ Hindrance hindrance_for(unsigned traits, const Volume& volume) {
     if (forbids_mending(volume.hindrance)) return volume.hindrance;
     if (has(FileLayout::locked)) return Hindrance::locked;
     if (has(FileLayout::encrypted)) return Hindrance::encrypted;
-    if (has(FileLayout::immovable) && volume.type == "xfs") return Hindrance::no_defrag;
+    if (has(FileLayout::immovable) && volume.kind().family == Family::xfs) return Hindrance::no_defrag;
     return has(FileLayout::immovable) && volume.hindrance == Hindrance::none ? Hindrance::unmovable
                                                                              : volume.hindrance;
 }

@@ -11,6 +11,7 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/host/device.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/host/mount.hpp"
 #include "fsshare/layout/fiemap.hpp"
 #include "fsshare/layout/mobility.hpp"
@@ -36,8 +37,10 @@ std::optional<std::string> reason_to_skip(const struct statx& status) {
 }
 
 Addresses addresses_on(const Mount& mount) {
-    if (mount.type == "btrfs") return Addresses::logical;
-    const bool several_devices = mount.type == "overlay" || mount.options.find("rtdev=") != std::string::npos;
+    const FileSystemType& type = type_named(mount.type);
+    if (type.is(FileSystemType::has_logical_addresses)) return Addresses::logical;
+    const bool several_devices =
+        type.is(FileSystemType::has_layers) || mount.options.find("rtdev=") != std::string::npos;
     return several_devices ? Addresses::per_file : Addresses::physical;
 }
 
@@ -101,7 +104,7 @@ private:
             layout_.boundaries.emplace_back(without_last_slash(path));
         if (S_ISREG(status.stx_mode)) named_files_.emplace_back(path, volume);
         std::optional<Bytes> hint;
-        if (layout_.volumes[volume].type == "xfs" && S_ISDIR(status.stx_mode)) {
+        if (layout_.volumes[volume].kind().is(FileSystemType::has_extent_hints) && S_ISDIR(status.stx_mode)) {
             hint = root.extent_hint();
             layout_.hint_changes.push_back({.path = std::string(without_last_slash(path)),
                                             .above = extent_hint_beside(root, status),
@@ -194,7 +197,9 @@ private:
                  .free_space = options_.free_space ? read_free_space(root) : std::nullopt,
                  .hindrance = hindrance_on(root, mount, device),
                  .available = room.bytes,
-                 .space_unit = mount.type == "xfs" ? extent_hint_beside(root, status) : std::nullopt});
+                 .space_unit = type_named(mount.type).is(FileSystemType::has_extent_hints)
+                                   ? extent_hint_beside(root, status)
+                                   : std::nullopt});
         }
         return volumes_[mount_key] = entry->second;
     }

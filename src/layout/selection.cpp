@@ -11,6 +11,7 @@
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/layout/disk_order.hpp"
 #include "fsshare/layout/measures.hpp"
 
@@ -77,7 +78,8 @@ void narrow_extent_hints(Layout& layout, std::string_view place) {
     for (const HintChange& change : layout.hint_changes) {
         if (lies_at(place, change.path)) above = change.path == place ? change.above : change.inside;
     }
-    if (volume.type == "xfs") volume.space_unit = layout.files.front().path == place ? std::nullopt : above;
+    if (volume.kind().is(FileSystemType::has_extent_hints))
+        volume.space_unit = layout.files.front().path == place ? std::nullopt : above;
 }
 
 /// A place above the roots was not scanned whole, so it stands for the roots below it.

@@ -9,6 +9,7 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/json.hpp"
 #include "fsshare/base/text.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/host/host_json.hpp"
 #include "fsshare/os/input.hpp"
 
@@ -72,9 +73,10 @@ Volume volume_of(const Json& json) {
         if (json.at("addresses") == name_of(addresses)) volume.addresses = addresses;
     }
     // Earlier snapshots tell less.
-    if (json.value("can_defragment", volume.type == "xfs" || volume.type == "btrfs")) {
+    const Family family = volume.kind().family;
+    if (json.value("can_defragment", family == Family::xfs || family == Family::btrfs)) {
         volume.hindrance = Hindrance::none;
-    } else if (!volume.type.starts_with("ext")) {
+    } else if (family != Family::ext) {
         volume.hindrance = Hindrance::other_file_system;
     }
     volume.hindrance = hindrance_named(json.value("hindrance", "")).value_or(volume.hindrance);

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "fsshare/base/error.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/layout/fiemap.hpp"
 #include "fsshare/layout/mobility.hpp"
 #include "walk_descriptors.hpp"
@@ -223,7 +224,9 @@ private:
         if (is_encrypted(status)) result_.encrypted_directories.push_back(path_);
         note_space(status);
         const std::optional<Bytes> above = listing.directory->extent_hint;
-        const std::optional<Bytes> hint = options_.type == "xfs" ? opened.extent_hint() : std::nullopt;
+        const std::optional<Bytes> hint = type_named(options_.type).is(FileSystemType::has_extent_hints)
+                                              ? opened.extent_hint()
+                                              : std::nullopt;
         if (hint != above) result_.hint_changes.push_back({.path = path_, .above = above, .inside = hint});
         auto directory = std::make_shared<const WalkedDirectory>(WalkedDirectory{.parent = listing.directory,
                                                                                  .path = path_,
@@ -241,7 +244,7 @@ private:
     WalkResult& result_;
     WalkDescriptors descriptors_;
     FiemapReader reader_;
-    bool counts_blocks_exactly_ = options_.type.starts_with("ext");
+    bool counts_blocks_exactly_ = type_named(options_.type).family == Family::ext;
     std::optional<std::pair<std::uint32_t, std::uint32_t>> last_device_;
     bool is_read_only_ = false;
     std::string path_;
@@ -262,7 +265,8 @@ int inspect(int directory, const char* name, struct statx& status) {
 
 bool is_subvolume(const struct statx& status, std::string_view type) {
     constexpr std::uint64_t inode_of_a_subvolume = 256;
-    return status.stx_ino == inode_of_a_subvolume && S_ISDIR(status.stx_mode) && type == "btrfs";
+    return status.stx_ino == inode_of_a_subvolume && S_ISDIR(status.stx_mode) &&
+           type_named(type).is(FileSystemType::has_subvolumes);
 }
 
 void walk(const File& root, const WalkOptions& options, std::vector<WalkResult>& results) {

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "fsshare/base/error.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/layout/mobility.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/os/signals.hpp"
@@ -67,7 +68,7 @@ bool Batches::add(Batch& batch, Part part) {
         obstacle = bytes > free_ / 2 ? setback::no_room() : obstacle_to_a_copy(part);
     } else if (hindrance != Hindrance::none) {
         obstacle = setback::of(hindrance);
-    } else if (volume.type == "ext4" &&
+    } else if (volume.kind().family == Family::ext &&
                ::faccessat(AT_FDCWD, part.file.descriptor_path().c_str(), W_OK, AT_EACCESS) != 0) {
         obstacle = {"ext4 moves only files that you may write to; use `chmod u+w`, or run it as root."};
     } else if (limit_ < smallest_batch) {

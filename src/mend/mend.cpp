@@ -11,6 +11,7 @@
 #include "batches.hpp"
 #include "donors.hpp"
 #include "fsshare/base/error.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/layout/read_order.hpp"
 #include "fsshare/os/signals.hpp"
 #include "gain.hpp"
@@ -110,10 +111,11 @@ private:
         if (mover) return *mover;
         if (copies) {
             mover = replacing_by_copies();
-        } else if (volume_.type == "ext4") {
+        } else if (volume_.kind().family == Family::ext) {
             mover = swapping_extents(volume_);
         } else {
-            mover = volume_.type == "xfs" ? deduplicating_on_xfs(volume_) : deduplicating_on_btrfs(volume_);
+            mover = volume_.kind().family == Family::xfs ? deduplicating_on_xfs(volume_)
+                                                         : deduplicating_on_btrfs(volume_);
         }
         return *mover;
     }

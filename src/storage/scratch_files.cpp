@@ -1,25 +1,22 @@
 #include "fsshare/storage/scratch_files.hpp"
 
 #include <fmt/format.h>
-#include <linux/magic.h>
 #include <unistd.h>
 
 #include <cstdio>
-#include <cstring>
 
 #include "fsshare/base/error.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/host/mount.hpp"
 #include "fsshare/os/signals.hpp"
 
 namespace fsshare {
 namespace {
 
-/// Elsewhere a flush can cost far less without a name, as ZFS and older btrfs then skip their log, or far
-/// more, as f2fs then writes a checkpoint. Names do no harm where they are not needed.
+/// Names do no harm where they are not needed.
 bool unnamed_files_equal_named_ones(const File& directory) {
-    const std::uint32_t magic = storage_magic(directory);
-    if (magic == BTRFS_SUPER_MAGIC) return ::strverscmp(describe_machine().kernel.c_str(), "6.16") >= 0;
-    return magic == EXT4_SUPER_MAGIC || magic == XFS_SUPER_MAGIC;  // ext2 and ext3 have ext4's number
+    const char* const since = type_of_storage(directory).flushes_unnamed_files_since;
+    return since != nullptr && !is_kernel_before(since);
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <endian.h>
 #include <linux/btrfs.h>
 #include <linux/btrfs_tree.h>
-#include <linux/magic.h>
 #include <sys/ioctl.h>
 #include <sys/statvfs.h>
 
@@ -12,6 +11,7 @@
 #include <map>
 
 #include "fsshare/base/error.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/host/mount.hpp"
 #include "fsshare/layout/fiemap.hpp"
 
@@ -81,7 +81,7 @@ Fullness fullness_of(const File& root) {
 }
 
 std::optional<FreeSpace> free_runs_of(const File& root) {
-    return file_system_magic(root) == BTRFS_SUPER_MAGIC ? free_runs_of_btrfs(root) : read_free_space(root);
+    return type_of_storage(root).family == Family::btrfs ? free_runs_of_btrfs(root) : read_free_space(root);
 }
 
 }  // namespace fsshare

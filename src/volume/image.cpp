@@ -2,20 +2,17 @@
 
 #include <fmt/format.h>
 #include <linux/fs.h>
-#include <linux/magic.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/random.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/host/mount.hpp"
 #include "fsshare/layout/file_set_layout.hpp"
 
 namespace fsshare {
 namespace {
-
-constexpr std::uint32_t zfs_magic = 0x2fc12fc1;
-constexpr std::uint32_t bcachefs_magic = 0xca451a4e;
 
 File make_unnamed_file(const File& directory) {
     try {
@@ -39,7 +36,7 @@ unsigned flags_of(const File& file) {
 File make_image(const File& directory, Bytes size) {
     File image = make_unnamed_file(directory);
     image.call_it("an image in " + directory.name());
-    if (storage_magic(image) == BTRFS_SUPER_MAGIC) {
+    if (type_of_storage(image).family == Family::btrfs) {
         // btrfs then neither moves nor compresses what is written. It refuses to change both flags at once.
         const unsigned plain = flags_of(image) & ~unsigned{FS_COMPR_FL | FS_NOCOMP_FL};
         for (const unsigned flags : {plain, plain | FS_NOCOW_FL})
@@ -52,9 +49,7 @@ File make_image(const File& directory, Bytes size) {
 ImageState state_of_image(const File& image) {
     const FileSetLayout layout = look_at({&image, 1});
     const unsigned flags = flags_of(image);
-    const std::uint32_t magic = storage_magic(image);
-    const bool moves_data = magic == BTRFS_SUPER_MAGIC || magic == zfs_magic || magic == bcachefs_magic ||
-                            magic == NILFS_SUPER_MAGIC || magic == F2FS_SUPER_MAGIC;
+    const bool moves_data = type_of_storage(image).is(FileSystemType::moves_what_is_written);
     return {.fragments = layout.unknown == Unknown::no ? std::optional(layout.fragments) : std::nullopt,
             .compressed = layout.unknown == Unknown::compressed || (flags & FS_COMPR_FL) != 0,
             .copy_on_write = moves_data && (flags & FS_NOCOW_FL) == 0};

@@ -11,6 +11,7 @@
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
+#include "fsshare/host/file_system_type.hpp"
 
 namespace fsshare {
 namespace {
@@ -118,8 +119,9 @@ std::vector<std::string> words_in(const std::string& text) {
 }
 
 std::span<const MkfsOption> known_to_mkfs(const std::string& type) {
-    if (type == "xfs") return xfs_options;
-    return type == "btrfs" ? std::span<const MkfsOption>(btrfs_options) : ext_options;
+    const Family family = type_named(type).family;
+    if (family == Family::xfs) return xfs_options;
+    return family == Family::btrfs ? std::span<const MkfsOption>(btrfs_options) : ext_options;
 }
 
 struct GivenOption {
@@ -169,7 +171,7 @@ std::vector<GivenOption> read_mkfs_options(const VolumePlan& plan) {
 
 std::vector<std::string> mkfs_command(const VolumePlan& plan) {
     // A discard would punch the image full of holes, and inode tables would be written during the trial.
-    const bool is_ext = plan.type.starts_with("ext");
+    const bool is_ext = type_named(plan.type).family == Family::ext;
     std::string extended = "nodiscard,lazy_itable_init=0,lazy_journal_init=0";
     std::vector<std::string> command{"mkfs." + plan.type, "-q", "-K"};
     if (is_ext) command = {command.front(), "-q", "-m", "0"};
@@ -190,9 +192,9 @@ std::vector<std::string> mkfs_command(const VolumePlan& plan) {
 }
 
 std::vector<std::string> mount_options(const VolumePlan& plan) {
-    std::string_view own = plan.type == "xfs" ? xfs_mount : ext_mount;
+    std::string_view own = type_named(plan.type).family == Family::xfs ? xfs_mount : ext_mount;
     std::vector<std::string> options;
-    if (plan.type == "btrfs") {
+    if (type_named(plan.type).family == Family::btrfs) {
         own = btrfs_mount;
         options.emplace_back("nodiscard");
     }

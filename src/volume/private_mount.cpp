@@ -1,8 +1,7 @@
 #include "private_mount.hpp"
 
 #include <fmt/format.h>
-#include <linux/mount.h>
-#include <sys/syscall.h>
+#include <sys/mount.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -27,7 +26,7 @@ constexpr std::array<std::pair<std::string_view, unsigned>, 9> mount_attributes{
      {"nosuid", MOUNT_ATTR_NOSUID}}};
 
 File open_file_system(const std::string& type) {
-    return {static_cast<int>(::syscall(SYS_fsopen, type.c_str(), FSOPEN_CLOEXEC)), {}};
+    return {::fsopen(type.c_str(), FSOPEN_CLOEXEC), {}};
 }
 
 /// The kernel may have left a better reason than errno.
@@ -44,8 +43,8 @@ File open_file_system(const std::string& type) {
 bool configure(const File& context, const std::string& option) {
     const std::size_t equals = option.find('=');
     const bool is_flag = equals == std::string::npos;
-    return ::syscall(SYS_fsconfig, context.descriptor(), is_flag ? FSCONFIG_SET_FLAG : FSCONFIG_SET_STRING,
-                     option.substr(0, equals).c_str(), is_flag ? nullptr : &option[equals + 1], 0) == 0;
+    return ::fsconfig(context.descriptor(), is_flag ? FSCONFIG_SET_FLAG : FSCONFIG_SET_STRING,
+                      option.substr(0, equals).c_str(), is_flag ? nullptr : &option[equals + 1], 0) == 0;
 }
 
 }  // namespace
@@ -79,10 +78,9 @@ File mount_privately(const std::string& type, const std::string& device,
     const std::string failure =
         "cannot mount " + type +
         (options.empty() ? "" : " with the mount_options " + join(options, ",") + "; `dmesg` may say why");
-    if (::syscall(SYS_fsconfig, context.descriptor(), FSCONFIG_CMD_CREATE, nullptr, nullptr, 0) != 0)
+    if (::fsconfig(context.descriptor(), FSCONFIG_CMD_CREATE, nullptr, nullptr, 0) != 0)
         fail_to_mount(context, failure);
-    File mount(static_cast<int>(::syscall(SYS_fsmount, context.descriptor(), FSMOUNT_CLOEXEC, attributes)),
-               {});
+    File mount(::fsmount(context.descriptor(), FSMOUNT_CLOEXEC, attributes), {});
     if (mount.descriptor() < 0) fail_to_mount(context, failure);
     return mount;
 }

@@ -5,6 +5,7 @@
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/os/child_process.hpp"
 #include "fsshare/os/mapping.hpp"
 #include "loop_device.hpp"
@@ -12,14 +13,6 @@
 #include "private_mount.hpp"
 
 namespace fsshare {
-namespace {
-
-const char* package_with_mkfs(const std::string& type) {
-    if (type == "xfs") return "xfsprogs";
-    return type == "btrfs" ? "btrfs-progs" : "e2fsprogs";
-}
-
-}  // namespace
 
 std::optional<std::string> obstacle_to(const VolumePlan& plan) {
     std::string mkfs;
@@ -34,7 +27,7 @@ std::optional<std::string> obstacle_to(const VolumePlan& plan) {
     if (::geteuid() != 0)
         return "making a file system needs root; run it with sudo, or leave file_system out";
     if (!is_in_path(mkfs))
-        return fmt::format("{} is not in PATH; install {}", mkfs, package_with_mkfs(plan.type));
+        return fmt::format("{} is not in PATH; install {}", mkfs, type_named(plan.type).package);
     if (auto reason = obstacle_to_mounting(plan.type)) return reason;
     return obstacle_to_loop_devices();
 }

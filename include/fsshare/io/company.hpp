@@ -13,6 +13,7 @@ struct CompanyJob {
     std::span<const File> files;
     /// Of one file, in order.
     Pattern pattern;
+    Method method = {};
 };
 
 /// What a company has done since its start.

@@ -12,6 +12,7 @@
 
 #include "fsshare/base/note.hpp"
 #include "fsshare/host/disk_cache.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/host/speed_change.hpp"
 #include "fsshare/layout/extent.hpp"
 #include "fsshare/layout/hindrance.hpp"
@@ -54,6 +55,7 @@ struct Volume {
     /// call tells of bigalloc's clusters, the largest power of two that divides the space of all it scanned.
     std::optional<Bytes> space_unit = {};
 
+    [[nodiscard]] const FileSystemType& kind() const { return type_named(type); }
     /// True if that is unknown.
     [[nodiscard]] bool has_room_for(Bytes size) const;
 };

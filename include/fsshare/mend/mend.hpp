@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "fsshare/layout/measure/read_timer.hpp"
 #include "fsshare/layout/measures.hpp"
+#include "fsshare/measure/read_timer.hpp"
 
 namespace fsshare::mend {
 

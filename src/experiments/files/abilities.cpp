@@ -5,6 +5,7 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/host/device.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/os/mapping.hpp"
 
@@ -69,7 +70,7 @@ Abilities::Obstacle Abilities::try_extent_hint(Bytes hint) {
         scratch.files().front().set_extent_hint(hint);
         return std::nullopt;
     } catch (const SystemError& error) {
-        if (error.number() != EINVAL || target_().type != "xfs") {
+        if (error.number() != EINVAL || !type_named(target_().type).is(FileSystemType::has_extent_hints)) {
             return target_().type + " has no extent size hints; XFS has";
         }
         return fmt::format(

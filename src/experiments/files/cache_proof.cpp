@@ -126,8 +126,9 @@ std::string explain_not_direct(const Measurement& trial, const Host& host) {
         trial.readings.known<std::string>(reading::volume_type).value_or(host.mount ? host.mount->type : "");
     const bool writes = trial.readings.number(reading::flushes).has_value();
     const char* advice = "Choose ext4 or XFS with --dir to time direct I/O.";
-    if (writes && type == "btrfs") advice = "On btrfs, try a directory with `chattr +C` and no RAID.";
-    if (writes && type.starts_with("ext"))
+    if (writes && type_named(type).family == Family::btrfs)
+        advice = "On btrfs, try a directory with `chattr +C` and no RAID.";
+    if (writes && type_named(type).family == Family::ext)
         advice = "Write in order, or use ext4 with extents and no data=journal.";
     return fmt::format("O_DIRECT was asked for, but {} of one {} went through the page cache. {}",
                        format_percent(share_of(trial, reading::buffered, reading::bytes)),

@@ -1,9 +1,8 @@
 #include "fsshare/experiments/files/direct_io.hpp"
 
-#include <linux/magic.h>
-
 #include "fsshare/base/error.hpp"
 #include "fsshare/host/device.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/host/mount.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/os/mapping.hpp"
@@ -13,7 +12,7 @@
 namespace fsshare::files {
 
 bool buffers_direct_writes(const Target& target) {
-    if (storage_magic(target.directory) != BTRFS_SUPER_MAGIC) return false;
+    if (type_of_storage(target.directory).family != Family::btrfs) return false;
     try {
         const ScratchFiles scratch(target.directory, target.naming, 1, {.open_flags = O_DIRECT});
         const File& file = scratch.files().front();

@@ -19,7 +19,7 @@ constexpr double share_for_write_metadata = 0.05;
 
 /// btrfs writes its log tree twice over and then its superblock; a journal takes a few blocks.
 Bytes written_for_a_flush(const Host& host) {
-    const bool journals = host.mount && (host.mount->type.starts_with("ext") || host.mount->type == "xfs");
+    const bool journals = host.mount && type_named(host.mount->type).is(FileSystemType::flushes_cheaply);
     return journals ? 64_KiB : 512_KiB;
 }
 

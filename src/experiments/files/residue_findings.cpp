@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/report/cell_texts.hpp"
 #include "fsshare/report/phrases.hpp"
 #include "wording.hpp"
@@ -48,9 +49,7 @@ bool delays_allocation(const Host& host, const ArmReport& arm) {
                                                    .source = {},
                                                    .type = text_at(arm.volume, "type"),
                                                    .options = text_at(arm.workload, "mount_options")};
-    // An overlay that answers FIEMAP almost always lies on one of the others.
-    const bool able =
-        mount.type == "ext4" || mount.type == "xfs" || mount.type == "btrfs" || mount.type == "overlay";
+    const bool able = type_named(mount.type).is(FileSystemType::delays_allocation);
     const std::string options = "," + mount.options + ",";
     return able && std::ranges::none_of(
                        std::array{",nodelalloc,", ",data=journal,", ",sync,"},

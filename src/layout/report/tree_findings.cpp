@@ -6,6 +6,7 @@
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "remedies.hpp"
 #include "scatter.hpp"
 
@@ -40,8 +41,8 @@ std::string advice_on_the_tree(const LayoutReport& report) {
     std::string advice = "The command below moves the files next to each other, in the order of their names.";
     // ext lists a directory by a hash of the names, whatever order they were made in.
     const std::vector<Volume>& volumes = report.layout.volumes;
-    const auto hashing =
-        std::ranges::find_if(volumes, [](const Volume& volume) { return volume.type.starts_with("ext"); });
+    const auto hashing = std::ranges::find_if(
+        volumes, [](const Volume& volume) { return volume.kind().is(FileSystemType::lists_by_hash); });
     if (cost_in(report, ReadOrder::directory) && !is_scattered(report, ReadOrder::directory)) {
         advice += " That helps programs that go by name, but plain tar and grep may get much slower.";
     } else if (hashing != volumes.end()) {

@@ -1,4 +1,4 @@
-#include "fsshare/layout/measure/measure.hpp"
+#include "fsshare/measure/measure.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -13,6 +13,7 @@
 #include "fsshare/driver/executions.hpp"
 #include "fsshare/experiments/files/workload.hpp"
 #include "fsshare/experiments/kinds.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/os/signals.hpp"
 #include "fsshare/scenario/load.hpp"
@@ -29,7 +30,8 @@ constexpr std::uint64_t fewest_reads = 32;
 std::optional<Bytes> extent_hint_of_a_copy(const Layout& layout) {
     const Volume& volume = layout.volumes.front();
     const auto is_file = [&layout](const std::string& root) { return layout.find_file(root) != nullptr; };
-    if (volume.type != "xfs" || std::ranges::any_of(layout.roots, is_file)) return std::nullopt;
+    if (!volume.kind().is(FileSystemType::has_extent_hints) || std::ranges::any_of(layout.roots, is_file))
+        return std::nullopt;
     return volume.space_unit.value_or(Bytes{0});
 }
 

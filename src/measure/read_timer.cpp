@@ -1,4 +1,4 @@
-#include "fsshare/layout/measure/read_timer.hpp"
+#include "fsshare/measure/read_timer.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/host/activity.hpp"
-#include "fsshare/layout/measure/measure.hpp"
+#include "fsshare/measure/measure.hpp"
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/os/mapping.hpp"

@@ -9,6 +9,7 @@
 #include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/readings.hpp"
 #include "fsshare/experiments/files/timed_window.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/os/mapping.hpp"
 
@@ -17,8 +18,9 @@ namespace {
 
 /// The copy has the data that readahead reaches too, or only the user's files would pay for it.
 CopyOptions copy_options_on(const Host& host) {
-    const std::string type = host.mount.value_or(Mount()).type;
-    return {.reach = readahead_reach(host), .sets_length_first = type != "ext2" && type != "ext3"};
+    const FileSystemType& type = type_named(host.mount.value_or(Mount()).type);
+    return {.reach = readahead_reach(host),
+            .sets_length_first = type.family != Family::ext || type.is(FileSystemType::delays_allocation)};
 }
 
 /// The scheduler numbers its sets from 1.
