@@ -16,6 +16,7 @@ foreach folder : [
   'volume',
   'runner',
   'report',
+  'experiments/common',
   'experiments/files',
   'experiments/cpu_cache',
   'experiments/commands',

@@ -42,7 +42,7 @@ Report simulated_disk(const std::string& label, const DiskTraits& disk, Noise& n
                 for (int round = 0; round < 3; ++round)
                     arm->values.push_back(today * noise.log_normal(disk.within));
             }
-            arm->bytes_per_second = 1e8 / geometric_mean(arm->values, cell.rounds);
+            arm->figures.set("bytes_per_second", 1e8 / geometric_mean(arm->values, cell.rounds));
         }
         cell.estimate = paired_ratio(cell.baseline.values, cell.variant.values, cell.rounds);
         table.cells.push_back(std::move(cell));
@@ -84,7 +84,8 @@ TEST_CASE(
 TEST_CASE("times are compared for equal bytes") {
     Noise noise(2);
     std::vector reports{simulated_disk("a", {}, noise), simulated_disk("b", {.time = 4}, noise)};
-    *reports[1].tables[0].cells[0].variant.bytes_per_second *= 4;
+    ArmReport& quicker = reports[1].tables[0].cells[0].variant;
+    quicker.figures.set("bytes_per_second", quicker.rate().value_or(0) * 4);
     CHECK(compare(reports).tables[0].cells[0].results[1].time->quotient.ratio == Approx(1).epsilon(0.03));
 }
 

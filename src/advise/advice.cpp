@@ -78,7 +78,7 @@ std::vector<std::string> findings_of(const Advice& advice) {
 
 /// The rounds were fitted to the time on purpose, and the intervals show what that cost.
 bool is_expected(const std::string& code) {
-    return code == "time_limit" || code == "imprecise" || code == "over_time" || code == "shortened";
+    return warning::row_of(code).says == warning::Says::limits_cut_in;
 }
 
 void add_warnings_of(Advice& advice, std::span<const Report> reports) {
@@ -109,7 +109,7 @@ Advice advise(std::span<const Report> sweeps, std::span<const Report> remedies,
     add_warnings_of(advice, sweeps);
     add_warnings_of(advice, remedies);
     if (advice.model && advice.model->largest_error > poor_fit) {
-        advice.warnings.push_back({.code = "poor_fit",
+        advice.warnings.push_back({.code = "poor_fit"_code,
                                    .message = fmt::format("The model is up to {} from what was measured. "
                                                           "Trust the measured figures and their intervals.",
                                                           format_percent(advice.model->largest_error))});

@@ -20,8 +20,9 @@ double switches_of(const ArmReport& report, const Host& host) {
     if (arm.known<std::string>("read") == "separate") return files - 1;
     const auto direct = arm.known<std::string>("direct");
     const double of_device = host.device ? host.device->readahead.value_or(Bytes{0}).real() : 0;
-    const double readahead =
-        direct == "read" || direct == "both" ? 0 : report.volume.number("readahead").value_or(of_device);
+    const double readahead = direct == "read" || direct == "both"
+                                 ? 0
+                                 : report.figures.number("volume.readahead").value_or(of_device);
     const double turn = std::max(arm.number("read_block").value_or(1), readahead);
     return files * std::ceil(arm.number("file_size").value_or(0) / turn) - 1;
 }

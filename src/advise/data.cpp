@@ -12,8 +12,8 @@ Fields figures_of(const CellReport& cell) {
     add_estimate(fields, "", cell.estimate);
     fields.set("verdict", std::string(name_of(cell.verdict)));
     fields.set("reason", value_or_null(cell.reason));
-    fields.set("baseline_bytes_per_second", value_or_null(cell.baseline.bytes_per_second));
-    fields.set("variant_bytes_per_second", value_or_null(cell.variant.bytes_per_second));
+    fields.set("baseline_bytes_per_second", value_or_null(cell.baseline.rate()));
+    fields.set("variant_bytes_per_second", value_or_null(cell.variant.rate()));
     return fields;
 }
 

@@ -5,6 +5,7 @@
 #include "fsshare/advise/output.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/common/figures.hpp"
 #include "fsshare/report/cell_texts.hpp"
 #include "fsshare/report/phrases.hpp"
 
@@ -150,7 +151,8 @@ void add_remedies(doc::Document& document, const Advice& advice, bool for_writer
 
 doc::Document document_of(const Advice& advice, doc::Medium medium) {
     std::vector<std::string> where = describe_storage(advice.host);
-    if (const Fields volume = advice.blocks.empty() ? Fields() : advice.blocks.front().cell.variant.volume;
+    if (const Fields volume =
+            advice.blocks.empty() ? Fields() : advice.blocks.front().cell.variant.group("volume");
         !volume.empty()) {
         where = {fmt::format("a new {} in an image there", to_text(volume.at("type"))),
                  "readahead " + rounded_sum(volume.number("readahead").value_or(0))};

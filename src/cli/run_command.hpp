@@ -10,6 +10,7 @@ namespace fsshare::cli {
 
 /// The options of `run`, which fsshare and fsshare-mpi share.
 struct RunOptions : RunRequest, TableChoice, RunOutput {
+    std::vector<std::string> overrides;
     std::optional<std::string> scenario;
     bool allow_commands = false;
 };

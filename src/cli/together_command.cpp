@@ -6,6 +6,8 @@ namespace fsshare::cli {
 namespace {
 
 struct TogetherCommand : RunRequest, commands::TogetherRequest, RunOutput {
+    std::vector<std::string> overrides;
+
     std::optional<std::string> directory;
 };
 

@@ -164,8 +164,8 @@ public:
         folder_ = std::make_unique<RunFolder>(target().directory);
         if (clear_abandoned_folders(target().directory) > 0 || folder_->cleared_a_dead_run()) {
             target().sync();
-            notes.push_back(
-                {.code = "cleared", .message = "Removed the test files that a killed run had left behind."});
+            notes.push_back({.code = "cleared"_code,
+                             .message = "Removed the test files that a killed run had left behind."});
         }
         leader_.demand<InputError>({.step = Step::begin});
         return notes;

@@ -33,10 +33,8 @@ doc::Document head_of(const Comparison& comparison, bool in_full) {
 /// files have is given for the first, and names the others.
 std::vector<Note> weighty_warnings(const Comparison& comparison) {
     std::vector<Note> warnings;
-    for (const Note& warning : comparison.warnings) {
-        if (warning.code == "slower_disk" || warning.code == "undecided" ||
-            warning.code == "other_workload" || warning.code == "one_execution")
-            warnings.push_back(warning);
+    for (const Note& note : comparison.warnings) {
+        if (warning::row_of(note.code).level == warning::Level::of_a_comparison) warnings.push_back(note);
     }
     for (std::size_t file = 0; file < comparison.reports.size(); ++file) {
         for (const Note& own : weighty_warnings(comparison.reports[file])) {
@@ -98,7 +96,7 @@ CellLine line_of(const ComparedCell& cell) {
         const CellReport& own = *result.cell;
         if (line.cell == nullptr) line.cell = &own;
         line.figures.push_back(marked(ratio_text(own).text, result.slowdown, false));
-        if (own.variant.bytes_per_second) {
+        if (own.variant.rate()) {
             line.figures.push_back(marked(bare_rate(own.variant), result.time, true));
         } else {
             line.figures.push_back(own.variant.values.empty()
@@ -148,7 +146,7 @@ FirstAnswer answer_of(const Comparison& comparison, bool in_full) {
     if (!comparison.ranking.empty()) answer.overview.emplace_back(ranking_of(comparison));
     const bool has_rates = std::ranges::any_of(comparison.reports, [](const Report& report) {
         return std::ranges::any_of(report.tables, [](const TableReport& table) {
-            return table.cells.front().variant.bytes_per_second.has_value();
+            return table.cells.front().variant.rate().has_value();
         });
     });
     for (const std::string& name : comparison.names) {

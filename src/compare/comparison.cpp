@@ -62,8 +62,7 @@ void judge_changes(ComparedCell& cell, const Comparison& comparison, double conf
 
         const std::optional<RatioEstimate> time = time_of_variant(*result.cell);
         if (time && reference_time &&
-            result.cell->variant.bytes_per_second.has_value() ==
-                reference.variant.bytes_per_second.has_value()) {
+            result.cell->variant.rate().has_value() == reference.variant.rate().has_value()) {
             result.time = change_of(*time, *reference_time, confidence, comparison.threshold);
         }
     }

@@ -7,6 +7,7 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/compare/output.hpp"
+#include "fsshare/experiments/common/figures.hpp"
 #include "fsshare/report/cell_figures.hpp"
 #include "fsshare/report/cell_texts.hpp"
 #include "fsshare/report/output.hpp"
@@ -43,9 +44,9 @@ std::vector<Text> lines_of(const ComparedResult& result, const Report& report) {
     std::vector<Text> lines{ratio_and_verdict(cell),
                             interval_text(cell),
                             change_text(result),
-                            cell.variant.bytes_per_second ? rates_text(cell) : times_text(cell),
+                            cell.variant.rate() ? rates_text(cell) : times_text(cell),
                             {}};
-    if (cell.variant.layout.fragments_per_file) lines.back().text = fragments_text(cell).text + " frag/file";
+    if (fragments_per_file(cell.variant)) lines.back().text = fragments_text(cell).text + " frag/file";
     for (const std::string& flag : cell.flags) lines.push_back({.text = "! " + flag, .tone = Tone::caution});
     return lines;
 }

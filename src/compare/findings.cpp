@@ -164,7 +164,7 @@ std::vector<Note> warnings_of(const Comparison& comparison) {
     }
     if (!single.empty()) {
         warnings.push_back(
-            {.code = "one_execution",
+            {.code = "one_execution"_code,
              .message =
                  fmt::format("One execution of {} cannot show how much runs differ, so another run may not "
                              "repeat a difference. Before you act on a small one, use `--set executions=5`.",
@@ -176,7 +176,7 @@ std::vector<Note> warnings_of(const Comparison& comparison) {
     }
     if (!workload.empty()) {
         warnings.push_back(
-            {.code = "other_workload",
+            {.code = "other_workload"_code,
              .message = fmt::format("The files differ in {}, so a change need not be the hardware's.",
                                     listed(workload, "and"))});
     }

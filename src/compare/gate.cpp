@@ -52,7 +52,7 @@ public:
                             flag, counted(unjudged_, "cell")));
         }
         if (above_ == 0 && most_in_doubt_ > 0) {
-            warnings.push_back({.code = "undecided",
+            warnings.push_back({.code = "undecided"_code,
                                 .message = fmt::format(
                                     "{} passes only because the noise is too large to be sure: the {} of {} "
                                     "seems {}× the reference's. More rounds and executions would decide.",
@@ -122,7 +122,7 @@ GateOutcome hold_to(const ComparisonLimits& limits, Comparison& comparison) {
             const std::optional<double> loss = sure_loss_of_speed(comparison, file);
             if (gate.fails(file) || !loss) continue;
             comparison.warnings.push_back(
-                {.code = "slower_disk",
+                {.code = "slower_disk"_code,
                  .message = fmt::format("{} passes --fail-above, which judges only slowdowns, but takes up "
                                         "to {}× as long as the reference.{}",
                                         comparison.names[file], format_ratio(*loss),

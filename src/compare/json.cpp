@@ -1,5 +1,6 @@
 #include "fsshare/base/json.hpp"
 #include "fsshare/compare/output.hpp"
+#include "fsshare/experiments/common/figures.hpp"
 
 namespace fsshare {
 namespace {
@@ -12,8 +13,8 @@ Json json_of(const std::optional<RatioEstimate>& estimate) {
 }
 
 Json json_of(const ArmReport& arm) {
-    return {{"bytes_per_second", or_null(arm.bytes_per_second)},
-            {"fragments_per_file", or_null(arm.layout.fragments_per_file)}};
+    return {{"bytes_per_second", or_null(arm.rate())},
+            {"fragments_per_file", or_null(fragments_per_file(arm))}};
 }
 
 Json json_of(const ComparedResult& result, bool is_reference) {

@@ -18,9 +18,9 @@ std::vector<Note> overruns(const Scenario& scenario, const Spent& spent, const R
                                                 did, limit, rules.how_to_shorten())});
     };
     if (const auto& limit = scenario.time_limit; limit && spent.time > *limit * 1.1 + Seconds(1))
-        warn("over_time", "took " + format_duration(spent.time), format_duration(*limit));
+        warn("over_time"_code, "took " + format_duration(spent.time), format_duration(*limit));
     if (const auto& limit = scenario.write_limit; limit && spent.written > *limit + *limit / 10)
-        warn("over_write_limit", "wrote " + rounded_size(spent.written), rounded_size(*limit));
+        warn("over_write_limit"_code, "wrote " + rounded_size(spent.written), rounded_size(*limit));
     return notes;
 }
 

@@ -47,11 +47,11 @@ PlanPreview PlaceRun::preview(const ResultLocation& location) const {
         }
     };
     if (preview.totals.written > Bytes{0}) {
-        foresee("not_writable", [&] { blaming_input([&] { planned_.directory().check_writable(); }); });
+        foresee("not_writable"_code, [&] { blaming_input([&] { planned_.directory().check_writable(); }); });
     }
-    foresee("no_room", [&] { check_room(planned_.plan(), planned_.experiment()); });
-    foresee("not_allowed", [&] { apply_scheduling(planned_.scenario()); });
-    foresee("bad_out", [&] { check_location(location); });
+    foresee("no_room"_code, [&] { check_room(planned_.plan(), planned_.experiment()); });
+    foresee("not_allowed"_code, [&] { apply_scheduling(planned_.scenario()); });
+    foresee("bad_out"_code, [&] { check_location(location); });
     return preview;
 }
 

@@ -268,7 +268,7 @@ private:
         });
         if (mounts.empty()) return;
         layout_.warnings.push_back(
-            {.code = "other_mounts",
+            {.code = "other_mounts"_code,
              .message = fmt::format("Left out {} inside the tree, such as {}. Name one to scan it.",
                                     counted(mounts.size(), "mount"), std::ranges::min(mounts))});
     }

@@ -55,7 +55,7 @@ private:
 void warn_of_hard_links(Layout& layout, std::size_t left_out) {
     if (left_out == 0) return;
     layout.warnings.push_back(
-        {.code = "hard_links",
+        {.code = "hard_links"_code,
          .message = fmt::format("The files left out include {} with several names, of which a snapshot keeps "
                                 "one. Any other name here is missing; a new scan would count it.",
                                 left_out)});
@@ -142,7 +142,7 @@ void exclude(Layout& layout, const Exclusions& exclusions) {
 
 void warn_if_nothing_is_excluded(Layout& layout, const Exclusions& exclusions) {
     if (exclusions.empty() || layout.has_exclusions) return;
-    layout.warnings.push_back({.code = "nothing_excluded",
+    layout.warnings.push_back({.code = "nothing_excluded"_code,
                                .message = "--exclude matched nothing. A pattern with a slash must match the "
                                           "end of a path as this report spells it."});
 }

@@ -86,8 +86,9 @@ MeasuredCost cost_in(const Report& report) {
                       .disk_cache = report.disk_cache,
                       .speed_changes = report.speed_changes};
     // Rounds are fitted to the time on purpose, and the interval shows what that cost.
-    std::erase_if(cost.flags,
-                  [](const std::string& code) { return code == "time_limit" || code == "imprecise"; });
+    std::erase_if(cost.flags, [](const std::string& code) {
+        return warning::row_of(code).says == warning::Says::limits_cut_in;
+    });
     if (!cell.estimate) return cost;
     cost.ratio = cell.estimate->ratio;
     if (const std::optional<Interval>& interval = cell.estimate->interval)

@@ -47,7 +47,7 @@ OpenSample open_files_of(const Sample& sample) {
     }
     if (open.files.empty()) throw InputError("the measurement can read none of the files: " + reason);
     if (const std::size_t lost = sample.files.size() - open.files.size(); lost > 0) {
-        open.omission = {.code = "measured_fewer",
+        open.omission = {.code = "measured_fewer"_code,
                          .message = fmt::format("The measurement leaves out {}; for example, {}.",
                                                 counted(lost, "file"), reason)};
     }

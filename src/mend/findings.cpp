@@ -137,7 +137,7 @@ std::vector<std::string> findings_of(const Account& account) {
                                        counted(layout.skipped.size(), "path"), layout.skipped.front().path,
                                        layout.skipped.front().reason));
     }
-    if (!findings.empty() || std::ranges::count(account.warnings, "incomplete", &Note::code) > 0)
+    if (!findings.empty() || std::ranges::count(account.warnings, "incomplete"_code, &Note::code) > 0)
         return findings;
     if (layout.files.empty())
         return {layout.has_exclusions ? "--exclude leaves no files." : "There are no files here."};

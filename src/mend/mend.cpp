@@ -263,7 +263,7 @@ Account mend_files(Layout& layout, const Options& options, Listener& listener) {
         }
     } catch (const Stopped&) {
         account.warnings.push_back(
-            {.code = "incomplete",
+            {.code = "incomplete"_code,
              .message =
                  "A signal stopped the mending. Nothing is lost, and the same command goes on from here."});
     }

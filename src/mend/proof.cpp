@@ -54,7 +54,7 @@ void Proof::end() {
 void Proof::give_up(const std::string& cause) {
     timer_.reset();
     account_.warnings.push_back(
-        {.code = "not_measured", .message = "The gain was not measured: " + cause + "."});
+        {.code = "not_measured"_code, .message = "The gain was not measured: " + cause + "."});
 }
 
 }  // namespace fsshare::mend

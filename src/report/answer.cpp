@@ -19,7 +19,7 @@ namespace {
 bool uses_only_new_file_systems(const Report& report) {
     return std::ranges::all_of(report.tables, [](const TableReport& table) {
         return std::ranges::all_of(table.cells, [](const CellReport& cell) {
-            return !cell.estimate || (!cell.baseline.volume.empty() && !cell.variant.volume.empty());
+            return !cell.estimate || (cell.baseline.has("volume") && cell.variant.has("volume"));
         });
     });
 }
@@ -102,8 +102,8 @@ CellLine line_of(const CellReport& cell, const ReportRules& rules, bool has_rate
 
 FirstAnswer answer_of(const Report& report, const ReportDetails& details, doc::Medium medium) {
     const bool has_rates = std::ranges::any_of(report.tables, [](const TableReport& table) {
-        return std::ranges::any_of(
-            table.cells, [](const CellReport& cell) { return cell.variant.bytes_per_second.has_value(); });
+        return std::ranges::any_of(table.cells,
+                                   [](const CellReport& cell) { return cell.variant.rate().has_value(); });
     });
     FirstAnswer answer{.head = head_of(report, details.all || medium == doc::Medium::web, medium),
                        .findings = report.findings,

@@ -6,17 +6,23 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/report/cell_records.hpp"
 #include "fsshare/report/output.hpp"
+#include "fsshare/report/rules.hpp"
 
 namespace fsshare {
 namespace {
 
-void add_arm(Fields& fields, const std::string& side, const ArmReport& arm) {
-    fields.set(side + "_mean_seconds", arm.spread ? arm.spread->mean : Value());
-    fields.set(side + "_bytes_per_second", value_or_null(arm.bytes_per_second));
-    fields.set(side + "_requests", value_or_null(arm.requests));
-    fields.set(side + "_fragments_per_file", value_or_null(arm.layout.fragments_per_file));
-    fields.set(side + "_p50_seconds", arm.latency ? arm.latency->p50.count() : Value());
-    fields.set(side + "_p99_seconds", arm.latency ? arm.latency->p99.count() : Value());
+/// Those that every report has come first, so that they keep their places.
+void add_columns(Fields& fields, const CellReport& cell, Figures figures, bool of_every_report) {
+    for (const auto& [side, arm] : {std::pair{"baseline", &cell.baseline}, {"variant", &cell.variant}}) {
+        if (of_every_report)
+            fields.set(fmt::format("{}_mean_seconds", side), arm->spread ? arm->spread->mean : Value());
+        for (const Figure& figure : figures) {
+            const Value* const value = arm->figures.find(figure.name);
+            if (value != nullptr && !figure.column.empty() &&
+                (figure.presence == Presence::always) == of_every_report)
+                fields.set(fmt::format("{}_{}", side, figure.column), *value);
+        }
+    }
 }
 
 Fields figures_of(const CellReport& cell, const Report& report) {
@@ -30,17 +36,10 @@ Fields figures_of(const CellReport& cell, const Report& report) {
     fields.set("rounds", static_cast<std::int64_t>(cell.baseline.values.size() - count_repeats(cell)));
     fields.set("ratio_of_means", cell.ratio_of_means ? cell.ratio_of_means->ratio : Value());
     fields.set("deviation", cell.ratio_of_means ? value_or_null(cell.ratio_of_means->deviation) : Value());
-    add_arm(fields, "baseline", cell.baseline);
-    add_arm(fields, "variant", cell.variant);
+    add_columns(fields, cell, report.rules->figures(), true);
     if (cell.cause) fields.set("cause", *cell.cause);
     for (const Field& field : cell.remedy) fields.set("remedy_" + field.name, field.value);
-    for (const auto& [side, arm] : {std::pair{"baseline", &cell.baseline}, {"variant", &cell.variant}}) {
-        // `volume_size` is also a key, whose swept values may have a column of that name.
-        for (const Field& field : arm->volume)
-            fields.set(fmt::format("{}_found_{}", side, field.name), field.value);
-        for (const Field& field : arm->background)
-            fields.set(fmt::format("{}_background_{}", side, field.name), field.value);
-    }
+    add_columns(fields, cell, report.rules->figures(), false);
     return fields;
 }
 

@@ -24,7 +24,7 @@ Tone tone_of(Verdict verdict) {
 }
 
 std::string rate_text(const ArmReport& arm) {
-    return arm.bytes_per_second ? format_rate(*arm.bytes_per_second) : unknown;
+    return arm.rate() ? format_rate(arm.rate().value_or(0)) : unknown;
 }
 
 }  // namespace
@@ -75,42 +75,6 @@ std::string what_is_known(Interval interval) {
 
 Text rates_text(const CellReport& cell) {
     return {.text = bare_rate(cell.baseline) + " → " + rate_text(cell.variant)};
-}
-
-Text requests_text(const CellReport& cell) {
-    if (!cell.baseline.requests || !cell.variant.requests) return {.text = unknown};
-    return {.text = format_count(*cell.baseline.requests) + " → " + format_count(*cell.variant.requests)};
-}
-
-std::string requests_of(const ArmReport& arm) {
-    return arm.requests ? format_count(*arm.requests) : unknown;
-}
-
-std::string fragments_of(const ArmReport& arm) {
-    if (!arm.layout.fragments_per_file) return arm.layout.unavailable ? "unavailable" : unknown;
-    const double fragments = *arm.layout.fragments_per_file;
-    return fragments < 10 ? fmt::format("{:.2g}", fragments) : fmt::format("{:.0f}", fragments);
-}
-
-std::string p99_of(const ArmReport& arm) {
-    return arm.latency ? format_duration(arm.latency->p99) : "";
-}
-
-Text p99_text(const CellReport& cell) {
-    return {.text = cell.variant.latency ? p99_of(cell.baseline) + " → " + p99_of(cell.variant) : ""};
-}
-
-Text strip_of(const ArmReport& arm) {
-    return {.text = arm.layout.strip.value_or(""), .tone = Tone::letters};
-}
-
-Text fragments_text(const CellReport& cell) {
-    if (!cell.variant.layout.fragments_per_file) return {.text = fragments_of(cell.variant)};
-    return {.text = fragments_of(cell.baseline) + " → " + fragments_of(cell.variant)};
-}
-
-Text strip_text(const CellReport& cell) {
-    return strip_of(cell.variant);
 }
 
 Text published_text(const CellReport& cell) {

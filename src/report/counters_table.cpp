@@ -13,7 +13,7 @@ namespace fsshare {
 namespace {
 
 std::string counter_text(const ArmReport& arm, const std::string& name) {
-    const std::optional<double> count = arm.counters.number(name);
+    const std::optional<double> count = arm.figures.number("counters." + name);
     if (!count) return "unavailable";
     if (std::ranges::count(topdown_shares, name) > 0) return fmt::format("{:.1f}%", *count * 100);
     if (counts_nanoseconds(name)) return format_duration(Seconds(*count / 1e9));
@@ -29,7 +29,7 @@ doc::Table counters_table(const TableReport& table) {
     counters.columns.insert(counters.columns.end(), {{.title = "baseline"}, {.title = "variant"}});
     for (const CellReport& cell : table.cells) {
         std::vector<doc::Text> row = parameter_texts(cell.parameters);
-        for (const Field& counter : cell.baseline.counters) {
+        for (const Field& counter : cell.baseline.group("counters")) {
             row.resize(parameters);
             row.insert(row.end(), {{.text = counter.name},
                                    {.text = counter_text(cell.baseline, counter.name)},

@@ -39,9 +39,9 @@ double place_of(double share) {
     return 1 / (1 - share);
 }
 
-doc::Series latencies_of(const std::string& name, const LatencySummary& latency) {
+doc::Series latencies_of(const std::string& name, const ArmReport& arm) {
     doc::Series series{.name = name};
-    for (const auto& [share, seconds] : latency.percentiles) {
+    for (const auto& [share, seconds] : arm.percentiles) {
         series.points.push_back({.x = place_of(share),
                                  .y = seconds,
                                  .tip = fmt::format("p{:g}: {}", share * 100, seconds_text(seconds))});
@@ -77,12 +77,12 @@ void add_distributions(doc::Document& document, Keys keys, const std::vector<Sho
             samples.caption =
                 "The time of every round. Those before the storage changed its speed count for no figure";
         }
-        if (!cell.baseline.latency || !cell.variant.latency) continue;
-        latencies.plots.push_back({.title = title_of(shown),
-                                   .x = percentiles,
-                                   .y = {.logarithmic = true, .format = seconds_text},
-                                   .series = {latencies_of(baseline, *cell.baseline.latency),
-                                              latencies_of(variant, *cell.variant.latency)}});
+        if (!cell.baseline.has("latency") || !cell.variant.has("latency")) continue;
+        latencies.plots.push_back(
+            {.title = title_of(shown),
+             .x = percentiles,
+             .y = {.logarithmic = true, .format = seconds_text},
+             .series = {latencies_of(baseline, cell.baseline), latencies_of(variant, cell.variant)}});
     }
     document.emplace_back(std::move(samples));
     document.emplace_back(std::move(latencies));

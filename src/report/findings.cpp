@@ -52,8 +52,8 @@ std::string unfairness(const Cells& cells) {
 
 /// A variant that moves twice the bytes takes twice as long without being any slower.
 std::string unequal_work(const CellReport& cell) {
-    const double before = cell.baseline.bytes_per_second.value_or(0);
-    const double after = cell.variant.bytes_per_second.value_or(0);
+    const double before = cell.baseline.rate().value_or(0);
+    const double after = cell.variant.rate().value_or(0);
     if (before <= 0 || after <= 0) return "";
     const double work = estimate_of(cell).ratio * after / before;
     if (std::abs(std::log(work)) < 0.01) return "";

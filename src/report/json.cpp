@@ -2,6 +2,7 @@
 #include "fsshare/doctor/check_json.hpp"
 #include "fsshare/host/host_json.hpp"
 #include "fsshare/report/output.hpp"
+#include "fsshare/report/rules.hpp"
 #include "fsshare/report/stored_report.hpp"
 #include "fsshare/scenario/scenario_json.hpp"
 #include "noise_findings.hpp"
@@ -10,17 +11,13 @@ namespace fsshare {
 namespace {
 
 /// Counts are computed as reals, but a script expects `270`, not `270.0`.
-Json count_or_null(const std::optional<double>& count) {
-    if (!count || std::trunc(*count) != *count || std::abs(*count) > 0x1p53) return or_null(count);
-    return static_cast<std::int64_t>(*count);
-}
-
-Json json_of(const LatencySummary& latency) {
-    return {{"p50", latency.p50.count()},
-            {"p99", latency.p99.count()},
-            {"p999", latency.p999.count()},
-            {"max", latency.longest.count()},
-            {"percentiles", latency.percentiles}};
+Json json_of(const Field& field, Figures declared) {
+    const auto figure = std::ranges::find(declared, field.name, &Figure::name);
+    const auto* const number = std::get_if<double>(&field.value);
+    if (figure != declared.end() && (figure->unit == Unit::count || figure->unit == Unit::bytes) &&
+        number != nullptr && std::trunc(*number) == *number && std::abs(*number) <= 0x1p53)
+        return static_cast<std::int64_t>(*number);
+    return json_of(Fields{field}).front();
 }
 
 void put_bootstrapped(Json& json, const std::string& name, const std::optional<Bootstrapped>& figure) {
@@ -37,41 +34,31 @@ void put_spread(Json& json, const std::optional<Spread>& known, bool several_exe
     if (several_executions) put_bootstrapped(json, "impact_factor", spread.impact_factor);
 }
 
-Json json_of(const ArmReport& arm, bool several_executions) {
-    Json json{{"workload", json_of(arm.workload)},
-              {"values", arm.values},
-              {"bytes_per_second", or_null(arm.bytes_per_second)},
-              {"requests", count_or_null(arm.requests)},
-              {"fragments_per_file", or_null(arm.layout.fragments_per_file)},
-              {"switches", count_or_null(arm.layout.switches)},
-              {"strip", or_null(arm.layout.strip)}};
+Json json_of(const ArmReport& arm, Figures declared, bool several_executions) {
+    Json json{{"workload", json_of(arm.workload)}, {"values", arm.values}};
     put_spread(json, arm.spread, several_executions);
-    json["usage"] = json_of(arm.usage);
-    if (!arm.counters.empty()) json["counters"] = json_of(arm.counters);
-    if (!arm.volume.empty()) json["volume"] = json_of(arm.volume);
-    if (!arm.background.empty()) json["background"] = json_of(arm.background);
+    for (const Field& field : arm.figures) {
+        const std::size_t dot = field.name.find('.');
+        Json& place = json[field.name.substr(0, dot)];
+        if (dot != std::string::npos && place.is_null()) place = Json::object();
+        // A report that was edited may have a figure of the same name as a group.
+        (dot != std::string::npos && place.is_object() ? place[field.name.substr(dot + 1)] : place) =
+            json_of(field, declared);
+    }
+    if (!arm.has("latency")) json["latency"] = nullptr;
+    if (json["latency"].is_object()) json["latency"]["percentiles"] = arm.percentiles;
     for (std::size_t rank = 0; rank < arm.clients.size(); ++rank) {
         json["clients"].push_back({{"rank", rank},
                                    {"host", arm.clients[rank].host},
                                    {"seconds", arm.clients[rank].seconds},
                                    {"least_seconds", arm.clients[rank].least_seconds}});
     }
-    json["latency"] = arm.latency ? json_of(*arm.latency) : Json();
-    json["depth"] = or_null(arm.depth);
-    json["file_switches"] = {{"submitted", count_or_null(arm.submitted_switches)},
-                             {"completed", count_or_null(arm.completed_switches)}};
     if (!arm.earlier_values.empty()) json["earlier_values"] = arm.earlier_values;
     if (!arm.streams.empty()) json["streams"] = arm.streams;
-    if (arm.layout.unavailable) json["fragments_unavailable"] = *arm.layout.unavailable;
-    if (arm.cache) {
-        json["cache"] = {{"distinct_bytes", count_or_null(arm.cache->distinct_bytes)},
-                         {"resident_bytes", count_or_null(arm.cache->resident_bytes)},
-                         {"storage_bytes", count_or_null(arm.cache->storage_bytes)}};
-    }
     return json;
 }
 
-Json json_of(const CellReport& cell) {
+Json json_of(const CellReport& cell, Figures declared) {
     const Interval* interval = cell.estimate && cell.estimate->interval ? &*cell.estimate->interval : nullptr;
     const bool several = cell.rounds.size() > 1;
     Json json{{"parameters", json_of(cell.parameters)},
@@ -90,17 +77,17 @@ Json json_of(const CellReport& cell) {
               {"more_executions", several ? or_null(cell.samples_to_settle) : Json()},
               {"ratio_of_means", cell.ratio_of_means ? Json(cell.ratio_of_means->ratio) : Json()},
               {"deviation", cell.ratio_of_means ? or_null(cell.ratio_of_means->deviation) : Json()},
-              {"baseline", json_of(cell.baseline, several)},
-              {"variant", json_of(cell.variant, several)}};
+              {"baseline", json_of(cell.baseline, declared, several)},
+              {"variant", json_of(cell.variant, declared, several)}};
     if (cell.cause) json["cause"] = *cell.cause;
     if (!cell.remedy.empty()) json["remedy"] = json_of(cell.remedy);
     return json;
 }
 
-Json json_of(const TableReport& table) {
+Json json_of(const TableReport& table, Figures declared) {
     Json json{
         {"name", table.name}, {"title", table.title}, {"measure", table.measure}, {"cells", Json::array()}};
-    for (const CellReport& cell : table.cells) json["cells"].push_back(json_of(cell));
+    for (const CellReport& cell : table.cells) json["cells"].push_back(json_of(cell, declared));
     return json;
 }
 
@@ -128,7 +115,8 @@ std::string json_text_of(const Report& report) {
     json["findings"] = report.findings;
     for (const std::string& sentence : noise_findings(report)) json["findings"].push_back(sentence);
     json["tables"] = Json::array();
-    for (const TableReport& table : report.tables) json["tables"].push_back(json_of(table));
+    for (const TableReport& table : report.tables)
+        json["tables"].push_back(json_of(table, report.rules->figures()));
     return indented_json(std::move(json));
 }
 

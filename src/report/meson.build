@@ -7,6 +7,7 @@ sources += files(
   'curve_findings.cpp',
   'distribution_figures.cpp',
   'document.cpp',
+  'figure.cpp',
   'findings.cpp',
   'first_answer.cpp',
   'grid.cpp',

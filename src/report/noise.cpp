@@ -170,7 +170,7 @@ void flag_controls(Report& report) {
             ratios[pairing.baseline] = ratios[pairing.variant] = cell.estimate->ratio;
         }
     }
-    flag(report, "control_differs", [&ratios](const CellReport& /*cell*/, const Pairing& pairing) {
+    flag(report, "control_differs"_code, [&ratios](const CellReport& /*cell*/, const Pairing& pairing) {
         Symptoms symptoms;
         for (const TrialId trial : {pairing.baseline, pairing.variant}) {
             const auto found = ratios.find(trial);
@@ -188,12 +188,12 @@ void flag_controls(Report& report) {
 }  // namespace
 
 void flag_noise(Report& report, const Result& result) {
-    flag_by_execution(report, result, "drift", drift);
-    flag_by_execution(report, result, "outliers", outliers);
+    flag_by_execution(report, result, "drift"_code, drift);
+    flag_by_execution(report, result, "outliers"_code, outliers);
     flag_controls(report);
     // A lost line looks like a round that was cut.
-    if (result.damaged_lines.empty()) flag_by_execution(report, result, "time_limit", cut_short);
-    flag_by_execution(report, result, "imprecise", imprecise);
+    if (result.damaged_lines.empty()) flag_by_execution(report, result, "time_limit"_code, cut_short);
+    flag_by_execution(report, result, "imprecise"_code, imprecise);
 }
 
 }  // namespace fsshare

@@ -42,7 +42,7 @@ std::string how_to_settle(Cells cells, const Scenario& scenario) {
     const CellReport& cell = *cells[half - 1];
     const RatioEstimate estimate = estimate_of(cell);
     if (!estimate.interval) {
-        return std::ranges::count(cell.flags, "time_limit") > 0
+        return std::ranges::count(cell.flags, "time_limit"_code) > 0
                    ? fmt::format("The limits left a single round, which gives no verdict; raise {}.",
                                  limits_of(scenario))
                    : "One round gives no interval, and so no verdict; use `--set rounds=10`.";
@@ -65,7 +65,8 @@ std::string how_to_settle(Cells cells, const Scenario& scenario) {
     return fmt::format(
         "About {} would settle {}: `--set rounds={}`{}.", counted(more, "more round"), which,
         std::min<std::size_t>(cell.baseline.values.size() - count_repeats(cell) + more, max_rounds),
-        std::ranges::count(cell.flags, "time_limit") + std::ranges::count(cell.flags, "imprecise") > 0
+        std::ranges::count(cell.flags, "time_limit"_code) + std::ranges::count(cell.flags, "imprecise"_code) >
+                0
             ? std::string(", and raise ") + limits_of(scenario)
             : "");
 }

@@ -67,6 +67,27 @@ CellReport report_cell(const Cell& cell, const Pairing& pairing, const PairedSam
     return report;
 }
 
+void complete_arm(ArmReport& arm, const CellReport& cell, const Samples& trials, const SampleIndex& index,
+                  TrialId trial, const ReportRules& rules) {
+    const Figures figures = rules.figures();
+    // The first of the figures that come from a look at the setup says which setup is typical.
+    const auto inspected = std::ranges::find(figures, Summing::inspected, &Figure::summing);
+    const bool has_setups = inspected != figures.end() && cell.verdict != Verdict::unsupported;
+    ArmSamples samples{
+        .trials = trials,
+        .rounds = cell.rounds,
+        .typical_time = trials.empty() ? 0 : typical_time(arm, cell),
+        .typical_setup = index.typical_setup_of(trial, has_setups ? inspected->reading : nullptr)};
+    for (const Measurement* own : trials) samples.latencies.add(own->latencies);
+    add_figures(arm, figures, samples);
+    for (const char* name : rules.readings_to_keep()) arm.readings[name] = readings_of(trials, name);
+    for (const double share : {0.1, 0.5, 0.75, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999, 0.9999}) {
+        const std::optional<Seconds> time = samples.latencies.percentile(share);
+        if (time && (share <= 0.5 || (1 - share) * static_cast<double>(samples.latencies.count()) >= 1))
+            arm.percentiles.emplace_back(share, time->count());
+    }
+}
+
 std::optional<std::string> why_unfinished(const Result& result) {
     const std::size_t begun = result.executions.size();
     for (const auto& [number, execution] : result.executions) {
@@ -86,13 +107,13 @@ void warn_of_gaps(const Result& result, Report& report) {
         report.warnings.push_back({.code = code, .message = std::move(message)});
     };
     if (!result.damaged_lines.empty()) {
-        warn("damaged",
+        warn("damaged"_code,
              fmt::format("{} of the result file could not be read, first line {}. The rest is reported.",
                          counted(result.damaged_lines.size(), "line"), result.damaged_lines.front()));
     }
-    if (result.torn) warn("torn", "The last line that a run wrote is cut short, and is left out.");
+    if (result.torn) warn("torn"_code, "The last line that a run wrote is cut short, and is left out.");
     const std::optional<std::string> unfinished = why_unfinished(result);
-    if (unfinished) warn("incomplete", *unfinished + ". Only finished rounds are reported.");
+    if (unfinished) warn("incomplete"_code, *unfinished + ". Only finished rounds are reported.");
     report.complete = !unfinished && result.damaged_lines.empty();
 }
 
@@ -141,17 +162,8 @@ Report analyse(const Result& result, const ReportRules& rules) {
             done.baseline.clients = client_times(samples.baseline, result.header.host.clients);
             done.variant.clients = client_times(samples.variant, result.header.host.clients);
             tally.flag(done, samples);
-            if (pairing.obstacle) continue;
-            rules.add_figures(done.baseline,
-                              {samples.baseline, samples.rounds, index.inspections_of(pairing.baseline)});
-            rules.add_figures(done.variant,
-                              {samples.variant, samples.rounds, index.inspections_of(pairing.variant)});
-            for (ArmReport* arm : {&done.baseline, &done.variant}) {
-                if (arm->bytes_per_second && done.trimmed > 0) {
-                    *arm->bytes_per_second *=
-                        geometric_mean(arm->values, done.rounds) / typical_time(*arm, done);
-                }
-            }
+            complete_arm(done.baseline, done, samples.baseline, index, pairing.baseline, rules);
+            complete_arm(done.variant, done, samples.variant, index, pairing.variant, rules);
             withhold_if_cached(done, samples);
         }
         report.tables.push_back(std::move(reported));
@@ -159,6 +171,7 @@ Report analyse(const Result& result, const ReportRules& rules) {
     tally.add_warnings(report);
     rules.sum_up(report, tally.seen());
     warn_about_storage(report, result, index);
+    if (casts_doubt_on_cold_reads(report)) report.reads_were_cold = false;
     flag_noise(report, result);
     report.findings = findings_of(report);
     return report;
@@ -194,9 +207,17 @@ bool is_worth_acting_on(double ratio) {
     return std::abs(std::log(ratio)) >= std::log1p(least_effect_to_act_on);
 }
 
+bool casts_doubt_on_cold_reads(const Report& report) {
+    return std::ranges::any_of(report.warnings, [](const Note& note) {
+        return warning::row_of(note.code).says == warning::Says::reads_may_be_cached;
+    });
+}
+
 std::vector<Note> weighty_warnings(const Report& report) {
-    std::set<std::string> codes{"incomplete",           "damaged",           "changed",   "shortened",
-                                "disk_cache_unchecked", speed_in_doubt_flag, "over_time", "over_write_limit"};
+    std::set<std::string> codes;
+    for (const warning::Row& row : warning::table) {
+        if (row.level == warning::Level::always) codes.emplace(row.code);
+    }
     const bool only_controls = !compares_anything(report);
     for (const TableReport& table : report.tables) {
         for (const CellReport& cell : table.cells) {

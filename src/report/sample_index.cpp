@@ -104,13 +104,17 @@ PairedSamples SampleIndex::paired(const Pairing& pairing, std::string_view measu
     return samples;
 }
 
-std::vector<const Inspection*> SampleIndex::inspections_of(TrialId trial) const {
+const Inspection* SampleIndex::typical_setup_of(TrialId trial, const char* reading) const {
     const auto found = inspections_.find(trial);
-    if (found == inspections_.end()) return {};
+    if (found == inspections_.end() || reading == nullptr) return nullptr;
     std::vector<const Inspection*> sets = found->second;
     // A set from the warm-up counts only if it is the one that all rounds used.
     if (sets.back()->round >= 0) std::erase_if(sets, [](const Inspection* set) { return set->round < 0; });
-    return sets;
+    const auto middle = sets.begin() + static_cast<std::ptrdiff_t>((sets.size() - 1) / 2);
+    std::ranges::nth_element(sets, middle, {}, [reading](const Inspection* set) {
+        return std::pair(set->readings.number(reading).value_or(0), set->round);
+    });
+    return *middle;
 }
 
 }  // namespace fsshare

@@ -4,9 +4,18 @@
 #include <cmath>
 #include <numeric>
 
+#include "fsshare/report/figure.hpp"
 #include "fsshare/stats/summary.hpp"
 
 namespace fsshare {
+namespace {
+
+bool is_in_group(const Field& field, std::string_view group) {
+    return field.name.size() > group.size() && field.name.starts_with(group) &&
+           field.name[group.size()] == '.';
+}
+
+}  // namespace
 
 std::vector<double> readings_of(const Samples& samples, const char* name) {
     std::vector<double> numbers;
@@ -27,6 +36,24 @@ std::optional<double> sum_of(const Samples& samples, const char* name) {
     const std::vector<double> numbers = readings_of(samples, name);
     if (numbers.empty()) return std::nullopt;
     return std::accumulate(numbers.begin(), numbers.end(), 0.0);
+}
+
+Fields ArmReport::group(std::string_view name) const {
+    Fields own;
+    for (const Field& field : figures) {
+        if (is_in_group(field, name)) own.set(field.name.substr(name.size() + 1), field.value);
+    }
+    return own;
+}
+
+bool ArmReport::has(std::string_view group) const {
+    return std::ranges::any_of(figures, [group](const Field& field) {
+        return is_in_group(field, group) && !std::holds_alternative<std::monostate>(field.value);
+    });
+}
+
+std::optional<double> ArmReport::rate() const {
+    return figures.number(rate_figure);
 }
 
 std::optional<Interval> stream_ends(const ArmReport& arm) {
@@ -66,11 +93,10 @@ ArmReport summarise_arm(const Workload& workload, const Samples& samples, GroupS
     for (const Field& field : samples.empty() ? Fields() : samples.back()->readings) {
         constexpr std::string_view prefix = reading::counter_prefix;
         if (field.name.starts_with(prefix)) {
-            arm.counters.set(field.name.substr(prefix.size()),
-                             value_or_null(median_of(samples, field.name.c_str())));
+            arm.figures.set("counters." + field.name.substr(prefix.size()),
+                            value_or_null(median_of(samples, field.name.c_str())));
         }
     }
-    for (const char* name : reading::usage) arm.usage.set(name, value_or_null(median_of(samples, name)));
 
     return arm;
 }

@@ -111,7 +111,7 @@ void add_measurements(doc::Document& document, const ReportRules& rules, const T
         document.emplace_back(caption_of("Counters, for the work that a time stands for"));
         document.emplace_back(std::move(counters));
     }
-    if (details.latency) rules.add_latencies(document, table);
+    if (details.latency) add_figure_table(document, calls_caption, rules.figures(), table);
 }
 
 }  // namespace fsshare

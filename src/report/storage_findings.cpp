@@ -6,11 +6,12 @@
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/report/figure.hpp"
 
 namespace fsshare {
 namespace {
 
-constexpr const char* disk_cached = "disk_cached";
+constexpr const char* disk_cached = "disk_cached"_code;
 
 std::size_t cells_flagged(const Report& report, const char* code) {
     std::size_t count = 0;
@@ -42,7 +43,7 @@ void withhold_if_cached(CellReport& cell, const PairedSamples& samples) {
     cell.trimmed = 0;
     cell.verdict = Verdict::inconclusive;
     cell.reason = "the reads came from the disk's own cache";
-    cell.baseline.bytes_per_second = cell.variant.bytes_per_second = std::nullopt;
+    for (ArmReport* arm : {&cell.baseline, &cell.variant}) arm->figures.set(rate_figure, {});
     cell.flags.emplace_back(disk_cached);
     cell.weighty_flags = {disk_cached};
 }
@@ -57,7 +58,6 @@ void warn_about_storage(Report& report, const Result& result, const SampleIndex&
     };
     const DiskCache& cache = report.disk_cache;
     if (const std::size_t cells = cells_flagged(report, disk_cached); cells > 0) {
-        report.reads_were_cold = false;
         warn(disk_cached,
              fmt::format("There is no figure for {} whose reads came from the disk's own cache.{}",
                          counted(cells, "cell"),
@@ -67,12 +67,12 @@ void warn_about_storage(Report& report, const Result& result, const SampleIndex&
                                "four times its size."));
     }
     if (cache.state == DiskCache::State::unchecked && cache.obstacle)
-        warn("disk_cache_unchecked", *cache.obstacle);
+        warn("disk_cache_unchecked"_code, *cache.obstacle);
     const bool some_got_past = std::ranges::any_of(result.executions, [](const auto& entry) {
         return entry.second.beginning.disk_cache.state == DiskCache::State::outrun;
     });
     if (some_got_past && cache.state == DiskCache::State::unchecked) {
-        warn("changed",
+        warn("changed"_code,
              "Only some executions got past the disk's own cache, so the figures mix the cache's times "
              "with the disk's. Start a new result.");
     }

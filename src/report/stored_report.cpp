@@ -8,6 +8,7 @@
 #include "findings.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/json.hpp"
+#include "fsshare/base/json_reader.hpp"
 #include "fsshare/doctor/check_json.hpp"
 #include "fsshare/host/host_json.hpp"
 #include "fsshare/report/rules.hpp"
@@ -15,6 +16,9 @@
 
 namespace fsshare {
 namespace {
+
+/// A figure is looked for among all.
+constexpr std::size_t most_figures = 1000;
 
 std::optional<double> number(const Json& object, const char* name) {
     return optional_member<double>(object, name);
@@ -40,45 +44,39 @@ std::optional<Bootstrapped> bootstrapped(const Json& arm, const std::string& nam
                         .interval = interval_of(arm, (name + "_low").c_str(), (name + "_high").c_str())};
 }
 
-LatencySummary latency_of(const Json& json) {
-    const auto at = [&json](const char* name) { return Seconds(json.at(name).get<double>()); };
-    return {.p50 = at("p50"),
-            .p99 = at("p99"),
-            .p999 = at("p999"),
-            .longest = at("max"),
-            .percentiles = json.value("percentiles", std::vector<std::pair<double, double>>())};
+/// All that is no other part of an arm, so that the figures of a later release are kept too.
+Fields figures_in(const Json& arm, Figures declared) {
+    constexpr std::array other_parts{"workload", "values", "earlier_values",    "streams",
+                                     "clients",  "mean",   "standard_deviation"};
+    Fields figures;
+    for (const Figure& figure : declared) {
+        if (figure.presence == Presence::always) figures.set(figure.name, {});
+    }
+    for (const auto& [name, value] : arm.items()) {
+        if (std::ranges::count(other_parts, name) > 0 || name.starts_with("coefficient_of_variation") ||
+            name.starts_with("impact_factor") || (name == "latency" && value.is_null()))
+            continue;
+        const std::string group = value.is_object() ? name + "." : "";
+        for (const Field& field : fields_of(value.is_object() ? value : Json{{name, value}})) {
+            if (field.name != "percentiles") figures.set(group + field.name, field.value);
+        }
+        check_count(figures.size(), most_figures, "figures of an arm");
+    }
+    return figures;
 }
 
-ArmReport arm_of(const Json& json, const StoredScenario& settings) {
+ArmReport arm_of(const Json& json, const StoredScenario& settings, Figures declared) {
     ArmReport arm{.workload = settings.fields(json.at("workload")),
-                  .values = json.value("values", std::vector<double>())};
-    arm.bytes_per_second = number(json, "bytes_per_second");
-    arm.earlier_values = json.value("earlier_values", std::vector<double>());
-    arm.requests = number(json, "requests");
-    arm.layout = {.fragments_per_file = number(json, "fragments_per_file"),
-                  .switches = number(json, "switches"),
-                  .strip = optional_member<std::string>(json, "strip"),
-                  .unavailable = optional_member<std::string>(json, "fragments_unavailable")};
-    arm.depth = number(json, "depth");
-    arm.submitted_switches = number(member(json, "file_switches"), "submitted");
-    arm.completed_switches = number(member(json, "file_switches"), "completed");
-    arm.streams = json.value("streams", std::vector<std::vector<double>>());
+                  .values = json.value("values", std::vector<double>()),
+                  .earlier_values = json.value("earlier_values", std::vector<double>()),
+                  .figures = figures_in(json, declared),
+                  .streams = json.value("streams", std::vector<std::vector<double>>())};
+    if (const Json& percentiles = member(member(json, "latency"), "percentiles"); !percentiles.is_null())
+        percentiles.get_to(arm.percentiles);
     for (const Json& client : member(json, "clients")) {
         arm.clients.push_back({.host = client.at("host"),
                                .seconds = client.at("seconds"),
                                .least_seconds = client.at("least_seconds")});
-    }
-    if (const Json& latency = member(json, "latency"); !latency.is_null()) arm.latency = latency_of(latency);
-    for (const auto& [name, fields] : {std::pair{"usage", &arm.usage},
-                                       {"counters", &arm.counters},
-                                       {"volume", &arm.volume},
-                                       {"background", &arm.background}}) {
-        if (const Json& stored = member(json, name); !stored.is_null()) *fields = fields_of(stored);
-    }
-    if (const Json& cache = member(json, "cache"); !cache.is_null()) {
-        arm.cache = {.distinct_bytes = cache.at("distinct_bytes"),
-                     .resident_bytes = number(cache, "resident_bytes"),
-                     .storage_bytes = number(cache, "storage_bytes")};
     }
     if (const auto mean = number(json, "mean")) {
         arm.spread = {.mean = *mean,
@@ -118,10 +116,10 @@ void check_figures(const CellReport& cell) {
     }
 }
 
-CellReport cell_of(const Json& json, const StoredScenario& settings) {
+CellReport cell_of(const Json& json, const StoredScenario& settings, Figures declared) {
     CellReport cell{.parameters = settings.fields(json.at("parameters")),
-                    .baseline = arm_of(json.at("baseline"), settings),
-                    .variant = arm_of(json.at("variant"), settings)};
+                    .baseline = arm_of(json.at("baseline"), settings, declared),
+                    .variant = arm_of(json.at("variant"), settings, declared)};
     cell.rounds = json.value("rounds", std::vector<std::size_t>());
     if (cell.rounds.empty() && !cell.baseline.values.empty()) cell.rounds = {cell.baseline.values.size()};
     cell.trimmed = json.value("trimmed", std::size_t{0});
@@ -151,12 +149,9 @@ CellReport cell_of(const Json& json, const StoredScenario& settings) {
 
 /// A report that does not say which flags are weighty lacks the trials to tell by, so all that could be
 /// count.
-std::vector<std::string> flags_about_trials(const CellReport& cell, const ReportRules& rules) {
-    const std::vector<TrialWarning> warnings = rules.trial_warnings();
-    std::vector<std::string> flags = cell.flags;
-    std::erase_if(flags, [&warnings](const std::string& flag) {
-        const auto warning = std::ranges::find(warnings, flag, &TrialWarning::code);
-        return warning == warnings.end() ? flag != "paused" : warning->largest_effect == no_effect;
+std::vector<std::string> flags_that_may_weigh(std::vector<std::string> flags) {
+    std::erase_if(flags, [](const std::string& flag) {
+        return warning::row_of(flag).level != warning::Level::by_weight;
     });
     return flags;
 }
@@ -169,8 +164,8 @@ void add_table(Report& report, const Json& json, const StoredScenario& settings)
                       .keys = report.rules->keys()};
     Table planned{.name = table.name, .title = table.title, .measure = table.measure, .cells = {}};
     for (const Json& stored : json.at("cells")) {
-        CellReport& cell = table.cells.emplace_back(cell_of(stored, settings));
-        cell.weighty_flags = stored.value("weighty_flags", flags_about_trials(cell, *report.rules));
+        CellReport& cell = table.cells.emplace_back(cell_of(stored, settings, report.rules->figures()));
+        cell.weighty_flags = stored.value("weighty_flags", flags_that_may_weigh(cell.flags));
         planned.cells.push_back({.parameters = cell.parameters,
                                  .baseline = cell.baseline.workload,
                                  .variant = cell.variant.workload});

@@ -21,7 +21,7 @@ std::string explain_paused(const Measurement& /*trial*/, const Host& /*host*/) {
 WarningTally::WarningTally(const ReportRules& rules, const Host& host, double threshold)
     : host_(host), threshold_(threshold) {
     for (const TrialWarning& warning : rules.trial_warnings()) tallies_.push_back({.warning = warning});
-    tallies_.push_back({.warning = {.code = "paused", .applies = paused, .explain = explain_paused}});
+    tallies_.push_back({.warning = {.code = "paused"_code, .applies = paused, .explain = explain_paused}});
 }
 
 void WarningTally::flag(CellReport& cell, const PairedSamples& samples) {
@@ -38,7 +38,8 @@ void WarningTally::flag(CellReport& cell, const PairedSamples& samples) {
         }
         if (!touched) continue;
         cell.flags.emplace_back(tally.warning.code);
-        if (could_change_verdict(tally.warning, cell, samples, host_, threshold_))
+        if (warning::row_of(tally.warning.code).level == warning::Level::by_weight &&
+            could_change_verdict(tally.warning, cell, samples, host_, threshold_))
             cell.weighty_flags.emplace_back(tally.warning.code);
     }
 }

@@ -89,12 +89,12 @@ std::vector<Note> check_appendable(const ResultHeader& stored, const ResultHeade
     for (const Field& field : circumstances_of(next)) {
         if (const auto found = difference(before, {field})) {
             notes.push_back(
-                {.code = "changed", .message = fmt::format("In an appended execution, {}.", *found)});
+                {.code = "changed"_code, .message = fmt::format("In an appended execution, {}.", *found)});
         }
     }
     if (stored.scenario.threshold != next.scenario.threshold) {
         notes.push_back(
-            {.code = "changed",
+            {.code = "changed"_code,
              .message = fmt::format("An appended execution asked for another threshold; verdicts keep to {}.",
                                     format_percent(stored.scenario.threshold))});
     }

@@ -42,11 +42,11 @@ std::vector<Note> check_counters(const std::vector<std::string>& names) {
     notes.reserve(by_reason.size() + 1);
     for (const auto& [reason, counters] : by_reason) {
         notes.push_back(
-            {.code = "counter_unavailable",
+            {.code = "counter_unavailable"_code,
              .message = fmt::format("Unavailable as a counter: {}; {}.", listed(counters, "and"), reason)});
     }
     if (group.user_mode_only()) {
-        notes.push_back({.code = "user_mode_counters",
+        notes.push_back({.code = "user_mode_counters"_code,
                          .message = "Without privilege, the counters leave out what happens in the kernel."});
     }
     return notes;

@@ -216,7 +216,7 @@ Note note_on_shortening(const Scenario& scenario) {
         if (tables.size() == scenario.tables.size()) where.clear();
         parts.push_back(fmt::format("1/{} of the size asked for{}", divisor, where));
     }
-    return Note{.code = "shortened",
+    return Note{.code = "shortened"_code,
                 .message = fmt::format(
                     "To keep within the limits, both arms' files are {}. For the full size, raise {}.",
                     listed(parts, "and"), limits_of(scenario))};

@@ -1,5 +1,6 @@
 sources += files(
   'assignment.cpp',
+  'identity.cpp',
   'key.cpp',
   'load.cpp',
   'node.cpp',

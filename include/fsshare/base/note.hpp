@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "fsshare/base/warnings.hpp"
+
 namespace fsshare {
 
 /// A warning. Scripts match the code; people read the message.

@@ -16,8 +16,6 @@ struct RunRequest {
     std::optional<std::string> out;
     bool append = false;
     bool keep = false;
-    /// As for `--set`; the scenario has them already.
-    std::vector<std::string> overrides;
     /// Takes the place of the kind's own. It is called once for each directory, in their order.
     ExperimentMaker make_experiment;
 };

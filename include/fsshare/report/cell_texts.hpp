@@ -11,10 +11,6 @@ namespace fsshare {
 [[nodiscard]] std::string time_of(const ArmReport& arm, const CellReport& cell);
 /// MiB/s, without the unit.
 [[nodiscard]] std::string bare_rate(const ArmReport& arm);
-[[nodiscard]] std::string requests_of(const ArmReport& arm);
-[[nodiscard]] std::string fragments_of(const ArmReport& arm);
-[[nodiscard]] std::string p99_of(const ArmReport& arm);
-[[nodiscard]] doc::Text strip_of(const ArmReport& arm);
 
 /// What an interval proves even without a verdict: `costs at most 6%`.
 [[nodiscard]] std::string what_is_known(Interval interval);
@@ -27,14 +23,9 @@ namespace fsshare {
 /// That its arms issue the same calls, or what would settle it.
 [[nodiscard]] doc::Text remark_text(const CellReport& cell);
 [[nodiscard]] doc::Text flags_text(const CellReport& cell);
-/// The variant on disk.
-[[nodiscard]] doc::Text strip_text(const CellReport& cell);
 
 // Baseline → variant.
 [[nodiscard]] doc::Text times_text(const CellReport& cell);
 [[nodiscard]] doc::Text rates_text(const CellReport& cell);
-[[nodiscard]] doc::Text requests_text(const CellReport& cell);
-[[nodiscard]] doc::Text p99_text(const CellReport& cell);
-[[nodiscard]] doc::Text fragments_text(const CellReport& cell);
 
 }  // namespace fsshare

@@ -15,32 +15,6 @@ namespace fsshare {
 
 class ReportRules;
 
-/// The evidence on where an arm's reads came from, summed over its rounds.
-struct CacheEvidence {
-    double distinct_bytes = 0;
-    std::optional<double> resident_bytes;
-    std::optional<double> storage_bytes;
-};
-
-/// What an arm's write left on the disk, in the round with the median count of fragments.
-struct ArmLayout {
-    std::optional<double> fragments_per_file = {};
-    std::optional<double> switches = {};
-    std::optional<std::string> strip = {};
-    /// Why there are no fragments, if it was looked at.
-    std::optional<std::string> unavailable = {};
-};
-
-/// Over the calls of all rounds.
-struct LatencySummary {
-    Seconds p50;
-    Seconds p99;
-    Seconds p999;
-    Seconds longest;
-    /// Shares of the calls, and the seconds within which they returned, as far as their number can tell.
-    std::vector<std::pair<double, double>> percentiles = {};
-};
-
 /// One client of an arm. Its rank is its place among them.
 struct ClientTime {
     std::string host;
@@ -55,31 +29,23 @@ struct ArmReport {
     std::vector<double> values = {};
     /// Those from before the storage changed its speed, which count for no figure.
     std::vector<double> earlier_values = {};
-    /// A geometric mean, so that two arms that move the same bytes differ by exactly the cell's ratio.
-    std::optional<double> bytes_per_second = {};
-    /// The median of a trial.
-    std::optional<double> requests = {};
-    std::optional<CacheEvidence> cache = {};
-    ArmLayout layout = {};
-    std::optional<LatencySummary> latency = {};
-    /// What the engine achieved, as medians of a trial.
-    std::optional<double> depth = {};
-    std::optional<double> submitted_switches = {};
-    std::optional<double> completed_switches = {};
-    /// With a thread for each file: the seconds of each in every round.
-    std::vector<std::vector<double>> streams = {};
     std::optional<Spread> spread = {};
-    /// The medians of what the process used in a trial.
-    Fields usage = {};
-    /// The medians of the performance counters; null for one that was unavailable in any trial.
-    Fields counters = {};
-    /// The medians of what a new file system was like before the test files were written. Empty without one.
-    Fields volume = {};
-    /// What the company achieved, and was asked for. Empty without any.
-    Fields background = {};
-    /// The values of each round behind some of those. A stored report does not have them.
-    std::map<std::string, std::vector<double>> background_values = {};
+    /// By the names that their declarations give them, and those of `counters`.
+    Fields figures = {};
+    /// The readings of each round behind a few of those. A stored report does not have them.
+    std::map<std::string, std::vector<double>> readings = {};
+    /// Shares of its calls, and the seconds within which they returned, as far as their number can tell.
+    std::vector<std::pair<double, double>> percentiles = {};
+    /// With several threads: the seconds of each in every round.
+    std::vector<std::vector<double>> streams = {};
     std::vector<ClientTime> clients = {};
+
+    /// The figures of a group, by the rest of their names.
+    [[nodiscard]] Fields group(std::string_view name) const;
+    /// Whether any figure of that group is known.
+    [[nodiscard]] bool has(std::string_view group) const;
+    /// In bytes a second, for a kind that moves data.
+    [[nodiscard]] std::optional<double> rate() const;
 };
 
 /// The medians of the first thread to end and of the last. Which file wins changes from round to round, so a
@@ -126,9 +92,9 @@ struct CellReport {
 [[nodiscard]] std::size_t count_repeats(const CellReport& cell);
 
 /// Of a cell whose figures are all from before the storage's last change of speed.
-constexpr const char* earlier_speed_flag = "earlier_speed";
+constexpr const char* earlier_speed_flag = "earlier_speed"_code;
 /// Of a cell whose rounds are all from a slow state that may not have lasted.
-constexpr const char* speed_in_doubt_flag = "speed_in_doubt";
+constexpr const char* speed_in_doubt_flag = "speed_in_doubt"_code;
 
 /// Smaller effects are told, but get no advice.
 constexpr double least_effect_to_act_on = 0.1;
@@ -165,6 +131,8 @@ struct Report {
 
 /// Depends on the stored result alone.
 [[nodiscard]] Report analyse(const Result& result, const ReportRules& rules);
+
+[[nodiscard]] bool casts_doubt_on_cold_reads(const Report& report);
 
 /// The warnings that could have changed a verdict, or that say that the result is not whole.
 [[nodiscard]] std::vector<Note> weighty_warnings(const Report& report);

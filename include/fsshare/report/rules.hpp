@@ -7,6 +7,7 @@
 #include "fsshare/render/document.hpp"
 #include "fsshare/report/cell_selection.hpp"
 #include "fsshare/report/details.hpp"
+#include "fsshare/report/figure.hpp"
 #include "fsshare/report/samples.hpp"
 
 namespace fsshare {
@@ -20,11 +21,6 @@ struct TrialWarning {
     /// The share by which it can have moved that trial's time. Without this, any share is possible.
     double (*largest_effect)(const Measurement& trial, const Host& host) = nullptr;
 };
-
-/// For a warning that only informs.
-inline double no_effect(const Measurement& /*trial*/, const Host& /*host*/) {
-    return 0;
-}
 
 /// The arms of a cell in plain words, for "VARIANT takes 2× as long as BASELINE".
 struct Wording {
@@ -51,8 +47,9 @@ public:
     [[nodiscard]] virtual Keys keys() const { return {}; }
     [[nodiscard]] virtual std::vector<TrialWarning> trial_warnings() const { return {}; }
 
-    /// Fills in the arm's figures that come from this kind's own readings.
-    virtual void add_figures(ArmReport& /*arm*/, const ArmSamples& /*samples*/) const {}
+    [[nodiscard]] virtual Figures figures() const { return common_figures(); }
+    /// Those whose value in each round its findings need.
+    [[nodiscard]] virtual std::vector<const char*> readings_to_keep() const { return {}; }
     /// Fills in what holds for the run as a whole, once its warnings are known.
     virtual void sum_up(Report& /*report*/, const Samples& /*all*/) const {}
 
@@ -84,9 +81,7 @@ public:
     /// The last columns of the first answer. One that stays empty is left out.
     [[nodiscard]] virtual std::vector<ExtraColumn> extra_columns() const { return {}; }
     [[nodiscard]] virtual bool times_single_calls() const { return false; }
-    /// Shows the latencies of the calls.
-    virtual void add_latencies(doc::Document& /*document*/, const TableReport& /*table*/) const {}
-    /// Whether the details show them without being asked.
+    /// Whether the details show their latencies without being asked.
     [[nodiscard]] virtual bool latencies_matter(const TableReport& /*table*/) const { return false; }
 };
 

@@ -34,8 +34,9 @@ public:
 
     [[nodiscard]] PairedSamples paired(const Pairing& pairing, std::string_view measure) const;
 
-    /// What was found about the setups that the trial used.
-    [[nodiscard]] std::vector<const Inspection*> inspections_of(TrialId trial) const;
+    /// Of the setups that the trial used, the one that has the median of that reading. Null if none was
+    /// looked at.
+    [[nodiscard]] const Inspection* typical_setup_of(TrialId trial, const char* reading) const;
 
     [[nodiscard]] const std::vector<SpeedChange>& speed_changes() const { return changes_; }
     /// Those that a run ended too soon to be sure of.
@@ -64,7 +65,12 @@ struct ArmSamples {
     const Samples& trials;
     /// How many of them each execution gave.
     GroupSizes rounds;
-    std::vector<const Inspection*> inspections;
+    /// The geometric mean of their seconds, as the cell's estimate has it.
+    double typical_time = 0;
+    /// Null if none was looked at.
+    const Inspection* typical_setup = nullptr;
+    /// Of the calls of all.
+    LatencyHistogram latencies = {};
 };
 
 // Each gives nothing unless every sample has the reading.
@@ -76,7 +82,7 @@ struct ArmSamples {
 [[nodiscard]] std::vector<ClientTime> client_times(const Samples& samples,
                                                    const std::vector<std::string>& hosts);
 
-/// The figures that every kind of experiment has: times, their spread, usage and counters.
+/// Its times and their spread, those of its threads, and its counters.
 [[nodiscard]] ArmReport summarise_arm(const Workload& workload, const Samples& samples, GroupSizes rounds,
                                       Seed seed);
 

@@ -12,6 +12,15 @@ namespace fsshare {
 
 enum class KeyType : std::uint8_t { count, size, word, flag, percent, duration, cpus, names, text, texts };
 
+/// What a key changes about an arm's work.
+enum class Shapes : std::uint8_t {
+    setup,
+    action,
+    /// Its kind works that out, as different values may come to the same calls.
+    as_its_kind_plans,
+    nothing,
+};
+
 /// The one declaration of a scenario key. Parsing, `--set`, validation and the reference follow from it.
 struct Key {
     std::string_view name;
@@ -41,6 +50,10 @@ struct Key {
     bool always_shown = false;
     /// Its values are too long for a report's heading, or are told in other words.
     bool never_shown = false;
+    /// Arms that agree in all that shapes their work share their trials.
+    Shapes shapes = Shapes::setup;
+    /// Whether it has any effect on that workload; null for always.
+    bool (*matters)(const Fields& workload) = nullptr;
 };
 
 using Keys = std::span<const Key>;
@@ -62,6 +75,11 @@ struct Schema {
 
 /// The keys at the top of a scenario, whatever its kind.
 [[nodiscard]] const std::vector<Key>& run_keys();
+
+[[nodiscard]] std::vector<Key> shaping(Shapes what, std::vector<Key> keys);
+[[nodiscard]] std::vector<Key> joined(std::initializer_list<std::vector<Key>> groups);
+/// The same for two workloads exactly if they agree in the keys that shape that.
+[[nodiscard]] std::string identity_of(Keys keys, Shapes what, const Fields& workload);
 
 /// Null if there is no such key.
 [[nodiscard]] const Key* find_key(std::span<const Key> keys, std::string_view written);

@@ -61,7 +61,7 @@ public:
             for (const std::string& path : texts_at(*workload, "cold")) {
                 if (!looks_for_a_cache_ || !is_on_another_disk(path, place_)) continue;
                 return {
-                    {.code = "disk_cache_unchecked",
+                    {.code = "disk_cache_unchecked"_code,
                      .message = fmt::format(
                          "{} is on another disk than {}, so its reads may come from that disk's own cache.",
                          path, place_.directory().name())}};

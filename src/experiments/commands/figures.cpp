@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "fsshare/base/text.hpp"
+#include "fsshare/experiments/common/figures.hpp"
 #include "fsshare/report/phrases.hpp"
 #include "fsshare/stats/summary.hpp"
 #include "readings.hpp"
@@ -21,8 +22,8 @@ constexpr double least_rate_of_a_mover = (1_MiB).real();
 
 std::string cause_of(const CellReport& cell) {
     const double extra = median(cell.variant.values) - median(cell.baseline.values);
-    const bool uses_storage = cell.variant.usage.number(reading::read_bytes) > 0.0 ||
-                              cell.variant.usage.number(reading::written_bytes) > 0.0;
+    const bool uses_storage = cell.variant.group("usage").number(reading::read_bytes) > 0.0 ||
+                              cell.variant.group("usage").number(reading::written_bytes) > 0.0;
     // Locks inside the kernel look like storage, so that needs I/O too.
     const double disk = uses_storage ? extra_wait(cell, reading::disk_wait).count() : 0;
     const double cpu = extra_wait(cell, reading::cpu_wait).count();
@@ -46,9 +47,10 @@ std::optional<std::string> cause_if_unclear(const CellReport& cell, double thres
 /// up over rounds, so a round in which the company stood still must not outweigh the others.
 std::optional<RatioEstimate> quotient_in(const CellReport& above, const CellReport& below, const char* name) {
     const auto average = [name](const CellReport& cell) {
-        const auto values = cell.variant.background_values.find(name);
-        return values != cell.variant.background_values.end() ? mean_value(values->second, cell.rounds)
-                                                              : std::nullopt;
+        const auto values = cell.variant.readings.find(name);
+        return values != cell.variant.readings.end() && !values->second.empty()
+                   ? mean_value(values->second, cell.rounds)
+                   : std::nullopt;
     };
     const std::optional<RatioEstimate> upper = average(above);
     const std::optional<RatioEstimate> lower = average(below);
@@ -57,11 +59,11 @@ std::optional<RatioEstimate> quotient_in(const CellReport& above, const CellRepo
 
 /// How many times as long the company takes for the same work.
 std::optional<RatioEstimate> price_of(const CellReport& held_back, const CellReport& free) {
-    const Fields& company = free.variant.background;
-    if (company.number("seconds")) return quotient_in(held_back, free, "seconds");
-    return quotient_in(
-        free, held_back,
-        company.number("bytes_per_second") > least_rate_of_a_mover ? "bytes_per_second" : "cpus");
+    const Fields company = free.variant.group("background");
+    if (company.number("seconds")) return quotient_in(held_back, free, reading::company_seconds);
+    return quotient_in(free, held_back,
+                       company.number("bytes_per_second") > least_rate_of_a_mover ? reading::company_rate
+                                                                                  : reading::company_cpus);
 }
 
 void add_price(Fields& remedy, const std::optional<RatioEstimate>& price) {
@@ -75,7 +77,7 @@ void add_price(Fields& remedy, const std::optional<RatioEstimate>& price) {
 
 std::string line_for(const ArmReport& arm, const Host& host) {
     Texts words = prefix_for(text_at(arm.workload, "remedy"));
-    if (const std::optional<double> rate = arm.background.number("limit"); rate && host.device) {
+    if (const std::optional<double> rate = arm.figures.number("background.limit"); rate && host.device) {
         words = {"systemd-run", "--scope"};
         for (const std::string_view device : split(host.device->name, '+')) {
             for (const char* direction : {"Read", "Write"}) {
@@ -95,27 +97,33 @@ std::string line_for(const ArmReport& arm, const Host& host) {
 
 }  // namespace
 
-void add_figures(ArmReport& arm, const Samples& samples) {
-    for (const char* name :
-         {reading::cpu_wait, reading::disk_wait, reading::read_bytes, reading::written_bytes})
-        arm.usage.set(name, value_or_null(median_of(samples, name)));
-    for (const auto& [name, stored] : {std::pair{"seconds", reading::company_seconds},
-                                       {"bytes_per_second", reading::company_rate},
-                                       {"cpus", reading::company_cpus},
-                                       {"restarts", reading::company_restarts},
-                                       {"written_bytes", reading::company_written},
-                                       {"limit", reading::bandwidth},
-                                       {"cgroup_version", reading::cgroup_version}}) {
-        const std::optional<double> typical = median_of(samples, stored);
-        if (!typical) continue;
-        arm.background.set(name, *typical);
-        arm.background_values[name] = readings_of(samples, stored);
-    }
+Figures figures() {
+    const auto used = [](const char* name, Unit unit, const char* reading, const char* title) {
+        return Figure{name, unit, Summing::median, reading, Presence::always, {}, usage_caption, title};
+    };
+    const auto of_company = [](const char* name, const char* column, const char* reading) {
+        return Figure{.name = name, .reading = reading, .column = column};
+    };
+    static const std::vector<Figure> own{
+        used("usage.cpu_wait_seconds", Unit::seconds, reading::cpu_wait, "wait for CPU"),
+        used("usage.disk_wait_seconds", Unit::seconds, reading::disk_wait, "wait for disk"),
+        used("usage.read_bytes", Unit::bytes, reading::read_bytes, "read"),
+        used("usage.written_bytes", Unit::bytes, reading::written_bytes, "written"),
+        of_company("background.seconds", "background_seconds", reading::company_seconds),
+        of_company("background.bytes_per_second", "background_bytes_per_second", reading::company_rate),
+        of_company("background.cpus", "background_cpus", reading::company_cpus),
+        of_company("background.restarts", "background_restarts", reading::company_restarts),
+        of_company("background.written_bytes", "background_written_bytes", reading::company_written),
+        of_company("background.limit", "background_limit", reading::bandwidth),
+        of_company("background.cgroup_version", "background_cgroup_version", reading::cgroup_version),
+    };
+    static const std::vector<Figure> all = joined({figures_of_every_arm(), own});
+    return all;
 }
 
 Seconds extra_wait(const CellReport& cell, const char* reading) {
-    return Seconds(cell.variant.usage.number(reading).value_or(0) -
-                   cell.baseline.usage.number(reading).value_or(0));
+    return Seconds(cell.variant.group("usage").number(reading).value_or(0) -
+                   cell.baseline.group("usage").number(reading).value_or(0));
 }
 
 const CellReport* without_remedy(const TableReport& table, const CellReport& cell) {

@@ -2,9 +2,11 @@
 
 #include "fsshare/report/rules.hpp"
 
+#include "fsshare/report/figure.hpp"
+
 namespace fsshare::commands {
 
-void add_figures(ArmReport& arm, const Samples& samples);
+[[nodiscard]] Figures figures();
 
 /// Gives each cell that looks slower its cause, and each remedy its price and its line.
 void judge_cells(Report& report);

@@ -73,7 +73,7 @@ std::string slowdown_in(const TableReport& table, const CellReport& cell, double
 
 std::string action_of(const ArmReport& arm) {
     const std::string company = names_of(commands_to_restrain(arm.workload), arm.workload);
-    if (const std::optional<double> rate = arm.background.number("limit"))
+    if (const std::optional<double> rate = arm.figures.number("background.limit"))
         return fmt::format("Limiting {} to {}", company, format_rate(*rate));
     return fmt::format("Running {} under {}", company,
                        join(prefix_for(text_at(arm.workload, "remedy")), " "));
@@ -84,9 +84,9 @@ std::string why_it_cannot_act(const CellReport& cell, const CellReport& plain, c
     const std::string scheduler = host.device ? host.device->scheduler.value_or("") : "";
     if (remedy == remedy::nice) return plain.cause == "disk" ? " nice shares out the CPU, not the disk." : "";
     if (plain.cause == "cpu") return " It shares out the disk, not the CPU.";
-    const bool company_writes = cell.variant.background.number("written_bytes") > (1_MiB).real();
+    const bool company_writes = cell.variant.figures.number("background.written_bytes") > (1_MiB).real();
     if (remedy == remedy::bandwidth_limit) {
-        return company_writes && cell.variant.background.number("cgroup_version") == 1.0
+        return company_writes && cell.variant.figures.number("background.cgroup_version") == 1.0
                    ? " Under cgroup version 1, a limit leaves buffered writes alone."
                    : "";
     }

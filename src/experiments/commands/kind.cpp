@@ -16,33 +16,6 @@
 namespace fsshare::commands {
 namespace {
 
-doc::Table accounts_of(const TableReport& table) {
-    doc::Table rows{.columns = parameter_columns(table.cells.front().parameters), .rows = {}};
-    const std::size_t parameters = rows.columns.size();
-    rows.columns.insert(rows.columns.end(), {{.title = "arm", .align = doc::Align::left},
-                                             {.title = "user"},
-                                             {.title = "system"},
-                                             {.title = "wait for CPU"},
-                                             {.title = "wait for disk"},
-                                             {.title = "read"},
-                                             {.title = "written"}});
-    for (const CellReport& cell : table.cells) {
-        std::vector<doc::Text> start = parameter_texts(cell.parameters);
-        for (const auto& [title, arm] : {std::pair{"baseline", &cell.baseline}, {"variant", &cell.variant}}) {
-            if (arm->values.empty()) continue;
-            std::vector<doc::Text>& row = rows.rows.emplace_back(std::exchange(start, {}));
-            row.resize(parameters);
-            row.push_back({.text = title});
-            for (const char* name : {fsshare::reading::user_seconds, fsshare::reading::system_seconds,
-                                     reading::cpu_wait, reading::disk_wait})
-                row.push_back({.text = format_duration(Seconds(arm->usage.number(name).value_or(0)))});
-            for (const char* name : {reading::read_bytes, reading::written_bytes})
-                row.push_back({.text = rounded_sum(arm->usage.number(name).value_or(0))});
-        }
-    }
-    return rows;
-}
-
 std::string price_text(const CellReport& cell) {
     const std::optional<double> ratio = cell.remedy.number("company_ratio");
     const std::optional<double> low = cell.remedy.number("company_low");
@@ -59,19 +32,15 @@ public:
         return commands::trial_warnings();
     }
 
-    void add_figures(ArmReport& arm, const ArmSamples& samples) const override {
-        commands::add_figures(arm, samples.trials);
+    [[nodiscard]] Figures figures() const override { return commands::figures(); }
+    [[nodiscard]] std::vector<const char*> readings_to_keep() const override {
+        return {reading::company_seconds, reading::company_rate, reading::company_cpus};
     }
     void sum_up(Report& report, const Samples& all) const override {
         judge_cells(report);
-        const auto casts_doubt = [](const Note& warning) {
-            return warning.code == "not_cold" || warning.code == "cold_unproven" ||
-                   warning.code == "company_restarted";
-        };
-        report.reads_were_cold =
-            sum_of(all, reading::cold_bytes) > 0.0 && std::ranges::none_of(report.warnings, casts_doubt);
+        report.reads_were_cold = sum_of(all, reading::cold_bytes) > 0.0;
         // Nothing is known about the commands' other reads.
-        report.has_warm_reads = report.reads_were_cold;
+        report.has_warm_reads = report.reads_were_cold && !casts_doubt_on_cold_reads(report);
     }
 
     [[nodiscard]] bool has_findings_about(const TableReport& table) const override {
@@ -97,8 +66,7 @@ public:
 
     void add_cells(doc::Document& document, const TableReport& table) const override {
         ReportRules::add_cells(document, table);
-        document.emplace_back(caption_of("Medians for the whole tree of processes"));
-        document.emplace_back(accounts_of(table));
+        add_figure_table(document, usage_caption, figures(), table, ArmNames::plain);
     }
 
     [[nodiscard]] std::vector<ExtraColumn> extra_columns() const override {

@@ -124,13 +124,15 @@ std::string explain_too_short(const Measurement& trial, const Host& /*host*/) {
 }  // namespace
 
 std::vector<TrialWarning> trial_warnings() {
-    return {{.code = "partial_overlap", .applies = partial_overlap, .explain = explain_partial_overlap},
-            {.code = "company_restarted", .applies = company_restarted, .explain = explain_company_restarted},
-            {.code = "not_cold", .applies = not_cold, .explain = explain_not_cold},
-            {.code = "cold_unproven", .applies = cold_unproven, .explain = explain_cold_unproven},
-            {.code = "not_quiet", .applies = not_quiet, .explain = explain_not_quiet},
-            {.code = "foreign_io", .applies = foreign_io, .explain = explain_foreign_io},
-            {.code = "too_short", .applies = too_short, .explain = explain_too_short}};
+    return {{.code = "partial_overlap"_code, .applies = partial_overlap, .explain = explain_partial_overlap},
+            {.code = "company_restarted"_code,
+             .applies = company_restarted,
+             .explain = explain_company_restarted},
+            {.code = "not_cold"_code, .applies = not_cold, .explain = explain_not_cold},
+            {.code = "cold_unproven"_code, .applies = cold_unproven, .explain = explain_cold_unproven},
+            {.code = "not_quiet"_code, .applies = not_quiet, .explain = explain_not_quiet},
+            {.code = "foreign_io"_code, .applies = foreign_io, .explain = explain_foreign_io},
+            {.code = "too_short"_code, .applies = too_short, .explain = explain_too_short}};
 }
 
 }  // namespace fsshare::commands

@@ -29,15 +29,19 @@ std::vector<std::string> all_measures() {
     return measures;
 }
 
-std::string identity_of(const Workload& workload, std::initializer_list<const char*> keys) {
-    std::string identity;
-    for (const char* key : keys) {
-        const Texts texts = texts_at(workload, key);
-        for (const std::string& text : texts.empty() ? Texts{to_text(workload.at(key))} : texts)
-            identity += fmt::format("{}:{}", text.size(), text);
-        identity += ';';
-    }
-    return identity;
+Key of_the_action(Key key, bool (*matters)(const Fields&) = nullptr) {
+    key.shapes = Shapes::action;
+    key.matters = matters;
+    return key;
+}
+
+Key of_no_effect(Key key) {
+    key.shapes = Shapes::nothing;
+    return key;
+}
+
+bool limits_bandwidth(const Fields& workload) {
+    return workload.known<std::string>("remedy") == remedy::bandwidth_limit;
 }
 
 }  // namespace
@@ -56,49 +60,55 @@ std::optional<std::size_t> measure::command_in(std::string_view measure) {
 const Schema& schema() {
     static const Schema commands{
         .kind = "commands",
-        .keys = {unshown_key("commands", KeyType::texts, "The lines for sh that are timed"),
-                 {.name = "start",
-                  .type = KeyType::word,
-                  .help = "Each command alone, or all at one moment",
-                  .initial = "together",
-                  .words = {"together", "alone"}},
-                 unshown_key("beside", KeyType::texts,
-                             "Lines that run as company of commands that start together"),
-                 {.name = "cold",
-                  .type = KeyType::texts,
-                  .help = "Paths whose files leave the page cache before each start"},
-                 unshown_key("prepare", KeyType::text, "A line that runs before each start, untimed"),
+        .keys = {of_the_action(unshown_key("commands", KeyType::texts, "The lines for sh that are timed")),
+                 of_the_action({.name = "start",
+                                .type = KeyType::word,
+                                .help = "Each command alone, or all at one moment",
+                                .initial = "together",
+                                .words = {"together", "alone"}}),
+                 of_the_action(unshown_key("beside", KeyType::texts,
+                                           "Lines that run as company of commands that start together"),
+                               starts_together),
+                 of_the_action({.name = "cold",
+                                .type = KeyType::texts,
+                                .help = "Paths whose files leave the page cache before each start"}),
+                 of_the_action(
+                     unshown_key("prepare", KeyType::text, "A line that runs before each start, untimed")),
                  unshown_key("setup", KeyType::text,
                              "A line that runs before the rounds, and may fill the file $SCRATCH"),
-                 unshown_key("needs", KeyType::texts, "Programs that must be in PATH"),
-                 {.name = "remedy",
-                  .type = KeyType::word,
-                  .help = "What holds back the company, or else all commands but the first",
-                  .initial = remedy::none,
-                  .words = {remedy::none, remedy::ionice_idle, remedy::nice, remedy::bandwidth_limit}},
-                 {.name = "bandwidth",
-                  .type = KeyType::size,
-                  .help = "Bytes a second under bandwidth_limit",
-                  .initial = "auto",
-                  .least = 4096,
-                  .most = std::int64_t{1} << 40U,
-                  .words = {"auto"},
-                  .is_rate = true},
-                 {.name = "timeout",
-                  .type = KeyType::duration,
-                  .help = "A command that takes longer ends the run",
-                  .initial = "10min",
-                  .least = 1,
-                  .words = {"off"},
-                  .never_shown = true},
-                 {.name = "grace",
-                  .type = KeyType::duration,
-                  .help = "Time for a command to clean up when it is stopped",
-                  .initial = "3s",
-                  .never_shown = true},
-                 variable_key("x", "A text that the commands get as $X"),
-                 variable_key("y", "A text that the commands get as $Y"),
-                 {.name = "called", .type = KeyType::text, .help = "What the findings call an arm"}},
+                 of_no_effect(unshown_key("needs", KeyType::texts, "Programs that must be in PATH")),
+                 of_the_action(
+                     {.name = "remedy",
+                      .type = KeyType::word,
+                      .help = "What holds back the company, or else all commands but the first",
+                      .initial = remedy::none,
+                      .words = {remedy::none, remedy::ionice_idle, remedy::nice, remedy::bandwidth_limit}},
+                     starts_together),
+                 of_the_action({.name = "bandwidth",
+                                .type = KeyType::size,
+                                .help = "Bytes a second under bandwidth_limit",
+                                .initial = "auto",
+                                .least = 4096,
+                                .most = std::int64_t{1} << 40U,
+                                .words = {"auto"},
+                                .is_rate = true},
+                               limits_bandwidth),
+                 of_the_action({.name = "timeout",
+                                .type = KeyType::duration,
+                                .help = "A command that takes longer ends the run",
+                                .initial = "10min",
+                                .least = 1,
+                                .words = {"off"},
+                                .never_shown = true}),
+                 of_the_action({.name = "grace",
+                                .type = KeyType::duration,
+                                .help = "Time for a command to clean up when it is stopped",
+                                .initial = "3s",
+                                .never_shown = true}),
+                 of_the_action(variable_key("x", "A text that the commands get as $X")),
+                 of_the_action(variable_key("y", "A text that the commands get as $Y")),
+                 of_no_effect(
+                     {.name = "called", .type = KeyType::text, .help = "What the findings call an arm"})},
         .measures = all_measures()};
     return commands;
 }
@@ -124,13 +134,8 @@ Texts prefix_for(std::string_view remedy) {
 }
 
 Work work_of(const Workload& workload) {
-    Work work{.setup = identity_of(workload, {"setup"}),
-              .action = identity_of(workload,
-                                    {"commands", "start", "cold", "prepare", "timeout", "grace", "x", "y"})};
-    if (starts_together(workload)) work.action += identity_of(workload, {"beside", "remedy"});
-    if (workload.get<std::string>("remedy") == remedy::bandwidth_limit)
-        work.action += identity_of(workload, {"bandwidth"});
-    return work;
+    return {.setup = identity_of(schema().keys, Shapes::setup, workload),
+            .action = identity_of(schema().keys, Shapes::action, workload)};
 }
 
 std::optional<std::string> fault_in_commands(const Fields& workload) {

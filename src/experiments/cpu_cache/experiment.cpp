@@ -100,8 +100,9 @@ public:
 
     [[nodiscard]] Work work_of(const Workload& workload, std::string_view /*measure*/) const override {
         const auto [kind, by_itself, neighbours, size, every] = Trashing(workload);
-        return {.setup = to_text(task_keys(workload)),
-                .action = fmt::format("{} {} {} {} {}", kind, by_itself, neighbours, size.count, every)};
+        return {.setup = to_text(task_keys(workload)) + identity_of(schema().keys, Shapes::setup, workload),
+                .action = fmt::format("{} {} {} {} {}", kind, by_itself, neighbours, size.count, every) +
+                          identity_of(schema().keys, Shapes::action, workload)};
     }
 
     [[nodiscard]] Cost setup_cost(const Workload& /*workload*/) const override { return {}; }

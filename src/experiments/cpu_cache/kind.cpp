@@ -4,6 +4,7 @@
 
 #include "fsshare/base/encoding.hpp"
 #include "fsshare/base/error.hpp"
+#include "fsshare/experiments/common/figures.hpp"
 #include "fsshare/experiments/cpu_cache/experiment.hpp"
 #include "trial_warnings.hpp"
 
@@ -13,6 +14,7 @@ namespace {
 class CacheRules final : public ReportRules {
 public:
     [[nodiscard]] Keys keys() const override { return schema().keys; }
+    [[nodiscard]] Figures figures() const override { return figures_of_every_arm(); }
     [[nodiscard]] std::vector<TrialWarning> trial_warnings() const override {
         return cpu_cache::trial_warnings();
     }
@@ -26,7 +28,7 @@ public:
 /// The note about an input file holds a digest of its contents.
 void require_same_input(const ResultHeader& stored, const ResultHeader& next) {
     for (const Note& note : next.notes) {
-        if (note.code == "input" &&
+        if (note.code == "input"_code &&
             std::ranges::count(stored.notes, readable(note.message), &Note::message) == 0) {
             throw InputError("its input file has changed");
         }

@@ -127,16 +127,17 @@ void add_limits_of_model(PageSurvey& survey) {
         survey.warnings.push_back({.code = code, .message = message});
     };
     if (survey.cache.level >= 3) {
-        warn("hashed_cache",
+        warn("hashed_cache"_code,
              "Most last-level caches spread addresses over their slices by a hash, so colours, and all that "
              "follows from them, may not hold for this one.");
     }
     if (survey.pages_by_colour.size() == 1) {
-        warn("one_colour", "A way of this cache is no larger than a page, so placement cannot matter to it.");
+        warn("one_colour"_code,
+             "A way of this cache is no larger than a page, so placement cannot matter to it.");
     }
     const std::vector<Check> checks = check_machine();
     if (std::ranges::find(checks, "virtualisation", &Check::id)->status == Check::Status::warn) {
-        warn("virtual_machine",
+        warn("virtual_machine"_code,
              "These are a virtual machine's frames. They keep their colours on the host only if it backs "
              "them with huge pages; if so, --penalty finds a clear slope.");
     }
@@ -173,7 +174,7 @@ PageSurvey survey_pages(Bytes size, unsigned level, Placement placement, bool wi
     add_stack_distances(survey, memory, frames);
     if (!memory.is_placed_as_asked()) {
         survey.warnings.push_back(
-            {.code = "not_placed",
+            {.code = "not_placed"_code,
              .message =
                  "The kernel did not place all of the buffer as asked; the figures are for what it gave."});
     }

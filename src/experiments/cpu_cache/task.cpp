@@ -182,7 +182,7 @@ std::optional<Note> describe_input(const Workload& workload) {
     for (const char letter : std::string_view(text).substr(0, length.count)) {
         digest = digest / static_cast<unsigned char>(letter);
     }
-    return Note{.code = "input",
+    return Note{.code = "input"_code,
                 .message = fmt::format("LZW compresses the first {} of {}, with the digest {:016x}; "
                                        "working_set is the most that it takes.",
                                        exact_size(length), *path, digest.bits())};

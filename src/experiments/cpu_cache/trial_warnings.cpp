@@ -45,12 +45,9 @@ std::string explain_not_placed(const Measurement& /*trial*/, const Host& /*host*
 
 std::vector<TrialWarning> trial_warnings() {
     return {
-        {.code = "too_short", .applies = too_short, .explain = explain_too_short},
-        {.code = "not_placed", .applies = not_placed, .explain = explain_not_placed},
-        {.code = "rough_counters",
-         .applies = rough_counters,
-         .explain = explain_rough_counters,
-         .largest_effect = no_effect},
+        {.code = "too_short"_code, .applies = too_short, .explain = explain_too_short},
+        {.code = "not_placed"_code, .applies = not_placed, .explain = explain_not_placed},
+        {.code = "rough_counters"_code, .applies = rough_counters, .explain = explain_rough_counters},
     };
 }
 

@@ -1,96 +1,154 @@
 #include "arm_figures.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
+#include "fsshare/base/text.hpp"
+#include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/readings.hpp"
 
 namespace fsshare::files {
 namespace {
 
-std::optional<LatencySummary> latency_of(const Samples& samples) {
-    LatencyHistogram all;
-    for (const Measurement* sample : samples) all.add(sample->latencies);
-    if (!all.percentile(0)) return std::nullopt;
-    const auto at = [&all](double share) { return all.percentile(share).value_or(Seconds{}); };
-    LatencySummary summary{.p50 = at(0.5), .p99 = at(0.99), .p999 = at(0.999), .longest = all.longest()};
-    for (const double share : {0.1, 0.5, 0.75, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999, 0.9999}) {
-        if (share <= 0.5 || (1 - share) * static_cast<double>(all.count()) >= 1) {
-            summary.percentiles.emplace_back(share, at(share).count());
-        }
-    }
-    return summary;
+bool is_queued(const ArmReport& arm) {
+    return arm.workload.known<std::string>("engine") == "io_uring";
 }
 
-/// The layout of the set with the median count of fragments.
-ArmLayout layout_of(std::vector<const Inspection*> sets) {
-    if (sets.empty()) return {};
-    const auto middle = sets.begin() + static_cast<std::ptrdiff_t>((sets.size() - 1) / 2);
-    std::ranges::nth_element(sets, middle, {}, [](const Inspection* set) {
-        return std::pair(set->readings.number(reading::fragments_per_file).value_or(0), set->round);
-    });
-    const Fields& readings = (*middle)->readings;
-    return {.fragments_per_file = readings.number(reading::fragments_per_file),
-            .switches = readings.number(reading::switches),
-            .strip = readings.known<std::string>(reading::strip),
-            .unavailable = readings.known<std::string>(reading::unavailable)};
+std::string depth_text(const ArmReport& arm) {
+    return is_queued(arm) ? text_of({.name = "depth"}, arm) : "";
 }
 
-Fields volume_figures(const Samples& samples) {
-    const auto type =
-        samples.empty() ? std::nullopt : samples.front()->readings.known<std::string>(reading::volume_type);
-    if (!type) return {};
-    const auto whole = [&samples](const char* name) {
-        const std::optional<double> median = median_of(samples, name);
-        return median ? Value(static_cast<std::int64_t>(std::llround(*median))) : Value();
-    };
-    return {{.name = "type", .value = *type},
-            {.name = "size", .value = whole(reading::volume_size)},
-            {.name = "used", .value = value_or_null(median_of(samples, reading::volume_used))},
-            {.name = "readahead", .value = whole(reading::volume_readahead)},
-            {.name = "free_bytes", .value = whole(reading::free_bytes)},
-            {.name = "free_runs", .value = whole(reading::free_runs)},
-            {.name = "largest_free_run", .value = whole(reading::largest_free_run)},
-            {.name = "image_fragments", .value = whole(reading::image_fragments)}};
+std::string switches_text(const ArmReport& arm) {
+    const std::optional<double> completed = arm.figures.number("file_switches.completed");
+    const std::optional<double> submitted = arm.figures.number("file_switches.submitted");
+    return is_queued(arm) && completed && submitted
+               ? format_count(*completed) + " of " + format_count(*submitted)
+               : "";
 }
 
-Fields background_figures(const ArmReport& arm, const Samples& samples) {
-    const std::optional<double> moved = sum_of(samples, reading::background_bytes);
+std::string ends_text(const ArmReport& arm) {
+    const std::optional<Interval> ends = stream_ends(arm);
+    return ends ? format_duration(Seconds(ends->low)) + " – " + format_duration(Seconds(ends->high)) : "";
+}
+
+Value company_rate(const ArmReport& arm, const ArmSamples& samples) {
+    const std::optional<double> moved = sum_of(samples.trials, reading::background_bytes);
     const double seconds = std::accumulate(arm.values.begin(), arm.values.end(), 0.0);
-    if (!moved || seconds <= 0) return {};
-    const std::optional<double> rate = arm.workload.number("background_rate");
-    const double clients_at_once = arm.workload.known<std::string>("start") == "in_turn"
-                                       ? 1
-                                       : arm.workload.number("clients").value_or(1);
-    const double threads = (arm.workload.number("background_writers").value_or(0) +
-                            arm.workload.number("background_readers").value_or(0)) *
-                           clients_at_once;
-    return {{.name = "bytes_per_second", .value = *moved / seconds},
-            {.name = "asked_bytes_per_second", .value = rate ? *rate * threads : Value()}};
+    return moved && seconds > 0 ? *moved / seconds : Value();
+}
+
+Value asked_company_rate(const ArmReport& arm, const ArmSamples& /*samples*/) {
+    const Workload& keys = arm.workload;
+    const std::optional<double> rate = keys.number("background_rate");
+    const double clients_at_once =
+        keys.known<std::string>("start") == "in_turn" ? 1 : keys.number("clients").value_or(1);
+    const double threads =
+        keys.number("background_writers").value_or(0) + keys.number("background_readers").value_or(0);
+    return rate && arm.has("background") ? *rate * threads * clients_at_once : Value();
+}
+
+Figure of_the_cache(const char* name, const char* reading) {
+    return {name, Unit::bytes, Summing::sum, reading, Presence::with_its_group};
+}
+
+/// As a new file system was before the test files were written. Its columns say `found`, as `volume_size` is
+/// also a key.
+Figure of_the_volume(const char* name, const char* column, Unit unit, const char* reading,
+                     std::string_view title = {}, doc::Fit fit = doc::Fit::keep) {
+    Summing summing = unit == Unit::share ? Summing::median : Summing::whole_median;
+    if (unit == Unit::text) summing = Summing::first;
+    return {name,
+            unit,
+            summing,
+            reading,
+            Presence::with_its_group,
+            column,
+            title.empty() ? "" : surroundings_caption,
+            title,
+            fit};
+}
+
+Figure shown(std::string_view table, std::string_view title, std::string (*text)(const ArmReport&)) {
+    return {.name = {}, .summing = Summing::none, .table = table, .title = title, .text = text};
 }
 
 }  // namespace
 
-void add_figures(ArmReport& arm, const ArmSamples& own) {
-    const Samples& samples = own.trials;
-    if (const auto bytes = readings_of(samples, reading::bytes); !bytes.empty()) {
-        const double rate = geometric_mean(bytes, own.rounds) / geometric_mean(arm.values, own.rounds);
-        if (std::isnormal(rate)) arm.bytes_per_second = rate;
-    }
-    arm.requests = median_of(samples, reading::requests);
-    arm.latency = latency_of(samples);
-    arm.depth = median_of(samples, reading::depth);
-    arm.submitted_switches = median_of(samples, reading::submitted_switches);
-    arm.completed_switches = median_of(samples, reading::completed_switches);
-    if (const auto distinct = sum_of(samples, reading::distinct)) {
-        arm.cache = {.distinct_bytes = *distinct,
-                     .resident_bytes = sum_of(samples, reading::resident),
-                     .storage_bytes = sum_of(samples, reading::storage)};
-    }
-    arm.layout = layout_of(own.inspections);
-    arm.volume = volume_figures(samples);
-    arm.background = background_figures(arm, samples);
+Figures figures() {
+    static const std::vector<Figure> own{
+        shown(calls_caption, "depth", depth_text),
+        shown(calls_caption, "file switches", switches_text),
+        shown(calls_caption, "threads ended", ends_text),
+        {"fragments_unavailable", Unit::text, Summing::inspected, reading::unavailable},
+        {"cache.distinct_bytes", Unit::bytes, Summing::sum, reading::distinct},
+        of_the_cache("cache.resident_bytes", reading::resident),
+        of_the_cache("cache.storage_bytes", reading::storage),
+        of_the_volume("volume.type", "found_type", Unit::text, reading::volume_type, "type"),
+        of_the_volume("volume.size", "found_size", Unit::bytes, reading::volume_size, "size"),
+        of_the_volume("volume.used", "found_used", Unit::share, reading::volume_used, "used"),
+        of_the_volume("volume.readahead", "found_readahead", Unit::bytes, reading::volume_readahead,
+                      "readahead", doc::Fit::drop),
+        of_the_volume("volume.free_bytes", "found_free_bytes", Unit::bytes, reading::free_bytes),
+        of_the_volume("volume.free_runs", "found_free_runs", Unit::count, reading::free_runs),
+        shown(surroundings_caption, "free runs",
+              [](const ArmReport& arm) { return arm.has("volume") ? free_runs_text(arm) : ""; }),
+        shown(surroundings_caption, "mean run", mean_free_run_text),
+        of_the_volume("volume.largest_free_run", "found_largest_free_run", Unit::bytes,
+                      reading::largest_free_run, "largest", doc::Fit::drop),
+        of_the_volume("volume.image_fragments", "found_image_fragments", Unit::count,
+                      reading::image_fragments),
+        {.name = "background.bytes_per_second",
+         .column = "background_bytes_per_second",
+         .table = surroundings_caption,
+         .title = "company MiB/s",
+         .derive = company_rate,
+         .text = company_rate_text},
+        {.name = "background.asked_bytes_per_second",
+         .presence = Presence::with_its_group,
+         .column = "background_asked_bytes_per_second",
+         .derive = asked_company_rate},
+    };
+    static const std::vector<Figure> all = joined({figures_of_every_arm(), own});
+    return all;
+}
+
+bool has_concurrent_calls(const TableReport& table) {
+    const auto concurrent = [](const ArmReport& arm) {
+        return arm.has("latency") && (is_queued(arm) || !arm.streams.empty());
+    };
+    return std::ranges::any_of(table.cells, [&](const CellReport& cell) {
+        return concurrent(cell.baseline) || concurrent(cell.variant);
+    });
+}
+
+std::string p99_of(const ArmReport& arm) {
+    return text_of({.name = "latency.p99", .unit = Unit::seconds}, arm);
+}
+
+doc::Text p99_text(const CellReport& cell) {
+    return {.text = cell.variant.has("latency")
+                        ? change_in({.name = "latency.p99", .unit = Unit::seconds}, cell)
+                        : ""};
+}
+
+std::string free_runs_text(const ArmReport& arm) {
+    const std::optional<double> runs = arm.figures.number("volume.free_runs");
+    return runs ? format_count(*runs) : "–";
+}
+
+std::string mean_free_run_text(const ArmReport& arm) {
+    const double runs = arm.figures.number("volume.free_runs").value_or(0);
+    return runs > 0 ? rounded_sum(arm.figures.number("volume.free_bytes").value_or(0) / runs) : "";
+}
+
+std::string company_rate_text(const ArmReport& arm) {
+    const auto bare = [](double rate) { return std::string(split(format_rate(rate), ' ').front()); };
+    const std::optional<double> achieved = arm.figures.number("background.bytes_per_second");
+    const std::optional<double> asked = arm.figures.number("background.asked_bytes_per_second");
+    if (!achieved) return "";
+    return bare(*achieved) + (asked ? " of " + bare(*asked) : "");
 }
 
 }  // namespace fsshare::files

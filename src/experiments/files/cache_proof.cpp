@@ -156,12 +156,12 @@ bool meant_to_be_warm(const Measurement& trial) {
 
 std::vector<TrialWarning> cache_warnings() {
     return {
-        {.code = "in_memory", .applies = lies_in_memory, .explain = explain_in_memory},
-        {.code = "not_cold", .applies = not_cold, .explain = explain_not_cold},
-        {.code = "cold_unproven", .applies = cold_unproven, .explain = explain_cold_unproven},
-        {.code = "not_warm", .applies = not_warm, .explain = explain_not_warm},
-        {.code = "not_direct", .applies = not_direct, .explain = explain_not_direct},
-        {.code = "cached_loop", .applies = cached_loop, .explain = explain_cached_loop},
+        {.code = "in_memory"_code, .applies = lies_in_memory, .explain = explain_in_memory},
+        {.code = "not_cold"_code, .applies = not_cold, .explain = explain_not_cold},
+        {.code = "cold_unproven"_code, .applies = cold_unproven, .explain = explain_cold_unproven},
+        {.code = "not_warm"_code, .applies = not_warm, .explain = explain_not_warm},
+        {.code = "not_direct"_code, .applies = not_direct, .explain = explain_not_direct},
+        {.code = "cached_loop"_code, .applies = cached_loop, .explain = explain_cached_loop},
     };
 }
 

@@ -1,5 +1,7 @@
 #include "cell_tables.hpp"
 
+#include "arm_figures.hpp"
+#include "fsshare/base/units.hpp"
 #include "fsshare/report/cell_texts.hpp"
 #include "fsshare/report/grid.hpp"
 #include "fsshare/report/phrases.hpp"
@@ -10,6 +12,25 @@ namespace {
 using doc::Align;
 using doc::Text;
 using doc::Tone;
+
+std::string requests_of(const ArmReport& arm) {
+    const std::optional<double> requests = arm.figures.number("requests");
+    return requests ? format_count(*requests) : "–";
+}
+
+Text requests_text(const CellReport& cell) {
+    if (!cell.baseline.figures.number("requests") || !cell.variant.figures.number("requests"))
+        return {.text = "–"};
+    return {.text = requests_of(cell.baseline) + " → " + requests_of(cell.variant)};
+}
+
+Text strip_of(const ArmReport& arm) {
+    return {.text = arm.figures.known<std::string>("strip").value_or(""), .tone = Tone::letters};
+}
+
+Text strip_text(const CellReport& cell) {
+    return strip_of(cell.variant);
+}
 
 /// A cell takes a line for each arm.
 doc::Table rows_of(const TableReport& table) {

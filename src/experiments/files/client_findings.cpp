@@ -23,7 +23,7 @@ constexpr double lag_in_every_round = 1.25;
 constexpr double shortest_race = 0.01;
 
 double rate_of(const CellReport* cell) {
-    return cell->variant.bytes_per_second.value_or(0);
+    return cell->variant.rate().value_or(0);
 }
 
 /// Of the speed of `more` ÷ that of `fewer`.

@@ -76,12 +76,12 @@ public:
         std::vector<Note> notes;
         if (const std::size_t cleared = clear_abandoned_folders(target_.directory); cleared > 0) {
             target_.directory.sync_file_system();
-            notes.push_back({.code = "cleared",
+            notes.push_back({.code = "cleared"_code,
                              .message = fmt::format("Removed the test files that {} had left behind.",
                                                     counted(cleared, "killed run"))});
         }
         if (!target_.directory.entries(folder_of_clients).empty()) {
-            notes.push_back({.code = "clients_folder",
+            notes.push_back({.code = "clients_folder"_code,
                              .message = fmt::format("{} is there, so fsshare-mpi is running on another host, "
                                                     "or was killed. Its next run clears a dead one's files.",
                                                     target_.directory.path_of(folder_of_clients))});

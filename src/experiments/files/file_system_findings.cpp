@@ -85,7 +85,7 @@ std::string price_of_lead(const Contest& contest, std::size_t leader) {
     for (const Cells& cells : contest.entrants) {
         double sum = 0;
         for (const CellReport* cell : cells)
-            sum += cell->variant.background.number("bytes_per_second").value_or(0);
+            sum += cell->variant.figures.number("background.bytes_per_second").value_or(0);
         rates.push_back(sum / static_cast<double>(cells.size()));
     }
     const auto most = std::ranges::max_element(rates);
@@ -97,7 +97,7 @@ std::string price_of_lead(const Contest& contest, std::size_t leader) {
 
 void add_speed(std::vector<std::string>& findings, const Report& report) {
     const Contest contest = contest_in(report, [](const TableReport& /*table*/, const CellReport& cell) {
-        return cell.variant.bytes_per_second.has_value();
+        return cell.variant.rate().has_value();
     });
     if (contest.names.empty()) return;
     std::vector<Rank> ranking = ranking_of(contest.entrants, report.run.scenario.threshold);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "arm_figures.hpp"
-#include "calls_table.hpp"
 #include "cell_tables.hpp"
 #include "client_findings.hpp"
 #include "file_system_findings.hpp"
@@ -27,9 +26,7 @@ public:
         return files::trial_warnings();
     }
 
-    void add_figures(ArmReport& arm, const ArmSamples& samples) const override {
-        files::add_figures(arm, samples);
-    }
+    [[nodiscard]] Figures figures() const override { return files::figures(); }
     void sum_up(Report& report, const Samples& all) const override {
         say_whether_reads_were_cold(report, all);
     }
@@ -62,15 +59,15 @@ public:
         std::vector<Check> checks = warnings_that_move_disk_figures(report.run.checks);
         std::erase_if(checks, [&warned](const Check& check) {
             // The trials' own counters know better than a glance before the run whether the disk was in use.
-            return (check.id == "backing" && warned("in_memory")) ||
-                   (check.id == "loop_device" && warned("cached_loop")) || check.id == "current_io";
+            return (check.id == "backing" && warned("in_memory"_code)) ||
+                   (check.id == "loop_device" && warned("cached_loop"_code)) || check.id == "current_io";
         });
         return checks;
     }
 
     void add_cells(doc::Document& document, const TableReport& table) const override {
         files::add_cells(document, table);
-        add_surroundings(document, table);
+        add_figure_table(document, surroundings_caption, figures(), table);
     }
 
     [[nodiscard]] std::vector<ExtraColumn> extra_columns() const override {
@@ -83,10 +80,6 @@ public:
     [[nodiscard]] bool times_single_calls() const override { return true; }
     [[nodiscard]] bool latencies_matter(const TableReport& table) const override {
         return has_concurrent_calls(table);
-    }
-    void add_latencies(doc::Document& document, const TableReport& table) const override {
-        document.emplace_back(caption_of("The calls"));
-        document.emplace_back(calls_table(table));
     }
 };
 

@@ -3,7 +3,6 @@ sources += files(
   'arm_figures.cpp',
   'background.cpp',
   'cache_proof.cpp',
-  'calls_table.cpp',
   'cell_tables.cpp',
   'client_findings.cpp',
   'direct_io.cpp',

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fsshare/experiments/common/figures.hpp"
 #include "fsshare/host/file_system_type.hpp"
 #include "fsshare/report/cell_texts.hpp"
 #include "fsshare/report/phrases.hpp"
@@ -30,8 +31,8 @@ std::vector<Residue> residues_of(const Report& report) {
     std::vector<Residue> residues;
     for (const TableReport& table : report.tables) {
         for (const CellReport& cell : table.cells) {
-            const auto& before = cell.baseline.layout.fragments_per_file;
-            const auto& after = cell.variant.layout.fragments_per_file;
+            const std::optional<double> before = fragments_per_file(cell.baseline);
+            const std::optional<double> after = fragments_per_file(cell.variant);
             if (!before || !after || cell.control) continue;
             const Residue residue{.cell = &cell, .before = *before, .after = *after};
             if (cell.baseline.workload.known<std::string>("write") == "separate" &&
@@ -44,10 +45,10 @@ std::vector<Residue> residues_of(const Report& report) {
 }
 
 bool delays_allocation(const Host& host, const ArmReport& arm) {
-    const Mount mount = arm.volume.empty() ? host.mount.value_or(Mount{})
+    const Mount mount = !arm.has("volume") ? host.mount.value_or(Mount{})
                                            : Mount{.point = {},
                                                    .source = {},
-                                                   .type = text_at(arm.volume, "type"),
+                                                   .type = text_at(arm.group("volume"), "type"),
                                                    .options = text_at(arm.workload, "mount_options")};
     const bool able = type_named(mount.type).is(FileSystemType::delays_allocation);
     const std::string options = "," + mount.options + ",";
@@ -83,7 +84,7 @@ std::vector<std::string> residue_findings(const Report& report) {
         const Workload& workload = worst->cell->variant.workload;
         const std::string writing =
             fmt::format("Writing {} files {}{}", text_at(workload, "files"), manner_of_writing(workload),
-                        worst->cell->variant.volume.empty() ? "" : " on " + text_at(workload, "file_system"));
+                        !worst->cell->variant.has("volume") ? "" : " on " + text_at(workload, "file_system"));
         findings.push_back(
             worst->after <= worst->before
                 ? writing + " leaves no extra fragments."
@@ -113,8 +114,8 @@ std::vector<std::string> residue_findings(const Report& report) {
 }
 
 std::string change_in_fragments(const CellReport& cell) {
-    const std::optional<double>& before = cell.baseline.layout.fragments_per_file;
-    const std::optional<double>& after = cell.variant.layout.fragments_per_file;
+    const std::optional<double> before = fragments_per_file(cell.baseline);
+    const std::optional<double> after = fragments_per_file(cell.variant);
     if (!before || !after || std::abs(*after - *before) < 1) return "";
     return fragments_text(cell).text;
 }

@@ -13,7 +13,4 @@ namespace fsshare::files {
 /// The free space, the latency and the company's rate, each only for cells that it matters to.
 [[nodiscard]] std::vector<ExtraColumn> surroundings_columns();
 
-/// The same in full, with a line for each arm. Adds nothing for a table without volumes or company.
-void add_surroundings(doc::Document& document, const TableReport& table);
-
 }  // namespace fsshare::files

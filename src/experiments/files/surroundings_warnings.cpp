@@ -116,18 +116,21 @@ std::string explain_background_buffered(const Measurement& /*trial*/, const Host
 }  // namespace
 
 std::vector<TrialWarning> surroundings_warnings() {
-    return {{.code = "image_fragmented", .applies = image_fragmented, .explain = explain_image_fragmented},
-            {.code = "image_compressed", .applies = image_compressed, .explain = explain_image_compressed},
-            {.code = "image_copy_on_write",
-             .applies = image_copy_on_write,
-             .explain = explain_image_copy_on_write},
-            {.code = "image_flushed", .applies = image_flushed, .explain = explain_image_flushed},
-            {.code = "fill_missed", .applies = fill_missed, .explain = explain_fill_missed},
-            {.code = "background_behind", .applies = background_behind, .explain = explain_background_behind},
-            {.code = "background_idle", .applies = background_idle, .explain = explain_background_idle},
-            {.code = "background_buffered",
-             .applies = background_buffered,
-             .explain = explain_background_buffered}};
+    return {
+        {.code = "image_fragmented"_code, .applies = image_fragmented, .explain = explain_image_fragmented},
+        {.code = "image_compressed"_code, .applies = image_compressed, .explain = explain_image_compressed},
+        {.code = "image_copy_on_write"_code,
+         .applies = image_copy_on_write,
+         .explain = explain_image_copy_on_write},
+        {.code = "image_flushed"_code, .applies = image_flushed, .explain = explain_image_flushed},
+        {.code = "fill_missed"_code, .applies = fill_missed, .explain = explain_fill_missed},
+        {.code = "background_behind"_code,
+         .applies = background_behind,
+         .explain = explain_background_behind},
+        {.code = "background_idle"_code, .applies = background_idle, .explain = explain_background_idle},
+        {.code = "background_buffered"_code,
+         .applies = background_buffered,
+         .explain = explain_background_buffered}};
 }
 
 }  // namespace fsshare::files

@@ -95,15 +95,15 @@ std::string explain_verified(const Measurement& /*trial*/, const Host& /*host*/)
 std::vector<TrialWarning> trial_warnings() {
     std::vector<TrialWarning> warnings = cache_warnings();
     const std::vector<TrialWarning> others{
-        {.code = "not_quiet", .applies = not_quiet, .explain = explain_not_quiet},
-        {.code = "foreign_io",
+        {.code = "not_quiet"_code, .applies = not_quiet, .explain = explain_not_quiet},
+        {.code = "foreign_io"_code,
          .applies = foreign_io,
          .explain = explain_foreign_io,
          .largest_effect = share_of_foreign_io},
-        {.code = "too_short", .applies = too_short, .explain = explain_too_short},
-        {.code = "reordered", .applies = reordered, .explain = explain_reordered},
-        {.code = "shallow", .applies = shallow, .explain = explain_shallow},
-        {.code = "verify", .applies = verified, .explain = explain_verified, .largest_effect = no_effect},
+        {.code = "too_short"_code, .applies = too_short, .explain = explain_too_short},
+        {.code = "reordered"_code, .applies = reordered, .explain = explain_reordered},
+        {.code = "shallow"_code, .applies = shallow, .explain = explain_shallow},
+        {.code = "verify"_code, .applies = verified, .explain = explain_verified},
     };
     warnings.insert(warnings.end(), others.begin(), others.end());
     std::ranges::copy(surroundings_warnings(), std::back_inserter(warnings));
@@ -111,12 +111,8 @@ std::vector<TrialWarning> trial_warnings() {
 }
 
 void say_whether_reads_were_cold(Report& report, const Samples& all) {
-    const auto casts_doubt = [](const Note& warning) {
-        return warning.code == "not_cold" || warning.code == "cold_unproven" || warning.code == "cached_loop";
-    };
     report.reads_were_cold =
-        std::ranges::any_of(all, [](const Measurement* trial) { return meant_to_be_cold(*trial); }) &&
-        std::ranges::none_of(report.warnings, casts_doubt);
+        std::ranges::any_of(all, [](const Measurement* trial) { return meant_to_be_cold(*trial); });
     report.has_warm_reads =
         std::ranges::any_of(all, [](const Measurement* trial) { return meant_to_be_warm(*trial); });
 }

@@ -71,12 +71,6 @@ std::string identity_of(const CompanyPlan& company) {
                        readers.pattern.files > 0 ? identity_of(readers) : "", rate.value_or(Bytes{0}).count);
 }
 
-std::string identity_of(const VolumePlan& volume) {
-    const auto& [type, size, mkfs_options, mount_options, readahead, fill, age] = volume;
-    return fmt::format(" on {} {} {} {} {} {}\n{}", type, size.count, readahead.value_or(Bytes::max()).count,
-                       fill, age, mkfs_options, mount_options);
-}
-
 std::optional<std::string> setting_without_a_volume(const Workload& workload) {
     if (volume_plan(workload)) return std::nullopt;
     for (const char* name : {"volume_size", "mkfs_options", "mount_options", "readahead", "fill", "age"}) {
@@ -179,7 +173,9 @@ Work work_of(const Workload& workload, std::string_view measured) {
     if (measured == measure::read && !read_by_writer) work.action += " of another";
     (measured == measure::read ? work.action : work.setup) +=
         identity_of(company_plan(workload)) + (in_turn ? " in turn" : "");
-    if (const std::optional<VolumePlan> volume = volume_plan(workload)) work.setup += identity_of(*volume);
+    work.setup += fsshare::identity_of(schema().keys, Shapes::setup, workload);
+    if (measured == measure::read)
+        work.action += fsshare::identity_of(schema().keys, Shapes::action, workload);
     return work;
 }
 

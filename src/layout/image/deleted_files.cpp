@@ -15,7 +15,7 @@ std::optional<Note> warning_of_deleted_files(const FileSystem& file_system, cons
     for (const InodeGroup& group : inodes.groups()) {
         if (group.unlinked.empty()) continue;
         if (const errcode_t code = handle->inode_map == nullptr ? ext2fs_read_inode_bitmap(handle) : 0) {
-            return Note{.code = "bitmaps",
+            return Note{.code = "bitmaps"_code,
                         .message = fmt::format("Files that were deleted while open cannot be counted, as the "
                                                "bitmaps are damaged: {}.",
                                                error_message(code))};
@@ -27,7 +27,7 @@ std::optional<Note> warning_of_deleted_files(const FileSystem& file_system, cons
         }
     }
     if (count == 0) return std::nullopt;
-    return Note{.code = "deleted_while_open",
+    return Note{.code = "deleted_while_open"_code,
                 .message = fmt::format("Left out {} that {} deleted while open and still {} {}. Mounting the "
                                        "image or running e2fsck frees that space.",
                                        counted(count, "file"), count == 1 ? "was" : "were",

@@ -89,7 +89,7 @@ void refuse_if_wrapped(const File& image) {
 std::optional<Note> note_on_footer(const File& image, Bytes size, Bytes used) {
     const std::optional<Wrapper> wrapper = size > used ? footer_after(image, size) : std::nullopt;
     if (!wrapper) return std::nullopt;
-    return Note{.code = "fixed_vhd",
+    return Note{.code = "fixed_vhd"_code,
                 .message = fmt::format("{} is {} of fixed size, so it was read as a raw one. `{}` takes its "
                                        "footer off.",
                                        image.name(), wrapper->what, wrapper->command)};

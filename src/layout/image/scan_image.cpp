@@ -30,7 +30,7 @@ public:
         warn_of_state();
         if (file_system_.shares_blocks()) {
             mark_shared_blocks(inodes_, layout_.arenas.front());
-            warn("shared_blocks",
+            warn("shared_blocks"_code,
                  "This image stores equal blocks only once, which cuts files up by design. It cannot be "
                  "changed, only built anew.");
         }
@@ -64,11 +64,11 @@ private:
 
     void warn_of_state() {
         if (file_system_.needs_recovery()) {
-            warn("journal",
+            warn("journal"_code,
                  "The journal needs recovery, so recent files may be missing or out of date. Run e2fsck on a "
                  "copy for the true state.");
         } else if (file_system_.has_errors()) {
-            warn("unclean",
+            warn("unclean"_code,
                  "The file system has errors or was not unmounted cleanly. Run e2fsck on a copy for the true "
                  "state.");
         }
@@ -167,8 +167,9 @@ private:
                 add_file(inode, path, {UINT32_MAX, UINT32_MAX});
         });
         if (const std::size_t count = layout_.files.size() - named; count > 0) {
-            warn("unnamed", fmt::format("No directory leads to {}, listed as <INODE>. Run e2fsck on a copy.",
-                                        counted(count, "file")));
+            warn("unnamed"_code,
+                 fmt::format("No directory leads to {}, listed as <INODE>. Run e2fsck on a copy.",
+                             counted(count, "file")));
         }
     }
 
@@ -180,7 +181,7 @@ private:
         try {
             volume.free_space = file_system_.read_free_space();
         } catch (const Damage& damage) {
-            warn("bitmaps",
+            warn("bitmaps"_code,
                  fmt::format("Free space is unknown, as the bitmaps are damaged: {}.", damage.what()));
         }
         layout_.volumes.push_back(std::move(volume));

@@ -106,7 +106,7 @@ std::vector<std::string> findings_of(const LayoutReport& report) {
     const std::uint64_t known = totals.files - totals.unknown_files;
     const std::string scope = totals.unknown_files > 0 ? " that could be counted" : "";
     // Its own warning says that such an image is cut up by design, and cannot be changed.
-    const bool is_mendable = std::ranges::count(layout.warnings, "shared_blocks", &Note::code) == 0;
+    const bool is_mendable = std::ranges::count(layout.warnings, "shared_blocks"_code, &Note::code) == 0;
     const std::vector<std::string> about_the_tree =
         is_mendable ? tree_findings(report) : std::vector<std::string>();
     findings.insert(findings.end(), about_the_tree.begin(), about_the_tree.end());

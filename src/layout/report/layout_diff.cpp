@@ -29,7 +29,7 @@ std::vector<Note> LayoutDiff::warnings() const {
     if (before.layout.roots != after.layout.roots && removed > 0 &&
         std::cmp_equal(removed, before.layout.files.size())) {
         warnings.push_back(
-            {.code = "no_common_files",
+            {.code = "no_common_files"_code,
              .message = "The two have no file in common. Were their paths written the same way?"});
     }
     return warnings;

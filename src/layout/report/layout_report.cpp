@@ -163,7 +163,7 @@ void walk_disks(LayoutReport& report, std::vector<Piece> first_pieces) {
         };
         if (std::ranges::none_of(layout.files, is_mapped)) continue;
         if (layout.volumes[volume].addresses == Addresses::per_file) {
-            warn(report, {.code = "several_devices",
+            warn(report, {.code = "several_devices"_code,
                           .message = fmt::format("The files of {} may lie on different devices, so it has no "
                                                  "switches, neighbours or map.",
                                                  layout.volumes[volume].name)});

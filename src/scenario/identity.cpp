@@ -1,0 +1,34 @@
+#include <fmt/format.h>
+
+#include "fsshare/scenario/key.hpp"
+
+namespace fsshare {
+
+std::vector<Key> shaping(Shapes what, std::vector<Key> keys) {
+    for (Key& key : keys) key.shapes = what;
+    return keys;
+}
+
+std::vector<Key> joined(std::initializer_list<std::vector<Key>> groups) {
+    std::vector<Key> keys;
+    for (const std::vector<Key>& group : groups) keys.insert(keys.end(), group.begin(), group.end());
+    return keys;
+}
+
+std::string identity_of(Keys keys, Shapes what, const Fields& workload) {
+    std::string identity;
+    for (const Key& key : keys) {
+        if (key.shapes != what) continue;
+        identity += ';';
+        const Value& value = workload.at(key.name);
+        if (std::holds_alternative<std::monostate>(value) ||
+            (key.matters != nullptr && !key.matters(workload)))
+            continue;
+        // With their lengths, no text can pass for two.
+        for (const std::string& text : workload.known<Texts>(key.name).value_or(Texts{to_text(value)}))
+            identity += fmt::format("{}:{}", text.size(), text);
+    }
+    return identity;
+}
+
+}  // namespace fsshare
