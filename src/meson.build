@@ -17,6 +17,7 @@ foreach folder : [
   'runner',
   'report',
   'experiments/common',
+  'experiments/volumes',
   'experiments/files',
   'experiments/cpu_cache',
   'experiments/commands',

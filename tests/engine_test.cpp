@@ -1,6 +1,8 @@
 #include <unistd.h>
 
+#include "fsshare/io/company.hpp"
 #include "fsshare/io/transfer.hpp"
+#include "fsshare/os/clock.hpp"
 #include "fsshare/os/page_cache.hpp"
 #include "support/catch.hpp"
 #include "support/disk.hpp"
@@ -150,4 +152,21 @@ TEST_CASE("threads that are never released do nothing", "[threads]") {
     pair.job.direction = Direction::write;
     static_cast<void>(Transfer(pair.job));
     CHECK(pair.files[0].status().st_size == 0);
+}
+
+TEST_CASE("every engine can be paced, and is never ahead of its rate", "[threads]") {
+    SKIP_UNLESS(!io_uring_obstacle(1), "io_uring is unavailable")
+    const TempDir folder;
+    const Pair pair(folder.path(), any_method(), Sharing::parallel);
+    const Bytes rate = 2_MiB;
+    Company company({.files = pair.files, .pattern = pair.job.pattern, .method = pair.job.method}, {}, rate,
+                    Seed(1));
+    const Stopwatch running;
+    company.start();
+    while (company.tally().moved < 1_MiB && running.elapsed() < Seconds(60)) pause_for(Seconds(0.01));
+    company.stop();
+    const CompanyTally tally = company.tally();
+    CHECK(tally.moved >= 1_MiB);
+    CHECK(tally.written.real() <=
+          2 * (rate.real() * running.elapsed().count() + pair.job.pattern.block.real()));
 }

@@ -196,7 +196,7 @@ TEST_CASE("the owner needs no root, and other people's files are left") {
 
 TEST_CASE("a dry run knows that ext4 leaves a file which its owner may not write") {
     SKIP_UNLESS(can_mount(), mount_reason);
-    MendingBench on({});
+    MendingBench on({.type = "ext4"});
     on.tangle("d", 1, 1_MiB);
     on.prepare("chown -R 65534 . && chmod 444 d/f0");
     on.bench.drop_privileges();

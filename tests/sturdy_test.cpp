@@ -26,7 +26,8 @@ Scenario until_settled(std::uint64_t seed, double seconds) {
 }
 
 RatioEstimate estimate_in(const SimulatedRun& run, const SampleIndex& index, std::size_t table) {
-    const PairedSamples samples = index.paired(run.plan.pairings[table][0], "act");
+    const PairedSamples samples =
+        index.paired(run.plan.pairings[table][0], {.name = {}, .title = {}, .measure = "act", .cells = {}});
     std::array<std::vector<double>, 2> seconds;
     for (const Measurement* trial : samples.baseline) seconds[0].push_back(trial->time.count());
     for (const Measurement* trial : samples.variant) seconds[1].push_back(trial->time.count());
@@ -174,6 +175,6 @@ TEST_CASE("with the middle half, the arms' times still differ by exactly the rat
     });
     const CellReport cell = run.cell(0);
     REQUIRE(cell.trimmed > 0);
-    CHECK(typical_time(cell.variant, cell) / typical_time(cell.baseline, cell) ==
+    CHECK(typical_value_of(cell.variant, cell) / typical_value_of(cell.baseline, cell) ==
           Approx(estimate_of(cell).ratio));
 }

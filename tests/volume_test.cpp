@@ -4,6 +4,9 @@
 #include <csignal>
 #include <filesystem>
 
+#include "fsshare/experiments/kinds.hpp"
+#include "fsshare/experiments/volumes/new_file_system.hpp"
+#include "fsshare/inputs/scenario_source.hpp"
 #include "support/disk.hpp"
 #include "support/workbench.hpp"
 
@@ -282,4 +285,27 @@ TEST_CASE_METHOD(VolumeBench, "a table whose baseline shares names no winner for
         "'separate' }\n");
     CHECK_THAT(expect(0, run_arguments(set({"file_system=host,ext4"}))).out,
                has("For speed") && !has("For sharing"));
+}
+
+TEST_CASE_METHOD(VolumeBench, "commands run on a new file system as at any other place") {
+    SKIP_UNLESS(can_mount(), mount_reason)
+    const Scenario scenario = load({.name = "s", .origin = "s", .toml = R"(kind = "commands"
+[workload]
+setup = "true"
+commands = ['test $(stat -f -c %T "$SCRATCH") = xfs']
+[[table]]
+name = "t"
+baseline = { start = "alone" }
+variant = { start = "together" })"});
+    const Workload& workload = scenario.tables[0].cells[0].variant;
+    const Place below(target);
+    const auto ground = std::make_shared<volumes::NewFileSystem>(
+        below, VolumePlan{.type = "xfs", .size = 512_MiB, .fill = 0.5});
+    ground->age_and_fill(Seed(1), [](const std::string&) {});
+    const auto experiment = kind_of(scenario).make_experiment(scenario, ground->place());
+    const auto fixture = volumes::fixture_on(ground, experiment->new_fixture(workload, Seed(1)));
+    fixture->build(false, Seed(1));
+    const Fields readings = fixture->act(workload, Seed(1)).at(0).readings;
+    CHECK(readings.known<std::string>("volume_type") == "xfs");
+    CHECK(readings.number("volume_used").value_or(0) == Approx(0.5).margin(0.05));
 }

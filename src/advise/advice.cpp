@@ -17,7 +17,7 @@ namespace {
 constexpr double poor_fit = 0.15;
 
 double seconds_added(const CellReport& cell) {
-    return typical_time(cell.variant, cell) - typical_time(cell.baseline, cell);
+    return typical_value_of(cell.variant, cell) - typical_value_of(cell.baseline, cell);
 }
 
 std::string price_of(const Remedy& remedy, const CellReport& price) {

@@ -101,7 +101,7 @@ std::optional<FittedModel> fit_model(std::vector<BlockCost>& blocks, const Host&
         const CellReport& cell = cost.cell;
         for (const ArmReport* arm : {&cell.baseline, &cell.variant}) {
             if (arm == &cell.baseline && !baselines.emplace(bytes_of(*arm)).second) continue;
-            points.emplace(scaled_switches(*arm), typical_time(*arm, cell) * bytes / bytes_of(*arm));
+            points.emplace(scaled_switches(*arm), typical_value_of(*arm, cell) * bytes / bytes_of(*arm));
         }
     }
     if (points.size() < 3 || points.begin()->first == points.rbegin()->first) return std::nullopt;

@@ -1,5 +1,6 @@
 sources += files(
   'cpu_list.cpp',
+  'compared.cpp',
   'encoding.cpp',
   'error.cpp',
   'fields.cpp',

@@ -7,6 +7,7 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/experiments/files/workload_notes.hpp"
+#include "fsshare/experiments/volumes/keys.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/os/signals.hpp"
 #include "run_folder.hpp"
@@ -139,7 +140,7 @@ public:
     [[nodiscard]] std::optional<std::string> obstacle(const Workload& workload,
                                                       std::string_view measured) const override {
         if (auto reason = files::contradiction_in(workload, measured)) return reason;
-        if (files::volume_plan(workload))
+        if (volumes::plan_in(workload))
             return "a new file system is private to one process, so clients cannot share it";
         if (const std::size_t count = files::clients_plan(workload).count; count > leader_.world.size()) {
             return fmt::format(

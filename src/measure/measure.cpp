@@ -93,8 +93,8 @@ MeasuredCost cost_in(const Report& report) {
     cost.ratio = cell.estimate->ratio;
     if (const std::optional<Interval>& interval = cell.estimate->interval)
         std::tie(cost.low, cost.high) = std::pair(interval->low, interval->high);
-    cost.as_they_lie = Seconds(typical_time(cell.variant, cell));
-    cost.as_a_copy = Seconds(typical_time(cell.baseline, cell));
+    cost.as_they_lie = Seconds(typical_value_of(cell.variant, cell));
+    cost.as_a_copy = Seconds(typical_value_of(cell.baseline, cell));
     return cost;
 }
 

@@ -14,8 +14,10 @@ namespace {
 /// Those that every report has come first, so that they keep their places.
 void add_columns(Fields& fields, const CellReport& cell, Figures figures, bool of_every_report) {
     for (const auto& [side, arm] : {std::pair{"baseline", &cell.baseline}, {"variant", &cell.variant}}) {
-        if (of_every_report)
-            fields.set(fmt::format("{}_mean_seconds", side), arm->spread ? arm->spread->mean : Value());
+        if (of_every_report) {
+            fields.set(fmt::format("{}_mean{}", side, cell.compared.unit == Unit::seconds ? "_seconds" : ""),
+                       arm->spread ? arm->spread->mean : Value());
+        }
         for (const Figure& figure : figures) {
             const Value* const value = arm->figures.find(figure.name);
             if (value != nullptr && !figure.column.empty() &&
@@ -37,6 +39,7 @@ Fields figures_of(const CellReport& cell, const Report& report) {
     fields.set("ratio_of_means", cell.ratio_of_means ? cell.ratio_of_means->ratio : Value());
     fields.set("deviation", cell.ratio_of_means ? value_or_null(cell.ratio_of_means->deviation) : Value());
     add_columns(fields, cell, report.rules->figures(), true);
+    if (!cell.compared.is_time()) fields.set("figure", cell.compared.name);
     if (cell.cause) fields.set("cause", *cell.cause);
     for (const Field& field : cell.remedy) fields.set("remedy_" + field.name, field.value);
     add_columns(fields, cell, report.rules->figures(), false);

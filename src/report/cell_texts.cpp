@@ -30,7 +30,8 @@ std::string rate_text(const ArmReport& arm) {
 }  // namespace
 
 std::string time_of(const ArmReport& arm, const CellReport& cell) {
-    return cell.estimate && !arm.values.empty() ? format_duration(Seconds(typical_time(arm, cell))) : unknown;
+    return cell.estimate && !arm.values.empty() ? text_of(typical_value_of(arm, cell), cell.compared.unit)
+                                                : unknown;
 }
 
 Text times_text(const CellReport& cell) {

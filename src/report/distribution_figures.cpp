@@ -10,8 +10,12 @@
 namespace fsshare {
 namespace {
 
+std::string tick_text(double value, Unit unit) {
+    return value > 0 ? text_of(value, unit) : "0";
+}
+
 std::string seconds_text(double seconds) {
-    return seconds > 0 ? format_duration(Seconds(seconds)) : "0";
+    return tick_text(seconds, Unit::seconds);
 }
 
 std::string title_of(const ShownCell& shown) {
@@ -20,14 +24,14 @@ std::string title_of(const ShownCell& shown) {
     return join(parts, ": ");
 }
 
-doc::Series samples_of(const std::string& name, const ArmReport& arm) {
+doc::Series samples_of(const std::string& name, const ArmReport& arm, Unit unit) {
     doc::Series series{.name = name, .joined = false};
     for (const std::vector<double>* values : {&arm.earlier_values, &arm.values}) {
-        for (const double seconds : *values) {
+        for (const double value : *values) {
             const std::size_t round = series.points.size() + 1;
             series.points.push_back({.x = static_cast<double>(round),
-                                     .y = seconds,
-                                     .tip = fmt::format("round {}: {}{}", round, seconds_text(seconds),
+                                     .y = value,
+                                     .tip = fmt::format("round {}: {}{}", round, tick_text(value, unit),
                                                         values == &arm.values ? "" : ", before the change")});
         }
     }
@@ -66,11 +70,13 @@ void add_distributions(doc::Document& document, Keys keys, const std::vector<Sho
         const CellReport& cell = shown.cell;
         if (cell.baseline.values.empty()) continue;
         const auto [baseline, variant] = arm_titles(keys, cell);
+        const Unit unit = cell.compared.unit;
+        if (!cell.compared.is_time()) samples.caption = "The " + cell.compared.name + " of every round";
         samples.plots.push_back(
             {.title = title_of(shown),
              .x = rounds,
-             .y = {.format = seconds_text, .reference = 0},
-             .series = {samples_of(baseline, cell.baseline), samples_of(variant, cell.variant)}});
+             .y = {.format = [unit](double value) { return tick_text(value, unit); }, .reference = 0},
+             .series = {samples_of(baseline, cell.baseline, unit), samples_of(variant, cell.variant, unit)}});
         if (const std::size_t earlier = cell.baseline.earlier_values.size(); earlier > 0) {
             samples.plots.back().divider = {.value = static_cast<double>(earlier) + 0.5,
                                             .label = "speed changed"};

@@ -116,16 +116,14 @@ std::string text_of(const Figure& figure, const ArmReport& arm) {
     if (figure.text != nullptr) return figure.text(arm);
     const std::optional<double> number = arm.figures.number(figure.name);
     if (!number) return arm.figures.known<std::string>(figure.name).value_or("");
-    switch (figure.unit) {
-        case Unit::seconds: return format_duration(Seconds(*number));
-        case Unit::bytes: return rounded_sum(*number);
-        case Unit::bytes_per_second: return format_rate(*number);
-        case Unit::count: return format_count(*number);
-        case Unit::share: return fmt::format("{:.0f}%", *number * 100);
-        case Unit::number:
-        case Unit::text: break;
-    }
-    return fmt::format("{:.1f}", *number);
+    return text_of(*number, figure.unit);
+}
+
+Compared compared_as(const Figure& figure) {
+    return {.reading = figure.reading,
+            .name = std::string(figure.title.empty() ? figure.name : figure.title),
+            .unit = figure.unit,
+            .better = figure.better};
 }
 
 std::string change_in(const Figure& figure, const CellReport& cell) {

@@ -110,13 +110,13 @@ public:
         const CellReport& first = farthest_from_one(slower.empty() ? faster : slower);
         const Subject subject = subject_of({&first});
         std::string text =
-            fmt::format("{} takes {}× as long as {}{}.", subject.variant,
-                        format_ratio(estimate_of(first).ratio), subject.baseline, subject.circumstances);
+            fmt::format("{} {} as {}{}.", subject.variant, claim_of(first.compared, estimate_of(first).ratio),
+                        subject.baseline, subject.circumstances);
         text += unequal_work(first);
         if (!slower.empty() && !faster.empty()) {
             const CellReport& best = farthest_from_one(faster);
-            text += fmt::format(" With {} it takes {}× as long.", to_text(best.parameters),
-                                format_ratio(estimate_of(best).ratio));
+            text += fmt::format(" With {} it {}.", to_text(best.parameters),
+                                claim_of(best.compared, estimate_of(best).ratio));
         }
         if (may_be_chance(cells_)) text += " Among so many cells, that may be chance.";
         return text + steps_in(table_) + unfairness(cells_);
@@ -127,7 +127,7 @@ public:
         const double ratio =
             estimate_of(farthest_from_one(slower.empty() ? with_verdict(cells_, Verdict::faster) : slower))
                 .ratio;
-        return may_be_chance(cells_) || !is_worth_acting_on(ratio)
+        return may_be_chance(cells_) || !cells_.front()->compared.is_time() || !is_worth_acting_on(ratio)
                    ? ""
                    : report_.rules->advice_for(cells_, report_);
     }
@@ -135,8 +135,15 @@ public:
     [[nodiscard]] std::string no_difference() const {
         const std::optional<Interval> reach = reach_of(cells_);
         const Subject subject = subject_of(reach ? cells_ : Cells{&farthest_from_one(cells_)});
+        const Compared& compared = cells_.front()->compared;
         std::string claim;
-        if (!reach) {
+        if (!compared.is_time()) {
+            claim = with_verdict(cells_, Verdict::same).size() == cells_.size()
+                        ? fmt::format("has as much {} as {}, within {}", compared.name, subject.baseline,
+                                      format_percent(report_.run.scenario.threshold))
+                        : fmt::format("does not surely differ from {} in its {}", subject.baseline,
+                                      compared.name);
+        } else if (!reach) {
             claim = fmt::format("took {}× as long as {} in a single round, which proves nothing",
                                 format_ratio(estimate_of(farthest_from_one(cells_)).ratio), subject.baseline);
         } else if (with_verdict(cells_, Verdict::same).size() == cells_.size()) {

@@ -87,6 +87,7 @@ Json json_of(const CellReport& cell, Figures declared) {
 Json json_of(const TableReport& table, Figures declared) {
     Json json{
         {"name", table.name}, {"title", table.title}, {"measure", table.measure}, {"cells", Json::array()}};
+    put_compared(json, table.cells.front().compared);
     for (const CellReport& cell : table.cells) json["cells"].push_back(json_of(cell, declared));
     return json;
 }

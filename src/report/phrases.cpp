@@ -115,6 +115,12 @@ std::string describe_arms(Keys keys, const Workload& baseline, const Workload& v
     return parts.empty() ? "the same work twice" : join(parts, ", ");
 }
 
+std::string claim_of(const Compared& compared, double ratio) {
+    if (compared.is_time()) return fmt::format("takes {}× as long", format_ratio(ratio));
+    return fmt::format("has {}× as much {}",
+                       format_ratio(compared.better == Better::higher ? 1 / ratio : ratio), compared.name);
+}
+
 std::string rounds_done(const Report& report) {
     std::set<std::size_t> rounds;
     std::set<std::size_t> executions;

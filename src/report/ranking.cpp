@@ -22,8 +22,9 @@ RatioEstimate mean_over(const Cells& cells, const std::vector<RatioEstimate>& es
         const auto baselines = groups_of(cell->baseline.values, cell->rounds);
         const auto variants = groups_of(cell->variant.values, cell->rounds);
         for (std::size_t index = 0; index < executions; ++index) {
-            by_execution[index].push_back(geometric_mean(variants[index]) /
-                                          (over_baseline ? geometric_mean(baselines[index]) : 1));
+            const double value =
+                geometric_mean(variants[index]) / (over_baseline ? geometric_mean(baselines[index]) : 1);
+            by_execution[index].push_back(cell->compared.better == Better::higher ? 1 / value : value);
         }
     }
     std::vector<double> means;
@@ -84,6 +85,7 @@ void rank_by_speed(std::vector<Rank>& ranking, double threshold) {
 }  // namespace
 
 std::optional<RatioEstimate> time_of_variant(const CellReport& cell) {
+    if (!cell.compared.is_time()) return std::nullopt;
     const std::optional<RatioEstimate> time = cell.rounds.size() == 1 && !cell.repeats.empty()
                                                   ? typical_value_by_sets(cell.variant.values, cell.repeats)
                                                   : typical_value(cell.variant.values, cell.rounds);

@@ -20,30 +20,32 @@
 namespace fsshare {
 namespace {
 
-CellReport report_cell(const Cell& cell, const Pairing& pairing, const PairedSamples& samples,
-                       const Result& result) {
+/// The run went on until it was sure, which the sturdy estimate allows for.
+bool is_sturdy(const Result& result) {
+    return std::ranges::all_of(result.executions,
+                               [](const auto& entry) { return entry.second.beginning.sturdy; });
+}
+
+CellReport report_cell(const Cell& cell, const Compared& compared, const Pairing& pairing,
+                       const PairedSamples& samples, const Result& result) {
     const Scenario& scenario = result.header.scenario;
     const Seed seed(scenario.seed);
-    CellReport report{.parameters = cell.parameters,
-                      .baseline = summarise_arm(cell.baseline, samples.baseline, samples.rounds, seed),
-                      .variant = summarise_arm(cell.variant, samples.variant, samples.rounds, seed),
-                      .control = pairing.same_calls,
-                      .rounds = samples.rounds,
-                      .executions = samples.executions};
+    CellReport report{
+        .parameters = cell.parameters,
+        .baseline = summarise_arm(cell.baseline, samples.baseline, compared, samples.rounds, seed),
+        .variant = summarise_arm(cell.variant, samples.variant, compared, samples.rounds, seed),
+        .control = pairing.same_calls,
+        .rounds = samples.rounds,
+        .executions = samples.executions,
+        .compared = compared};
     for (const auto& [baseline, variant] : samples.earlier) {
         report.baseline.earlier_values.push_back(baseline);
         report.variant.earlier_values.push_back(variant);
     }
-    if (std::ranges::all_of(result.executions,
-                            [](const auto& entry) { return entry.second.beginning.sturdy; })) {
-        const SturdyRatio sturdy =
-            sturdy_ratio(report.baseline.values, report.variant.values, report.rounds, samples.repeats);
-        report.estimate = sturdy.estimate;
-        report.trimmed = sturdy.trimmed;
-        if (std::ranges::count(samples.repeats, true) > 0) report.repeats = samples.repeats;
-    } else {
-        report.estimate = paired_ratio(report.baseline.values, report.variant.values, report.rounds);
-    }
+    const SturdyRatio sturdy = ratio_of(samples, compared, is_sturdy(result));
+    report.estimate = sturdy.estimate;
+    report.trimmed = sturdy.trimmed;
+    if (is_sturdy(result) && std::ranges::count(samples.repeats, true) > 0) report.repeats = samples.repeats;
     if (samples.is_in_doubt) report.flags = report.weighty_flags = {speed_in_doubt_flag};
     if (samples.is_outdated) report.flags = report.weighty_flags = {earlier_speed_flag};
     if (pairing.obstacle) {
@@ -58,11 +60,15 @@ CellReport report_cell(const Cell& cell, const Pairing& pairing, const PairedSam
                 report.trimmed > count_repeats(report))
                 *report.samples_to_settle *= 2;
         }
-        report.ratio_of_means = ratio_of_means(report.baseline.spread.value_or(Spread{}),
-                                               report.variant.spread.value_or(Spread{}));
+        Spread below = report.baseline.spread.value_or(Spread{});
+        Spread above = report.variant.spread.value_or(Spread{});
+        if (compared.better == Better::higher) std::swap(below, above);
+        report.ratio_of_means = ratio_of_means(below, above);
+    } else if (samples.baseline.empty()) {
+        report.reason = "no round was finished";
     } else {
-        report.reason =
-            samples.baseline.empty() ? "no round was finished" : "a trial took no measurable time";
+        report.reason = compared.is_time() ? "a trial took no measurable time"
+                                           : fmt::format("a trial gave no {} above 0", compared.name);
     }
     return report;
 }
@@ -76,7 +82,7 @@ void complete_arm(ArmReport& arm, const CellReport& cell, const Samples& trials,
     ArmSamples samples{
         .trials = trials,
         .rounds = cell.rounds,
-        .typical_time = trials.empty() ? 0 : typical_time(arm, cell),
+        .typical_time = trials.empty() || !cell.compared.is_time() ? 0 : typical_value_of(arm, cell),
         .typical_setup = index.typical_setup_of(trial, has_setups ? inspected->reading : nullptr)};
     for (const Measurement* own : trials) samples.latencies.add(own->latencies);
     add_figures(arm, figures, samples);
@@ -157,11 +163,15 @@ Report analyse(const Result& result, const ReportRules& rules) {
                              .keys = rules.keys()};
         for (const Cell& cell : table.cells) {
             const Pairing& pairing = pairings.at(reported.cells.size());
-            const PairedSamples samples = index.paired(pairing, table.measure);
-            CellReport& done = reported.cells.emplace_back(report_cell(cell, pairing, samples, result));
+            const PairedSamples all = index.paired(pairing, table);
+            const PairedSamples samples = is_sturdy(result) ? tally.unspoiled(all) : all;
+            CellReport& done =
+                reported.cells.emplace_back(report_cell(cell, table.compared, pairing, samples, result));
+            if (samples.baseline.empty() && !all.baseline.empty())
+                done.reason = "each of its rounds was spoiled, as the warning says";
             done.baseline.clients = client_times(samples.baseline, result.header.host.clients);
             done.variant.clients = client_times(samples.variant, result.header.host.clients);
-            tally.flag(done, samples);
+            tally.flag(done, all, samples);
             complete_arm(done.baseline, done, samples.baseline, index, pairing.baseline, rules);
             complete_arm(done.variant, done, samples.variant, index, pairing.variant, rules);
             withhold_if_cached(done, samples);
@@ -194,13 +204,14 @@ std::size_t count_repeats(const CellReport& cell) {
     return cell.repeats.empty() ? 0 : cell.repeats.size() - std::reduce(rounds.begin(), rounds.end());
 }
 
-double typical_time(const ArmReport& arm, const CellReport& cell) {
+double typical_value_of(const ArmReport& arm, const CellReport& cell) {
     const double own = geometric_mean(arm.values, cell.rounds);
     if (cell.trimmed == 0 || !cell.estimate) return own;
     // The middle half gives the ratio, and all pairs the level.
     const double level = std::sqrt(geometric_mean(cell.baseline.values, cell.rounds) *
                                    geometric_mean(cell.variant.values, cell.rounds));
-    return level * std::pow(cell.estimate->ratio, &arm == &cell.variant ? 0.5 : -0.5);
+    return level * std::pow(cell.estimate->ratio,
+                            (&arm == &cell.variant) == (cell.compared.better == Better::lower) ? 0.5 : -0.5);
 }
 
 bool is_worth_acting_on(double ratio) {

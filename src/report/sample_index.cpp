@@ -57,7 +57,8 @@ SampleIndex::SampleIndex(const Result& result) {
     }
 }
 
-PairedSamples SampleIndex::paired(const Pairing& pairing, std::string_view measure) const {
+PairedSamples SampleIndex::paired(const Pairing& pairing, const Table& table) const {
+    const std::string_view measure = table.measure;
     const auto baseline = rounds_.find({pairing.baseline, measure});
     const auto variant = rounds_.find({pairing.variant, measure});
     PairedSamples samples;
@@ -88,7 +89,8 @@ PairedSamples SampleIndex::paired(const Pairing& pairing, std::string_view measu
     samples.is_in_doubt = pairs.empty() && !doubted.empty();
     for (const auto& [execution, own, other, state] : samples.is_in_doubt ? doubted : pairs) {
         if (state < last_state_of_run[own.run]) {
-            samples.earlier.emplace_back(own.measurement->time.count(), other.measurement->time.count());
+            samples.earlier.emplace_back(own.measurement->value_of(table.compared),
+                                         other.measurement->value_of(table.compared));
             continue;
         }
         samples.baseline.push_back(own.measurement);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "fsshare/report/figure.hpp"
 #include "fsshare/stats/summary.hpp"
@@ -16,6 +17,43 @@ bool is_in_group(const Field& field, std::string_view group) {
 }
 
 }  // namespace
+
+PairedSamples PairedSamples::without(const std::function<bool(const Measurement&)>& is_left_out) const {
+    PairedSamples kept;
+    kept.earlier = earlier;
+    kept.is_in_doubt = is_in_doubt;
+    kept.is_outdated = is_outdated;
+    std::size_t index = 0;
+    bool set_is_kept = false;
+    for (std::size_t execution = 0; execution < rounds.size(); ++execution) {
+        const std::size_t before = kept.baseline.size();
+        for (const std::size_t end = index + rounds[execution]; index < end; ++index) {
+            set_is_kept = set_is_kept && repeats[index];
+            if (is_left_out(*baseline[index]) || is_left_out(*variant[index])) continue;
+            kept.repeats.push_back(std::exchange(set_is_kept, true));
+            kept.baseline.push_back(baseline[index]);
+            kept.variant.push_back(variant[index]);
+        }
+        if (kept.baseline.size() == before) continue;
+        kept.rounds.push_back(kept.baseline.size() - before);
+        kept.executions.push_back(executions[execution]);
+    }
+    return kept;
+}
+
+std::vector<double> values_of(const Samples& samples, const Compared& compared) {
+    std::vector<double> values;
+    for (const Measurement* sample : samples) values.push_back(sample->value_of(compared));
+    return values;
+}
+
+SturdyRatio ratio_of(const PairedSamples& samples, const Compared& compared, bool sturdy) {
+    std::vector<double> below = values_of(samples.baseline, compared);
+    std::vector<double> above = values_of(samples.variant, compared);
+    if (compared.better == Better::higher) below.swap(above);
+    return sturdy ? sturdy_ratio(below, above, samples.rounds, samples.repeats)
+                  : SturdyRatio{.estimate = paired_ratio(below, above, samples.rounds)};
+}
 
 std::vector<double> readings_of(const Samples& samples, const char* name) {
     std::vector<double> numbers;
@@ -82,10 +120,9 @@ std::vector<ClientTime> client_times(const Samples& samples, const std::vector<s
     return clients;
 }
 
-ArmReport summarise_arm(const Workload& workload, const Samples& samples, GroupSizes rounds, Seed seed) {
-    ArmReport arm{.workload = workload};
-    for (const Measurement* sample : samples) arm.values.push_back(sample->time.count());
-
+ArmReport summarise_arm(const Workload& workload, const Samples& samples, const Compared& compared,
+                        GroupSizes rounds, Seed seed) {
+    ArmReport arm{.workload = workload, .values = values_of(samples, compared)};
     for (const Measurement* sample : samples) {
         if (!sample->streams.empty()) arm.streams.push_back(sample->streams);
     }

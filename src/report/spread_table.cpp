@@ -19,10 +19,11 @@ std::string percentage(double share) {
     return share < 0.0995 ? fmt::format("{:.1f}", share * 100) : fmt::format("{:.0f}", share * 100);
 }
 
-std::vector<doc::Text> row_of(std::vector<doc::Text> row, const std::string& title, const Spread& spread) {
-    const std::string deviation = spread.deviation ? " ± " + format_duration(Seconds(*spread.deviation)) : "";
+std::vector<doc::Text> row_of(std::vector<doc::Text> row, const std::string& title, const Spread& spread,
+                              Unit unit) {
+    const std::string deviation = spread.deviation ? " ± " + text_of(*spread.deviation, unit) : "";
     row.insert(row.end(), {{.text = title},
-                           {.text = format_duration(Seconds(spread.mean)) + deviation},
+                           {.text = text_of(spread.mean, unit) + deviation},
                            {.text = with_interval(spread.variation, percentage)},
                            {.text = with_interval(spread.impact_factor, format_bound)}});
     return row;
@@ -41,8 +42,9 @@ doc::Table spread_table(const TableReport& table) {
         std::vector<doc::Text> texts = parameter_texts(cell.parameters);
         texts.resize(parameters);
         const auto [baseline, variant] = arm_titles(table.keys, cell);
-        spreads.rows.push_back(row_of(texts, baseline, *cell.baseline.spread));
-        spreads.rows.push_back(row_of(std::vector<doc::Text>(parameters), variant, *cell.variant.spread));
+        spreads.rows.push_back(row_of(texts, baseline, *cell.baseline.spread, cell.compared.unit));
+        spreads.rows.push_back(
+            row_of(std::vector<doc::Text>(parameters), variant, *cell.variant.spread, cell.compared.unit));
         spreads.rows.back().push_back({.text = thesis_figure(cell)});
     }
     return spreads;

@@ -162,9 +162,14 @@ void add_table(Report& report, const Json& json, const StoredScenario& settings)
                       .measure = json.at("measure"),
                       .cells = {},
                       .keys = report.rules->keys()};
-    Table planned{.name = table.name, .title = table.title, .measure = table.measure, .cells = {}};
+    Table planned{.name = table.name,
+                  .title = table.title,
+                  .measure = table.measure,
+                  .cells = {},
+                  .compared = compared_in(json)};
     for (const Json& stored : json.at("cells")) {
         CellReport& cell = table.cells.emplace_back(cell_of(stored, settings, report.rules->figures()));
+        cell.compared = planned.compared;
         cell.weighty_flags = stored.value("weighty_flags", flags_that_may_weigh(cell.flags));
         planned.cells.push_back({.parameters = cell.parameters,
                                  .baseline = cell.baseline.workload,

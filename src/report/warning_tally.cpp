@@ -1,6 +1,7 @@
 #include "warning_tally.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "fsshare/base/text.hpp"
 #include "warning_weight.hpp"
@@ -21,12 +22,24 @@ std::string explain_paused(const Measurement& /*trial*/, const Host& /*host*/) {
 WarningTally::WarningTally(const ReportRules& rules, const Host& host, double threshold)
     : host_(host), threshold_(threshold) {
     for (const TrialWarning& warning : rules.trial_warnings()) tallies_.push_back({.warning = warning});
-    tallies_.push_back({.warning = {.code = "paused"_code, .applies = paused, .explain = explain_paused}});
+    tallies_.push_back(
+        {.warning = {.code = "paused"_code, .applies = paused, .explain = explain_paused, .spoils = true}});
 }
 
-void WarningTally::flag(CellReport& cell, const PairedSamples& samples) {
-    Samples all = samples.baseline;
-    all.insert(all.end(), samples.variant.begin(), samples.variant.end());
+PairedSamples WarningTally::unspoiled(const PairedSamples& samples) const {
+    // In memory no read can be cold, and the figures are told as those of memory.
+    const bool in_memory = host_.mount && host_.mount->in_memory;
+    return samples.without([&](const Measurement& trial) {
+        return std::ranges::any_of(tallies_, [&](const Tally& tally) {
+            return tally.warning.spoils && !(in_memory && tally.warning.code == "not_cold"_code) &&
+                   tally.warning.applies(trial, host_);
+        });
+    });
+}
+
+void WarningTally::flag(CellReport& cell, const PairedSamples& measured, const PairedSamples& kept) {
+    Samples all = measured.baseline;
+    all.insert(all.end(), measured.variant.begin(), measured.variant.end());
     seen_.insert(all.begin(), all.end());
     for (Tally& tally : tallies_) {
         bool touched = false;
@@ -39,7 +52,7 @@ void WarningTally::flag(CellReport& cell, const PairedSamples& samples) {
         if (!touched) continue;
         cell.flags.emplace_back(tally.warning.code);
         if (warning::row_of(tally.warning.code).level == warning::Level::by_weight &&
-            could_change_verdict(tally.warning, cell, samples, host_, threshold_))
+            could_change_verdict(tally.warning, cell, kept, host_, threshold_))
             cell.weighty_flags.emplace_back(tally.warning.code);
     }
 }

@@ -13,7 +13,8 @@ class WarningTally {
 public:
     WarningTally(const ReportRules& rules, const Host& host, double threshold);
 
-    void flag(CellReport& cell, const PairedSamples& samples);
+    [[nodiscard]] PairedSamples unspoiled(const PairedSamples& samples) const;
+    void flag(CellReport& cell, const PairedSamples& measured, const PairedSamples& kept);
     void add_warnings(Report& report) const;
     /// The samples of all cells so far, each once.
     [[nodiscard]] Samples seen() const { return {seen_.begin(), seen_.end()}; }

@@ -1,9 +1,6 @@
 #include "warning_weight.hpp"
 
 #include <cmath>
-#include <utility>
-
-#include "fsshare/stats/sturdy.hpp"
 
 namespace fsshare {
 namespace {
@@ -22,32 +19,6 @@ double largest_shift(const TrialWarning& warning, const PairedSamples& samples, 
     return sum / static_cast<double>(samples.baseline.size());
 }
 
-/// The seconds of the rounds that a warning does not touch.
-struct UntouchedRounds {
-    std::vector<double> baseline;
-    std::vector<double> variant;
-    std::vector<std::size_t> rounds;
-    std::vector<bool> repeats;
-
-    UntouchedRounds(const TrialWarning& warning, const PairedSamples& samples, const Host& host) {
-        std::size_t index = 0;
-        bool set_is_kept = false;
-        for (const std::size_t count : samples.rounds) {
-            const std::size_t before = baseline.size();
-            for (const std::size_t end = index + count; index < end; ++index) {
-                set_is_kept = set_is_kept && samples.repeats[index];
-                if (warning.applies(*samples.baseline[index], host) ||
-                    warning.applies(*samples.variant[index], host))
-                    continue;
-                repeats.push_back(std::exchange(set_is_kept, true));
-                baseline.push_back(samples.baseline[index]->time.count());
-                variant.push_back(samples.variant[index]->time.count());
-            }
-            if (baseline.size() > before) rounds.push_back(baseline.size() - before);
-        }
-    }
-};
-
 }  // namespace
 
 bool could_change_verdict(const TrialWarning& warning, const CellReport& cell, const PairedSamples& samples,
@@ -63,18 +34,17 @@ bool could_change_verdict(const TrialWarning& warning, const CellReport& cell, c
         if (!matters(scaled(*cell.estimate, factor)) && !matters(scaled(*cell.estimate, 1 / factor)))
             return false;
     }
-    const UntouchedRounds untouched(warning, samples, host);
+    const PairedSamples untouched =
+        samples.without([&](const Measurement& trial) { return warning.applies(trial, host); });
     const std::optional<RatioEstimate> estimate =
-        cell.trimmed > 0 || !cell.repeats.empty()
-            ? sturdy_ratio(untouched.baseline, untouched.variant, untouched.rounds, untouched.repeats)
-                  .estimate
-            : paired_ratio(untouched.baseline, untouched.variant, untouched.rounds);
+        ratio_of(untouched, cell.compared, cell.trimmed > 0 || !cell.repeats.empty()).estimate;
     if (untouched.baseline.size() * 2 <= samples.baseline.size() || !estimate || matters(*estimate))
         return true;
     // A fault that hits both arms leaves the ratio as it is, but not the speeds, which comparisons judge.
-    const auto moves = [&](const ArmReport& arm, const std::vector<double>& rest) {
+    const auto moves = [&](const ArmReport& arm, const Samples& rest) {
         return std::abs(std::log(geometric_mean(arm.values, cell.rounds) /
-                                 geometric_mean(rest, untouched.rounds))) > std::log1p(threshold);
+                                 geometric_mean(values_of(rest, cell.compared), untouched.rounds))) >
+               std::log1p(threshold);
     };
     return moves(cell.baseline, untouched.baseline) || moves(cell.variant, untouched.variant);
 }

@@ -29,6 +29,7 @@ void require_equal(const Fields& stored, const Fields& next, const std::string& 
 Fields outline_of(const Table& table) {
     return {{.name = "name", .value = table.name},
             {.name = "measure", .value = table.measure},
+            {.name = "figure", .value = table.compared.reading},
             {.name = "the number of cells", .value = static_cast<std::int64_t>(table.cells.size())}};
 }
 

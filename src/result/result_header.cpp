@@ -2,11 +2,11 @@
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/json.hpp"
+#include "fsshare/base/text.hpp"
 #include "fsshare/doctor/check_json.hpp"
 #include "fsshare/host/host_json.hpp"
 #include "fsshare/result/result_format.hpp"
 #include "fsshare/scenario/scenario_json.hpp"
-#include "fsshare/base/text.hpp"
 
 namespace fsshare {
 namespace {
@@ -42,6 +42,7 @@ Json json_of(const Scenario& scenario, const Pairings& pairings) {
         Json cells = Json::array();
         for (const Cell& cell : table.cells) cells.push_back(json_of(cell, pairings[index][cells.size()]));
         tables.push_back({{"name", table.name}, {"title", table.title}, {"measure", table.measure}});
+        put_compared(tables.back(), table.compared);
         tables.back()["cells"] = std::move(cells);
     }
     Json json = settings_json(scenario);
@@ -56,7 +57,8 @@ void read_scenario(const Json& json, ResultHeader& header) {
         Table table{.name = stored.at("name"),
                     .title = stored.at("title"),
                     .measure = stored.at("measure"),
-                    .cells = {}};
+                    .cells = {},
+                    .compared = compared_in(stored)};
         auto& pairings = header.pairings.emplace_back();
         for (const Json& cell : stored.at("cells")) {
             table.cells.push_back({.parameters = settings.fields(cell.at("parameters")),

@@ -15,7 +15,8 @@ class Planner {
 public:
     explicit Planner(const Experiment& experiment) : experiment_(experiment) {}
 
-    Pairing add(const Cell& cell, const std::string& measure) {
+    Pairing add(const Cell& cell, const Table& table) {
+        const std::string& measure = table.measure;
         for (const Workload* arm : {&cell.baseline, &cell.variant}) {
             if (auto obstacle = experiment_.obstacle(*arm, measure)) return {.obstacle = std::move(obstacle)};
         }
@@ -30,7 +31,8 @@ public:
             .baseline = trial_for(cell.baseline, baseline, baseline_setup, false),
             .variant = trial_for(cell.variant, variant, variant_setup, twin && !variant.action.empty()),
             .same_calls = twin};
-        add_duel(pairing, measure, baseline_setup != variant_setup || baseline.shares_rounds);
+        add_duel(pairing, {measure, table.compared},
+                 baseline_setup != variant_setup || baseline.shares_rounds);
         return pairing;
     }
 
@@ -53,7 +55,8 @@ public:
     }
 
 private:
-    void add_duel(const Pairing& pairing, const std::string& measure, bool wants_fresh_sets) {
+    void add_duel(const Pairing& pairing, const std::pair<std::string, Compared>& measure,
+                  bool wants_fresh_sets) {
         const std::size_t index =
             plan_.duel_of(pairing.baseline, pairing.variant).value_or(plan_.duels.size());
         if (index == plan_.duels.size()) {
@@ -64,7 +67,7 @@ private:
             for (const TrialId trial : {pairing.baseline, pairing.variant})
                 plan_.trials[trial].duels.push_back(index);
         }
-        std::vector<std::string>& measures = plan_.duels[index].measures;
+        auto& measures = plan_.duels[index].measures;
         if (std::ranges::count(measures, measure) == 0) measures.push_back(measure);
     }
 
@@ -133,7 +136,7 @@ Plan make_plan(const Scenario& scenario, const Experiment& experiment) {
     Pairings pairings;
     for (const Table& table : scenario.tables) {
         auto& row = pairings.emplace_back();
-        for (const Cell& cell : table.cells) row.push_back(planner.add(cell, table.measure));
+        for (const Cell& cell : table.cells) row.push_back(planner.add(cell, table));
     }
     Plan plan = planner.finish(std::move(pairings));
     if (plan.trials.empty()) refuse_unsupported(plan.pairings);

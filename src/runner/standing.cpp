@@ -10,14 +10,14 @@ void Standing::add(const TrialRecord& baseline, const TrialRecord& variant, bool
     Pair& pair = pairs_.emplace_back();
     pair.is_repeat = baseline.is_repeat;
     repeats_ += pair.is_repeat ? 1 : 0;
-    for (const std::string& measure : duel_.measures) {
-        const auto seconds_of = [&](const TrialRecord& arm) {
-            const auto found = std::ranges::find(arm.measurements, measure, &Measurement::measure);
+    for (const auto& measure : duel_.measures) {
+        const auto value_of = [&](const TrialRecord& arm) {
+            const auto found = std::ranges::find(arm.measurements, measure.first, &Measurement::measure);
             if (found == arm.measurements.end()) return 0.0;
             cached_ = cached_ || came_from_disk_cache(*found);
-            return found->time.count();
+            return found->value_of(measure.second);
         };
-        pair.seconds.emplace_back(seconds_of(baseline), seconds_of(variant));
+        pair.values.emplace_back(value_of(baseline), value_of(variant));
     }
     for (const TrialRecord* arm : {&baseline, &variant}) {
         if (const SpeedSample* own = arm->own_speed()) pair.speeds.push_back(*own);
@@ -62,8 +62,8 @@ void Standing::judge() {
         std::vector<bool> repeats;
         for (const Pair& pair : pairs_) {
             repeats.push_back(pair.is_repeat);
-            baseline.push_back(pair.seconds[measure].first);
-            variant.push_back(pair.seconds[measure].second);
+            baseline.push_back(pair.values[measure].first);
+            variant.push_back(pair.values[measure].second);
         }
         const std::optional<RatioEstimate> estimate = sturdy_ratio(baseline, variant, {}, repeats).estimate;
         if (!estimate) continue;

@@ -29,7 +29,7 @@ public:
 private:
     struct Pair {
         /// By the duel's measures.
-        std::vector<std::pair<double, double>> seconds;
+        std::vector<std::pair<double, double>> values;
         std::vector<SpeedSample> speeds;
         bool is_repeat = false;
     };

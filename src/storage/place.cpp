@@ -28,6 +28,19 @@ Place::Place()
       host_{.directory = {}, .machine = describe_machine(), .mount = {}, .device = {}} {}
 
 Place::Place(const std::string& directory)
-    : directory_(open_place(directory)), host_(describe_host(directory_)) {}
+    : directory_(open_place(directory)), host_(describe_host(this->directory())) {}
+
+Place::Place(const File& root, Host host, const Place& below)
+    : host_(std::move(host)), root_(&root), below_(&below) {}
+
+DeviceMonitor Place::monitor() const {
+    return below_ != nullptr && host_.device ? DeviceMonitor(*host_.device, below_->host_.device)
+                                             : DeviceMonitor(host_.device);
+}
+
+void Place::sync() const {
+    directory().sync_file_system();
+    if (below_ != nullptr) below_->directory().sync_file_system();
+}
 
 }  // namespace fsshare

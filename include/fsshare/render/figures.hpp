@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,7 +22,7 @@ struct Axis {
     bool logarithmic = false;
     /// Without any, round values are chosen and written by `format`.
     std::vector<Tick> ticks = {};
-    std::string (*format)(double) = nullptr;
+    std::function<std::string(double)> format = nullptr;
     /// Always within the axis, and marked by a line.
     std::optional<double> reference = {};
 };

@@ -3,12 +3,11 @@
 #include <span>
 #include <string_view>
 
+#include "fsshare/base/compared.hpp"
 #include "fsshare/render/document.hpp"
 #include "fsshare/report/samples.hpp"
 
 namespace fsshare {
-
-enum class Unit : std::uint8_t { seconds, bytes, bytes_per_second, count, number, share, text };
 
 /// How an arm's figure follows from the readings of its trials. Without a reading in each, there is none.
 enum class Summing : std::uint8_t {
@@ -46,6 +45,7 @@ struct Figure {
     Value (*derive)(const ArmReport& arm, const ArmSamples& samples) = nullptr;
     /// Instead of what its unit gives.
     std::string (*text)(const ArmReport& arm) = nullptr;
+    Better better = Better::lower;
 };
 
 using Figures = std::span<const Figure>;
@@ -61,6 +61,9 @@ constexpr std::string_view usage_caption = "Medians for the whole tree of proces
 [[nodiscard]] std::vector<Figure> joined(std::initializer_list<Figures> groups);
 
 void add_figures(ArmReport& arm, Figures figures, const ArmSamples& samples);
+
+/// For a table whose cells compare it. Each trial must have its reading.
+[[nodiscard]] Compared compared_as(const Figure& figure);
 
 /// Empty if the arm lacks it.
 [[nodiscard]] std::string text_of(const Figure& figure, const ArmReport& arm);

@@ -43,4 +43,7 @@ namespace fsshare {
 /// `2.08 ± 0.05`: the ratio of means with its deviation.
 [[nodiscard]] std::string thesis_figure(const CellReport& cell);
 
+/// What the ratio of a cell says of its variant: `takes 2.0× as long`, `has 0.50× as much tps`.
+[[nodiscard]] std::string claim_of(const Compared& compared, double ratio);
+
 }  // namespace fsshare

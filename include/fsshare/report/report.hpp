@@ -25,7 +25,7 @@ struct ClientTime {
 
 struct ArmReport {
     Workload workload;
-    /// Seconds, paired by position with the other arm's.
+    /// Of what its cell compares, paired by position with the other arm's.
     std::vector<double> values = {};
     /// Those from before the storage changed its speed, which count for no figure.
     std::vector<double> earlier_values = {};
@@ -80,12 +80,13 @@ struct CellReport {
     std::size_t trimmed = 0;
     /// Whether each pair read the same sets of files as the one before. Empty if none did.
     std::vector<bool> repeats = {};
+    Compared compared = {};
 
     [[nodiscard]] bool differs() const { return verdict == Verdict::slower || verdict == Verdict::faster; }
 };
 
-/// The seconds of one of the cell's arms, as a geometric mean. The two arms' differ by exactly its ratio.
-[[nodiscard]] double typical_time(const ArmReport& arm, const CellReport& cell);
+/// The value of one of the cell's arms, as a geometric mean. The two arms' differ by exactly its ratio.
+[[nodiscard]] double typical_value_of(const ArmReport& arm, const CellReport& cell);
 
 /// By execution. Pairs from the same sets of files are one round.
 [[nodiscard]] std::vector<std::size_t> whole_rounds_of(const CellReport& cell);

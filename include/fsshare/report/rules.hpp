@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,11 +16,13 @@ namespace fsshare {
 /// A reason to distrust a trial. It flags every cell that uses the trial.
 struct TrialWarning {
     std::string_view code;
-    bool (*applies)(const Measurement& trial, const Host& host);
+    std::function<bool(const Measurement& trial, const Host& host)> applies;
     /// What it means and what to do, given one trial that it applies to.
-    std::string (*explain)(const Measurement& trial, const Host& host);
+    std::function<std::string(const Measurement& trial, const Host& host)> explain;
     /// The share by which it can have moved that trial's time. Without this, any share is possible.
-    double (*largest_effect)(const Measurement& trial, const Host& host) = nullptr;
+    std::function<double(const Measurement& trial, const Host& host)> largest_effect = nullptr;
+    /// The trial timed something else than was asked, so its pair counts for no figure.
+    bool spoils = false;
 };
 
 /// The arms of a cell in plain words, for "VARIANT takes 2× as long as BASELINE".

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string_view>
 #include <vector>
 
 #include "fsshare/report/report.hpp"
+#include "fsshare/stats/sturdy.hpp"
 
 namespace fsshare {
 
@@ -25,14 +27,21 @@ struct PairedSamples {
     bool is_outdated = false;
     /// All of them are from a slow state at the end of the run, which may have been a spell.
     bool is_in_doubt = false;
+
+    /// Only the pairs in which that holds for neither trial.
+    [[nodiscard]] PairedSamples without(const std::function<bool(const Measurement&)>& is_left_out) const;
 };
+
+[[nodiscard]] std::vector<double> values_of(const Samples& samples, const Compared& compared);
+/// `sturdy` lets it rest on the middle half of the pairs.
+[[nodiscard]] SturdyRatio ratio_of(const PairedSamples& samples, const Compared& compared, bool sturdy);
 
 /// Finds a result's measurements by trial and round. The result must outlive it.
 class SampleIndex {
 public:
     explicit SampleIndex(const Result& result);
 
-    [[nodiscard]] PairedSamples paired(const Pairing& pairing, std::string_view measure) const;
+    [[nodiscard]] PairedSamples paired(const Pairing& pairing, const Table& table) const;
 
     /// Of the setups that the trial used, the one that has the median of that reading. Null if none was
     /// looked at.
@@ -83,7 +92,7 @@ struct ArmSamples {
                                                    const std::vector<std::string>& hosts);
 
 /// Its times and their spread, those of its threads, and its counters.
-[[nodiscard]] ArmReport summarise_arm(const Workload& workload, const Samples& samples, GroupSizes rounds,
-                                      Seed seed);
+[[nodiscard]] ArmReport summarise_arm(const Workload& workload, const Samples& samples,
+                                      const Compared& compared, GroupSizes rounds, Seed seed);
 
 }  // namespace fsshare

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "fsshare/base/compared.hpp"
 #include "fsshare/base/fields.hpp"
 #include "fsshare/host/speed_change.hpp"
 #include "fsshare/stats/latency.hpp"
@@ -34,6 +35,11 @@ struct Measurement {
     /// The seconds of each client, by rank, if there were clients.
     std::vector<double> clients = {};
     Traffic traffic = {};
+
+    /// 0 if it lacks that figure.
+    [[nodiscard]] double value_of(const Compared& compared) const {
+        return compared.is_time() ? time.count() : readings.number(compared.reading).value_or(0);
+    }
 };
 
 /// The names of the readings that every kind of experiment has, as result files store them.
@@ -44,6 +50,8 @@ constexpr const char* began = "began";
 /// The process was stopped and continued during the trial.
 constexpr const char* paused = "paused";
 
+/// Whether the device was idle when timing started.
+constexpr const char* quiet = "quiet";
 /// Of a cold read: the state of the disk's own cache, unless that is `unchecked`.
 constexpr const char* disk_cache = "disk_cache";
 
@@ -65,6 +73,11 @@ constexpr const char* unplanned_written = "unplanned_written";
 constexpr const char* counter_prefix = "counter:";
 
 }  // namespace reading
+
+/// 0 if it lacks that reading.
+[[nodiscard]] inline double reading_of(const Measurement& trial, const char* name) {
+    return trial.readings.number(name).value_or(0);
+}
 
 void mark_as_from_disk_cache(Fields& readings);
 [[nodiscard]] bool came_from_disk_cache(const Measurement& measurement);

@@ -35,7 +35,8 @@ struct Setup {
 struct Duel {
     TrialId baseline = 0;
     TrialId variant = 0;
-    std::vector<std::string> measures = {};
+    /// The measure of each of those cells, and what it compares.
+    std::vector<std::pair<std::string, Compared>> measures = {};
     bool same_calls = false;
     /// Each pair needs sets that it has not had, so that its interval covers where they happen to land.
     bool wants_fresh_sets = false;

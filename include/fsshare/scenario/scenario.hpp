@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "fsshare/base/compared.hpp"
 #include "fsshare/base/cpu_list.hpp"
 #include "fsshare/base/fields.hpp"
 
@@ -25,6 +26,7 @@ struct Table {
     std::string title;
     std::string measure;
     std::vector<Cell> cells;
+    Compared compared = {};
 };
 
 /// Of a cell in one execution.

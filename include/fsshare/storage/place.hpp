@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
+#include "fsshare/host/activity.hpp"
 #include "fsshare/host/host.hpp"
 #include "fsshare/os/file.hpp"
 
@@ -20,14 +22,24 @@ public:
     Place();
     /// Throws InputError for anything but a directory.
     explicit Place(const std::string& directory);
+    /// A file system whose image lies in `below`. That and `root` must outlive it.
+    Place(const File& root, Host host, const Place& below);
 
     /// The root directory, for a place without storage.
-    [[nodiscard]] const File& directory() const { return directory_; }
+    [[nodiscard]] const File& directory() const { return directory_ ? *directory_ : *root_; }
     [[nodiscard]] const Host& host() const { return host_; }
+    /// Null unless it lies in an image.
+    [[nodiscard]] const Place* below() const { return below_; }
+
+    [[nodiscard]] DeviceMonitor monitor() const;
+    /// Writes out all that waits, below an image too.
+    void sync() const;
 
 private:
-    File directory_;
+    std::optional<File> directory_;
     Host host_;
+    const File* root_ = nullptr;
+    const Place* below_ = nullptr;
 };
 
 }  // namespace fsshare

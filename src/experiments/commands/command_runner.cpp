@@ -20,7 +20,7 @@ CommandRunner::CommandRunner(const Place& place, const Texts& counters, Workload
       counters_(counters),
       workload_(std::move(workload)),
       cold_start_(cold_start),
-      monitor_(place.host().device) {}
+      monitor_(place.monitor()) {}
 
 std::vector<Measurement> CommandRunner::build(bool /*timed*/, Seed /*seed*/) {
     if (texts_at(workload_, "setup").empty()) return {};
@@ -74,7 +74,7 @@ void CommandRunner::run_untimed(const char* key, const Workload& workload) const
 Start CommandRunner::start(std::vector<Order> orders, const Workload& workload) const {
     run_untimed("prepare", workload);
     // What the last commands left unwritten must not fall into this timing.
-    place_.directory().sync_file_system();
+    place_.sync();
     Start start{.timed = {}, .company = {}, .readings = make_cold(texts_at(workload, "cold"))};
     if (!texts_at(workload, "cold").empty()) cold_start_.push_out_all();
     Batch batch(orders);

@@ -12,8 +12,7 @@ constexpr const char* read_bytes = "read_bytes";
 constexpr const char* written_bytes = "written_bytes";
 /// The share of the command's time in which another ran.
 constexpr const char* overlap = "overlap";
-/// Whether the disk was idle at the start.
-constexpr const char* quiet = "quiet";
+using fsshare::reading::quiet;
 /// Of the files under the cold paths: their size, what stayed cached, and how many could not be checked.
 constexpr const char* cold_bytes = "cold_bytes";
 constexpr const char* resident = "resident_bytes";

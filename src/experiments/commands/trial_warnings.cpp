@@ -6,6 +6,7 @@
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/common/storage_checks.hpp"
 #include "fsshare/host/file_system_type.hpp"
 #include "readings.hpp"
 
@@ -14,12 +15,6 @@ namespace {
 
 // docs/real-programs.md states these.
 constexpr double least_overlap = 0.8;
-constexpr double cache_tolerance = 0.01;
-constexpr Seconds shortest_command{0.005};
-
-double reading_of(const Measurement& trial, const char* name) {
-    return trial.readings.number(name).value_or(0);
-}
 
 bool partial_overlap(const Measurement& trial, const Host& /*host*/) {
     return trial.readings.number(reading::overlap).value_or(1) < least_overlap;
@@ -35,7 +30,7 @@ std::string explain_partial_overlap(const Measurement& trial, const Host& /*host
 
 bool is_mostly_starting(const Measurement& trial) {
     const double restarts = reading_of(trial, reading::company_restarts);
-    return restarts >= 10 && trial.time < shortest_command * restarts;
+    return restarts >= 10 && trial.time < shortest_trial * restarts;
 }
 
 bool company_restarted(const Measurement& trial, const Host& /*host*/) {
@@ -55,14 +50,8 @@ std::string explain_company_restarted(const Measurement& trial, const Host& /*ho
            "the disk alone from then on; give it more to do.";
 }
 
-bool not_cold(const Measurement& trial, const Host& /*host*/) {
-    return reading_of(trial, reading::resident) > reading_of(trial, reading::cold_bytes) * cache_tolerance;
-}
-
-std::string explain_not_cold(const Measurement& trial, const Host& /*host*/) {
-    return fmt::format(
-        "{} of the cold files stayed in memory. That happens on tmpfs, and while a program has them mapped.",
-        format_percent(reading_of(trial, reading::resident) / reading_of(trial, reading::cold_bytes)));
+double share_cached(const Measurement& trial) {
+    return reading_of(trial, reading::resident) / std::max(1.0, reading_of(trial, reading::cold_bytes));
 }
 
 bool cold_unproven(const Measurement& trial, const Host& host) {
@@ -80,16 +69,9 @@ std::string explain_cold_unproven(const Measurement& trial, const Host& /*host*/
         reading_of(trial, reading::unchecked_files));
 }
 
-bool not_quiet(const Measurement& trial, const Host& /*host*/) {
-    return trial.readings.known<bool>(reading::quiet) == false;
-}
-
-std::string explain_not_quiet(const Measurement& /*trial*/, const Host& /*host*/) {
-    return "The disk was still busy when the commands had to start. Stop whatever else uses it.";
-}
-
 /// The commands' flushes are not counted, so each write of theirs is allowed the journal entry of one.
-double foreign_bytes(const Measurement& trial) {
+double foreign_bytes(const Measurement& trial, const Host& host) {
+    if (fetcher_on(host) != Fetcher::kernel) return 0;
     const double own_read = reading_of(trial, reading::own_read);
     const double own_written = reading_of(trial, reading::own_written);
     const double flushes =
@@ -100,39 +82,32 @@ double foreign_bytes(const Measurement& trial) {
            (others_written > (4_MiB).real() + own_written + flushes * (512_KiB).real() ? others_written : 0);
 }
 
-bool foreign_io(const Measurement& trial, const Host& host) {
-    return fetcher_on(host) == Fetcher::kernel && foreign_bytes(trial) > 0;
-}
-
-std::string explain_foreign_io(const Measurement& trial, const Host& /*host*/) {
-    return fmt::format(
-        "The disk moved {} in one trial that no process of the commands asked for. If a server works for "
-        "them, that is its I/O; "
-        "otherwise `pidstat -d 1` shows who to stop.",
-        rounded_sum(foreign_bytes(trial)));
-}
-
-bool too_short(const Measurement& trial, const Host& /*host*/) {
-    return trial.time < shortest_command;
-}
-
-std::string explain_too_short(const Measurement& trial, const Host& /*host*/) {
-    return fmt::format("A command took only {}, much of which is the start of its shell. Give it more to do.",
-                       format_duration(trial.time));
+double own_bytes(const Measurement& trial) {
+    return reading_of(trial, reading::own_read) + reading_of(trial, reading::own_written);
 }
 
 }  // namespace
 
 std::vector<TrialWarning> trial_warnings() {
-    return {{.code = "partial_overlap"_code, .applies = partial_overlap, .explain = explain_partial_overlap},
-            {.code = "company_restarted"_code,
-             .applies = company_restarted,
-             .explain = explain_company_restarted},
-            {.code = "not_cold"_code, .applies = not_cold, .explain = explain_not_cold},
-            {.code = "cold_unproven"_code, .applies = cold_unproven, .explain = explain_cold_unproven},
-            {.code = "not_quiet"_code, .applies = not_quiet, .explain = explain_not_quiet},
-            {.code = "foreign_io"_code, .applies = foreign_io, .explain = explain_foreign_io},
-            {.code = "too_short"_code, .applies = too_short, .explain = explain_too_short}};
+    std::vector<TrialWarning> warnings = storage_checks(
+        {.share_cached = share_cached,
+         .share_delivered = [](const Measurement& /*trial*/, const Host& /*host*/) { return 1.0; },
+         .is_spoiled_unless_cold = false,
+         .to_get_cold = "That happens on tmpfs, and while a program has the files mapped.",
+         .is_unproven = cold_unproven,
+         .why_unproven = explain_cold_unproven,
+         .foreign_bytes = foreign_bytes,
+         .own_bytes = own_bytes,
+         .about_others = "If a server works for the commands, that is its I/O; otherwise `pidstat -d 1` "
+                         "shows who to stop.",
+         .to_take_longer = "Give the command more to do."});
+    warnings.insert(
+        warnings.begin(),
+        {{.code = "partial_overlap"_code, .applies = partial_overlap, .explain = explain_partial_overlap},
+         {.code = "company_restarted"_code,
+          .applies = company_restarted,
+          .explain = explain_company_restarted}});
+    return warnings;
 }
 
 }  // namespace fsshare::commands

@@ -1,1 +1,1 @@
-sources += files('figures.cpp')
+sources += files('figures.cpp', 'storage_checks.cpp')

@@ -8,6 +8,7 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/readings.hpp"
+#include "fsshare/experiments/volumes/readings.hpp"
 
 namespace fsshare::files {
 namespace {
@@ -85,20 +86,20 @@ Figures figures() {
         {"cache.distinct_bytes", Unit::bytes, Summing::sum, reading::distinct},
         of_the_cache("cache.resident_bytes", reading::resident),
         of_the_cache("cache.storage_bytes", reading::storage),
-        of_the_volume("volume.type", "found_type", Unit::text, reading::volume_type, "type"),
-        of_the_volume("volume.size", "found_size", Unit::bytes, reading::volume_size, "size"),
-        of_the_volume("volume.used", "found_used", Unit::share, reading::volume_used, "used"),
-        of_the_volume("volume.readahead", "found_readahead", Unit::bytes, reading::volume_readahead,
+        of_the_volume("volume.type", "found_type", Unit::text, volumes::reading::volume_type, "type"),
+        of_the_volume("volume.size", "found_size", Unit::bytes, volumes::reading::volume_size, "size"),
+        of_the_volume("volume.used", "found_used", Unit::share, volumes::reading::volume_used, "used"),
+        of_the_volume("volume.readahead", "found_readahead", Unit::bytes, volumes::reading::volume_readahead,
                       "readahead", doc::Fit::drop),
-        of_the_volume("volume.free_bytes", "found_free_bytes", Unit::bytes, reading::free_bytes),
-        of_the_volume("volume.free_runs", "found_free_runs", Unit::count, reading::free_runs),
+        of_the_volume("volume.free_bytes", "found_free_bytes", Unit::bytes, volumes::reading::free_bytes),
+        of_the_volume("volume.free_runs", "found_free_runs", Unit::count, volumes::reading::free_runs),
         shown(surroundings_caption, "free runs",
               [](const ArmReport& arm) { return arm.has("volume") ? free_runs_text(arm) : ""; }),
         shown(surroundings_caption, "mean run", mean_free_run_text),
         of_the_volume("volume.largest_free_run", "found_largest_free_run", Unit::bytes,
-                      reading::largest_free_run, "largest", doc::Fit::drop),
+                      volumes::reading::largest_free_run, "largest", doc::Fit::drop),
         of_the_volume("volume.image_fragments", "found_image_fragments", Unit::count,
-                      reading::image_fragments),
+                      volumes::reading::image_fragments),
         {.name = "background.bytes_per_second",
          .column = "background_bytes_per_second",
          .table = surroundings_caption,

@@ -4,15 +4,15 @@
 
 #include <algorithm>
 
+#include "foreign_io.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/common/storage_checks.hpp"
 #include "fsshare/experiments/files/readings.hpp"
+#include "fsshare/experiments/volumes/readings.hpp"
 #include "fsshare/host/file_system_type.hpp"
 
 namespace fsshare::files {
 namespace {
-
-/// The share of the data that may be on the wrong side of the cache.
-constexpr double cache_tolerance = 0.01;
 
 double share_of(const Measurement& trial, const char* part, const char* whole = reading::distinct) {
     return std::clamp(
@@ -47,18 +47,12 @@ bool stayed_cached(const Measurement& trial) {
     return share_of(trial, reading::resident) > cache_tolerance;
 }
 
-bool not_cold(const Measurement& trial, const Host& host) {
-    return meant_to_be_cold(trial) &&
-           (stayed_cached(trial) ||
-            (storage_is_counted(trial, host) && delivered_share(trial) < 1 - cache_tolerance));
+double cold_share_cached(const Measurement& trial) {
+    return meant_to_be_cold(trial) ? share_of(trial, reading::resident) : 0;
 }
 
-std::string explain_not_cold(const Measurement& trial, const Host& /*host*/) {
-    return fmt::format(
-        "A read was not cold: {}, so its time is partly a cache's. Run again, or choose another --dir.",
-        stayed_cached(trial)
-            ? format_percent(share_of(trial, reading::resident)) + " of the data stayed in memory"
-            : "storage delivered only " + format_percent(delivered_share(trial)) + " of the data");
+double cold_share_delivered(const Measurement& trial, const Host& host) {
+    return meant_to_be_cold(trial) && storage_is_counted(trial, host) ? delivered_share(trial) : 1;
 }
 
 bool cold_unproven(const Measurement& trial, const Host& host) {
@@ -113,7 +107,7 @@ bool surely_buffered(const Measurement& trial) {
 }
 
 bool not_direct(const Measurement& trial, const Host& host) {
-    return (!lies_in_memory(trial, host) || trial.readings.find(reading::volume_type) != nullptr) &&
+    return (!lies_in_memory(trial, host) || trial.readings.find(volumes::reading::volume_type) != nullptr) &&
            (surely_buffered(trial) || trial.readings.known<bool>(reading::queued_without_extents) == true);
 }
 
@@ -122,8 +116,8 @@ std::string explain_not_direct(const Measurement& trial, const Host& host) {
         return "In files without extents, O_DIRECT writes that the queue reorders go through the page cache. "
                "Use depth = 1, or ext4 with extents.";
     }
-    const std::string type =
-        trial.readings.known<std::string>(reading::volume_type).value_or(host.mount ? host.mount->type : "");
+    const std::string type = trial.readings.known<std::string>(volumes::reading::volume_type)
+                                 .value_or(host.mount ? host.mount->type : "");
     const bool writes = trial.readings.number(reading::flushes).has_value();
     const char* advice = "Choose ext4 or XFS with --dir to time direct I/O.";
     if (writes && type_named(type).family == Family::btrfs)
@@ -155,14 +149,25 @@ bool meant_to_be_warm(const Measurement& trial) {
 }
 
 std::vector<TrialWarning> cache_warnings() {
-    return {
-        {.code = "in_memory"_code, .applies = lies_in_memory, .explain = explain_in_memory},
-        {.code = "not_cold"_code, .applies = not_cold, .explain = explain_not_cold},
-        {.code = "cold_unproven"_code, .applies = cold_unproven, .explain = explain_cold_unproven},
-        {.code = "not_warm"_code, .applies = not_warm, .explain = explain_not_warm},
-        {.code = "not_direct"_code, .applies = not_direct, .explain = explain_not_direct},
-        {.code = "cached_loop"_code, .applies = cached_loop, .explain = explain_cached_loop},
-    };
+    std::vector<TrialWarning> warnings = storage_checks(
+        {.share_cached = cold_share_cached,
+         .share_delivered = cold_share_delivered,
+         .is_spoiled_unless_cold = true,
+         .to_get_cold = "Run again, or choose another --dir.",
+         .is_unproven = cold_unproven,
+         .why_unproven = explain_cold_unproven,
+         .foreign_bytes = foreign_bytes,
+         .own_bytes =
+             [](const Measurement& trial) { return trial.readings.number(reading::bytes).value_or(0); },
+         .about_others = "`pidstat -d 1` shows who; stop them and run again.",
+         .to_take_longer = "Use larger files."});
+    warnings.insert(warnings.begin(),
+                    {.code = "in_memory"_code, .applies = lies_in_memory, .explain = explain_in_memory});
+    warnings.insert(warnings.end(),
+                    {{.code = "not_warm"_code, .applies = not_warm, .explain = explain_not_warm},
+                     {.code = "not_direct"_code, .applies = not_direct, .explain = explain_not_direct},
+                     {.code = "cached_loop"_code, .applies = cached_loop, .explain = explain_cached_loop}});
+    return warnings;
 }
 
 }  // namespace fsshare::files

@@ -20,8 +20,9 @@ constexpr std::uint64_t descriptors_of_a_volume = 4;
 
 class FilesExperiment final : public Experiment {
 public:
-    FilesExperiment(const File& directory, const Host& host, const Scenario& scenario)
-        : target_(target_in(directory, host, scenario.counters)), volumes_(target_, host, scenario) {}
+    FilesExperiment(const Place& place, const Scenario& scenario)
+        : target_(target_in(place.directory(), place.host(), scenario.counters)),
+          volumes_(target_, place, scenario) {}
 
     [[nodiscard]] Work work_of(const Workload& workload, std::string_view measured) const override {
         Work work = files::work_of(workload, measured);
@@ -129,7 +130,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Experiment> make_experiment(const Scenario& scenario, const Place& place) {
-    return std::make_unique<FilesExperiment>(place.directory(), place.host(), scenario);
+    return std::make_unique<FilesExperiment>(place, scenario);
 }
 
 }  // namespace fsshare::files

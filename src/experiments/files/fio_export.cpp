@@ -11,6 +11,7 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/workload.hpp"
+#include "fsshare/experiments/volumes/keys.hpp"
 #include "wording.hpp"
 
 namespace fsshare::files {
@@ -262,7 +263,7 @@ std::string job_text(const DistinctTrial& trial, const Scenario& scenario) {
         "Differs: fsshare syncs the file system and waits for a quiet device before it starts a clock; fio "
         "starts at once.");
     text += comment("Differs: fio runs the trial once, with no warm-up round before it.");
-    if (volume_plan(*trial.workload)) {
+    if (volumes::plan_in(*trial.workload)) {
         text +=
             comment(fmt::format("Differs: fio makes no file system. Run it on {}, with the options and "
                                 "readahead of the scenario.",

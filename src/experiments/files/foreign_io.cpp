@@ -4,6 +4,7 @@
 
 #include "fsshare/experiments/files/readings.hpp"
 #include "fsshare/experiments/files/workload.hpp"
+#include "fsshare/experiments/volumes/readings.hpp"
 #include "fsshare/host/file_system_type.hpp"
 
 namespace fsshare::files {
@@ -39,7 +40,7 @@ Traffic own_traffic(const Measurement& trial, const Host& host, const Traffic& d
     if (fetcher_on(host) == Fetcher::daemon) {
         // A daemon reads ahead and writes back as it likes, so only another partition or volume is surely a
         // stranger's. The device's counters for `write_calls` end before the disk's.
-        if (trial.measure == measure::write_calls || readings.find(reading::volume_type) != nullptr)
+        if (trial.measure == measure::write_calls || readings.find(volumes::reading::volume_type) != nullptr)
             return disk;
         return {.read = readings.number(reading::device_read).value_or(disk.read),
                 .written = readings.number(reading::device_written).value_or(disk.written)};
@@ -68,11 +69,11 @@ std::optional<double> own_flushes(const Fields& readings) {
 
 }  // namespace
 
-std::optional<Bytes> foreign_bytes(const Measurement& trial, const Host& host) {
+double foreign_bytes(const Measurement& trial, const Host& host) {
     const Fields& readings = trial.readings;
     const auto disk_read = readings.number(reading::disk_read);
     const auto disk_written = readings.number(reading::disk_written);
-    if (!disk_read || !disk_written) return std::nullopt;
+    if (!disk_read || !disk_written) return 0;
 
     const double moved =
         readings.number(reading::bytes).value_or(0) + readings.number(reading::background_bytes).value_or(0);
@@ -88,10 +89,7 @@ std::optional<Bytes> foreign_bytes(const Measurement& trial, const Host& host) {
                       (moved * share_for_write_metadata + *flushes * written_for_a_flush(host).real()) *
                           copies_on(host)
                 : written_beside_a_read.real() + moved * share_for_metadata;
-    const double excess =
-        (others_read > may_read ? others_read : 0) + (others_written > may_write ? others_written : 0);
-    if (excess <= 0) return std::nullopt;
-    return Bytes{static_cast<std::uint64_t>(std::min(excess, 0x1p63))};
+    return (others_read > may_read ? others_read : 0) + (others_written > may_write ? others_written : 0);
 }
 
 }  // namespace fsshare::files

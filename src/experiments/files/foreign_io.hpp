@@ -7,6 +7,6 @@ namespace fsshare::files {
 
 /// What the disk moved during a trial beyond the trial's own data, if that is more than its journal and
 /// metadata can explain.
-[[nodiscard]] std::optional<Bytes> foreign_bytes(const Measurement& trial, const Host& host);
+[[nodiscard]] double foreign_bytes(const Measurement& trial, const Host& host);
 
 }  // namespace fsshare::files

@@ -1,5 +1,6 @@
 #include "fsshare/experiments/files/workload.hpp"
 
+#include "fsshare/experiments/volumes/keys.hpp"
 #include "wording.hpp"
 
 namespace fsshare::files {
@@ -11,11 +12,7 @@ constexpr std::int64_t max_file_size = std::int64_t{64} << 40U;
 // Linux moves less than 2 GiB in one call.
 constexpr std::int64_t max_io_size = std::int64_t{1} << 30U;
 constexpr std::int64_t max_depth = 32'768;
-constexpr std::int64_t max_volume_size = std::int64_t{1} << 40U;
-constexpr std::int64_t max_readahead = std::int64_t{1} << 30U;
 constexpr std::int64_t max_clients = 16'384;
-constexpr std::int64_t max_age = 100;
-constexpr std::int64_t max_fill_percent = 95;
 constexpr std::int64_t max_background_threads = 1024;
 constexpr std::int64_t max_extent_hint = std::int64_t{2} << 30U;
 
@@ -47,27 +44,8 @@ Key optional_size_key(std::string_view name, std::string_view help, std::int64_t
     return key;
 }
 
-Key automatic_size_key(std::string_view name, std::string_view help, std::int64_t least, std::int64_t most) {
-    return {.name = name,
-            .type = KeyType::size,
-            .help = help,
-            .initial = "auto",
-            .least = least,
-            .most = most,
-            .words = {"auto"}};
-}
-
-Key options_key(std::string_view name, std::string_view help) {
-    return {.name = name, .type = KeyType::text, .help = help, .initial = "none", .words = {"none"}};
-}
-
 Key count_key(std::string_view name, std::string_view help, std::int64_t most) {
     return {.name = name, .type = KeyType::count, .help = help, .initial = "0", .most = most};
-}
-
-Key naming_lines(Key key) {
-    key.names_a_line = true;
-    return key;
 }
 
 Key preallocate_key() {
@@ -143,18 +121,7 @@ const Schema& schema() {
                    .type = KeyType::flag,
                    .help = "Check every byte read against what was written",
                    .initial = "false"}}),
-             {naming_lines(word_key("file_system", {"host", "ext3", "ext4", "xfs", "btrfs"},
-                                    "The one that --dir is on, or a new one in an image there; needs root")),
-              automatic_size_key("volume_size", "Size of the new file system", 1, max_volume_size),
-              options_key("mkfs_options", "Options for its mkfs"),
-              options_key("mount_options", "Options for mounting it"),
-              automatic_size_key("readahead", "Its readahead", 0, max_readahead),
-              {.name = "fill",
-               .type = KeyType::percent,
-               .help = "The share of it that other files hold",
-               .initial = "0%",
-               .most = max_fill_percent},
-              count_key("age", "How many times its size is allocated and freed first", max_age)},
+             volumes::keys(),
              shaping(
                  Shapes::as_its_kind_plans,
                  {count_key("background_writers", "Threads that write files of their own meanwhile, untimed",

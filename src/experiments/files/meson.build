@@ -24,7 +24,6 @@ sources += files(
   'timed_window.cpp',
   'trial_warnings.cpp',
   'volume_maker.cpp',
-  'volume_set.cpp',
   'wording.cpp',
   'workload.cpp',
   'workload_notes.cpp',

@@ -5,54 +5,12 @@
 #include <algorithm>
 
 #include "cache_proof.hpp"
-#include "foreign_io.hpp"
-#include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/readings.hpp"
+#include "fsshare/experiments/volumes/warnings.hpp"
 #include "surroundings_warnings.hpp"
 
 namespace fsshare::files {
 namespace {
-
-/// A little more than a scheduler's time slice.
-constexpr Seconds shortest_trial{0.005};
-
-bool not_quiet(const Measurement& trial, const Host& /*host*/) {
-    return trial.readings.known<bool>(reading::quiet) == false;
-}
-
-std::string explain_not_quiet(const Measurement& /*trial*/, const Host& /*host*/) {
-    return "The device was still busy when timing had to start. Stop whatever else uses it; a new ext4 file "
-           "system also writes its inode tables for a while.";
-}
-
-bool foreign_io(const Measurement& trial, const Host& host) {
-    return foreign_bytes(trial, host).has_value();
-}
-
-double share_of_foreign_io(const Measurement& trial, const Host& host) {
-    return foreign_bytes(trial, host).value_or(Bytes{0}).real() /
-           std::max(1.0, trial.readings.number(reading::bytes).value_or(0));
-}
-
-std::string explain_foreign_io(const Measurement& trial, const Host& host) {
-    return fmt::format(
-        "Somebody else used the disk: beside one trial's {}, it moved {} more. `pidstat -d 1` shows who; "
-        "stop them and run again.",
-        rounded_size(Bytes{static_cast<std::uint64_t>(
-            std::clamp(trial.readings.number(reading::bytes).value_or(0), 0.0, 0x1p63))}),
-        rounded_size(foreign_bytes(trial, host).value_or(Bytes{0})));
-}
-
-bool too_short(const Measurement& trial, const Host& /*host*/) {
-    return trial.time < shortest_trial;
-}
-
-std::string explain_too_short(const Measurement& trial, const Host& /*host*/) {
-    return fmt::format(
-        "Trials are too short to time well: one took {}, and below {} a single interruption decides the "
-        "figure. Use larger files.",
-        format_duration(trial.time), format_duration(shortest_trial));
-}
 
 bool reordered(const Measurement& trial, const Host& /*host*/) {
     // A few switches are those between whole files, which mean nothing.
@@ -95,17 +53,12 @@ std::string explain_verified(const Measurement& /*trial*/, const Host& /*host*/)
 std::vector<TrialWarning> trial_warnings() {
     std::vector<TrialWarning> warnings = cache_warnings();
     const std::vector<TrialWarning> others{
-        {.code = "not_quiet"_code, .applies = not_quiet, .explain = explain_not_quiet},
-        {.code = "foreign_io"_code,
-         .applies = foreign_io,
-         .explain = explain_foreign_io,
-         .largest_effect = share_of_foreign_io},
-        {.code = "too_short"_code, .applies = too_short, .explain = explain_too_short},
         {.code = "reordered"_code, .applies = reordered, .explain = explain_reordered},
         {.code = "shallow"_code, .applies = shallow, .explain = explain_shallow},
         {.code = "verify"_code, .applies = verified, .explain = explain_verified},
     };
     warnings.insert(warnings.end(), others.begin(), others.end());
+    std::ranges::copy(volumes::trial_warnings(), std::back_inserter(warnings));
     std::ranges::copy(surroundings_warnings(), std::back_inserter(warnings));
     return warnings;
 }

@@ -6,6 +6,8 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/direct_io.hpp"
+#include "fsshare/experiments/files/file_set.hpp"
+#include "fsshare/experiments/volumes/keys.hpp"
 #include "fsshare/volume/ageing.hpp"
 
 namespace fsshare::files {
@@ -18,7 +20,7 @@ Bytes automatic_size_for(const Scenario& scenario) {
     for (const Table& table : scenario.tables) {
         for (const Cell& cell : table.cells) {
             for (const Workload* arm : {&cell.baseline, &cell.variant}) {
-                const std::optional<VolumePlan> plan = volume_plan(*arm);
+                const std::optional<VolumePlan> plan = volumes::plan_in(*arm);
                 if (!plan || plan->size > Bytes{0}) continue;
                 const double free = space_needed(*arm, 4_KiB).real() * 1.25 + (64_MiB).real();
                 // mke2fs makes an inode for every 16 KiB.
@@ -32,8 +34,18 @@ Bytes automatic_size_for(const Scenario& scenario) {
 
 }  // namespace
 
-VolumeMaker::VolumeMaker(const Target& outer, const Host& host, const Scenario& scenario)
-    : outer_(outer), host_(host), seed_(scenario.seed), automatic_size_(automatic_size_for(scenario)) {
+VolumeTarget::VolumeTarget(const Place& below, const Target& outer, const VolumePlan& plan)
+    : ground(below, plan),
+      target(target_in(ground.place().directory(), ground.place().host(), outer.counters)) {
+    target.monitor = ground.place().monitor();
+    target.image_home = &outer.directory;
+    target.naming = choose_naming(target.directory);
+    target.cold_start = outer.cold_start;
+    target.stirred = outer.stirred;
+}
+
+VolumeMaker::VolumeMaker(const Target& outer, const Place& place, const Scenario& scenario)
+    : outer_(outer), place_(place), seed_(scenario.seed), automatic_size_(automatic_size_for(scenario)) {
     for (const Table& table : scenario.tables) {
         for (const Cell& cell : table.cells) {
             types_.insert({cell.baseline.get<std::string>("file_system"),
@@ -43,7 +55,7 @@ VolumeMaker::VolumeMaker(const Target& outer, const Host& host, const Scenario& 
 }
 
 std::optional<VolumePlan> VolumeMaker::plan_of(const Workload& workload) const {
-    std::optional<VolumePlan> plan = volume_plan(workload);
+    std::optional<VolumePlan> plan = volumes::plan_in(workload);
     if (plan && plan->size == Bytes{0}) plan->size = automatic_size_;
     return plan;
 }
@@ -52,7 +64,7 @@ std::unique_ptr<VolumeTarget> VolumeMaker::make(const VolumePlan& plan) const {
     // Commits the removal of the last image, so that every image finds the same free space.
     outer_.sync();
     wait_for_space_of_image(outer_, plan.size);
-    return std::make_unique<VolumeTarget>(outer_, host_, plan);
+    return std::make_unique<VolumeTarget>(place_, outer_, plan);
 }
 
 VolumeMaker::Findings& VolumeMaker::findings_for(const VolumePlan& plan) {
@@ -115,19 +127,13 @@ std::optional<std::string> VolumeMaker::obstacle_to(const VolumePlan& plan, cons
 std::unique_ptr<Fixture> VolumeMaker::new_fixture(
     const VolumePlan& plan, const Workload& workload, Seed seed,
     const std::function<void(const std::string&)>& on_long_step) const {
-    const std::optional<DeviceActivity> before = outer_.monitor.activity();
-    std::unique_ptr<VolumeTarget> made = make(plan);
+    const std::shared_ptr<VolumeTarget> made = make(plan);
     if ((write_phase(workload).creation.open_flags & O_DIRECT) != 0)
         made->target.buffers_direct_writes = buffers_direct_writes(made->target);
     // With the scenario's seed, every round gets the same other files.
-    age_and_fill(made->volume, plan, seed_, [&](double share) {
-        on_long_step(
-            fmt::format("{} {}: {:.0f}%", plan.age > 0 ? "ageing" : "filling", plan.type, share * 100));
-    });
-    // The counter has strangers' writes too, which must not use up the limit.
-    if (const std::optional<DeviceActivity> after = outer_.monitor.activity(); before && after)
-        made->written = std::min(after->written - before->written, plan.size / 2);
-    return std::make_unique<VolumeSet>(std::move(made), plan, workload, seed);
+    made->ground.age_and_fill(seed_, on_long_step);
+    return volumes::fixture_on({made, &made->ground},
+                               std::make_unique<FileSet>(made->target, workload, seed));
 }
 
 }  // namespace fsshare::files

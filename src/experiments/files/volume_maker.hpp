@@ -6,16 +6,25 @@
 #include <tuple>
 
 #include "fsshare/experiments/files/abilities.hpp"
+#include "fsshare/experiments/volumes/new_file_system.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/volume/free_space.hpp"
-#include "volume_set.hpp"
 
 namespace fsshare::files {
+
+/// A new file system as the target of test files.
+struct VolumeTarget {
+    /// `outer` is the target at `below`.
+    VolumeTarget(const Place& below, const Target& outer, const VolumePlan& plan);
+
+    volumes::NewFileSystem ground;
+    Target target;
+};
 
 /// Makes the new file systems of one scenario in one directory.
 class VolumeMaker {
 public:
-    VolumeMaker(const Target& outer, const Host& host, const Scenario& scenario);
+    VolumeMaker(const Target& outer, const Place& place, const Scenario& scenario);
 
     /// The values of `file_system` in the scenario.
     [[nodiscard]] const std::set<std::string>& types() const { return types_; }
@@ -44,7 +53,7 @@ private:
     Findings& findings_for(const VolumePlan& plan);
 
     const Target& outer_;
-    const Host& host_;
+    const Place& place_;
     Seed seed_;
     Bytes automatic_size_;
     std::set<std::string> types_;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "fsshare/experiments/volumes/keys.hpp"
+
 namespace fsshare::files {
 namespace {
 
@@ -71,18 +73,6 @@ std::string identity_of(const CompanyPlan& company) {
                        readers.pattern.files > 0 ? identity_of(readers) : "", rate.value_or(Bytes{0}).count);
 }
 
-std::optional<std::string> setting_without_a_volume(const Workload& workload) {
-    if (volume_plan(workload)) return std::nullopt;
-    for (const char* name : {"volume_size", "mkfs_options", "mount_options", "readahead", "fill", "age"}) {
-        if (workload.at(name) == default_value(*find_key(schema().keys, name))) continue;
-        return fmt::format(
-            "{} needs a new file system, as fsshare never changes, fills or ages your own; add file_system = "
-            "ext4, xfs or btrfs",
-            name);
-    }
-    return std::nullopt;
-}
-
 std::optional<std::string> contradiction_in(const Pattern& pattern, const Method& method) {
     if (method.engine == EngineKind::sync && method.depth > 1) {
         return fmt::format(
@@ -149,20 +139,6 @@ ClientsPlan clients_plan(const Workload& workload) {
     return plan;
 }
 
-std::optional<VolumePlan> volume_plan(const Workload& workload) {
-    if (is(workload, "file_system", "host")) return std::nullopt;
-    const auto options = [&workload](const char* key) {
-        return is(workload, key, "none") ? "" : workload.get<std::string>(key);
-    };
-    return VolumePlan{.type = workload.get<std::string>("file_system"),
-                      .size = workload.known<Bytes>("volume_size").value_or(Bytes{0}),
-                      .mkfs_options = options("mkfs_options"),
-                      .mount_options = options("mount_options"),
-                      .readahead = workload.known<Bytes>("readahead"),
-                      .fill = workload.get<Share>("fill").part,
-                      .age = workload.get<std::int64_t>("age")};
-}
-
 Work work_of(const Workload& workload, std::string_view measured) {
     Work work{.setup = identity_of(write_phase(workload)), .action = {}};
     if (measured == measure::read) work.action = identity_of(read_phase(workload));
@@ -180,7 +156,7 @@ Work work_of(const Workload& workload, std::string_view measured) {
 }
 
 std::optional<std::string> contradiction_in(const Workload& workload, std::string_view measured) {
-    if (auto reason = setting_without_a_volume(workload)) return reason;
+    if (auto reason = volumes::contradiction_in(workload)) return reason;
     const WritePhase write = write_phase(workload);
     if (auto reason = contradiction_in(write.pattern, write.method)) return reason;
     if (write.method.step > Bytes{0} && write.pattern.access != Access::sequential &&

@@ -7,8 +7,7 @@ namespace fsshare::files::reading {
 
 /// What the timed calls moved.
 constexpr const char* bytes = "bytes";
-/// Whether the device was idle when timing started.
-constexpr const char* quiet = "quiet";
+using fsshare::reading::quiet;
 /// The mean number of calls in flight in a thread, and the most that was allowed.
 constexpr const char* depth = "depth";
 constexpr const char* asked_depth = "asked_depth";
@@ -50,18 +49,6 @@ constexpr const char* background_written = fsshare::reading::unplanned_written;
 constexpr const char* image_read = "image_read";
 constexpr const char* image_written = "image_written";
 constexpr const char* image_flushes = "image_flushes";
-/// That file system, as it was before the test files were written.
-constexpr const char* volume_type = "volume_type";
-constexpr const char* volume_size = "volume_size";
-constexpr const char* volume_used = "volume_used";
-constexpr const char* volume_readahead = "volume_readahead";
-constexpr const char* asked_fill = "asked_fill";
-constexpr const char* free_bytes = "free_bytes";
-constexpr const char* free_runs = "free_runs";
-constexpr const char* largest_free_run = "largest_free_run";
-constexpr const char* image_fragments = "image_fragments";
-constexpr const char* image_compressed = "image_compressed";
-constexpr const char* image_copy_on_write = "image_copy_on_write";
 /// Of an inspection. Without fragments, `unavailable` says why.
 constexpr const char* fragments_per_file = "fragments_per_file";
 constexpr const char* switches = "switches";

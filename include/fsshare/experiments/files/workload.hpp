@@ -6,7 +6,6 @@
 #include "fsshare/runner/experiment.hpp"
 #include "fsshare/scenario/key.hpp"
 #include "fsshare/storage/scratch_files.hpp"
-#include "fsshare/volume/volume_plan.hpp"
 
 namespace fsshare::files {
 
@@ -67,8 +66,6 @@ struct ClientsPlan {
 [[nodiscard]] CompanyPlan company_plan(const Workload& workload);
 /// `all` counts as one; fsshare-mpi puts its number of ranks there first.
 [[nodiscard]] ClientsPlan clients_plan(const Workload& workload);
-/// Nothing for the file system that the directory is on. Its size is 0 if the workload leaves that open.
-[[nodiscard]] std::optional<VolumePlan> volume_plan(const Workload& workload);
 
 [[nodiscard]] Work work_of(const Workload& workload, std::string_view measured);
 

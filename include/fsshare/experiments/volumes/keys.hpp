@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include "fsshare/scenario/key.hpp"
+#include "fsshare/volume/volume_plan.hpp"
+
+namespace fsshare::volumes {
+
+/// For the schema of any kind that can run on a new file system.
+[[nodiscard]] const std::vector<Key>& keys();
+
+/// Nothing for a workload on the directory's own file system. A size of 0 is still to be chosen.
+[[nodiscard]] std::optional<VolumePlan> plan_in(const Fields& workload);
+/// Why those keys cannot go together, if they cannot.
+[[nodiscard]] std::optional<std::string> contradiction_in(const Fields& workload);
+
+}  // namespace fsshare::volumes

@@ -1,0 +1,1 @@
+sources += files('keys.cpp', 'new_file_system.cpp', 'warnings.cpp')
