@@ -85,12 +85,16 @@ TEST_CASE_METHOD(Workbench, "several directories take turns round by round", "[t
                           "both", "--set", "rounds=3", "--set", "executions=" + std::to_string(executions)}));
     std::map<double, char> by_time;
     for (const char label : {'a', 'b'}) {
-        for (const Json& trial : trials_in(home / "both/s-" + label + ".jsonl"))
-            by_time[trial["measures"]["read"]["readings"]["began"]] = label;
+        for (const Json& trial : trials_in(home / "both/s-" + label + ".jsonl")) {
+            if (trial["round"] >= 0) by_time[trial["measures"]["read"]["readings"]["began"]] = label;
+        }
     }
     std::string order;
     for (const auto& [began, label] : by_time) order += label;
-    CHECK(order == std::string("aabbaabbaabbaabbaabbaabb").substr(0, 12 * executions));
+    CHECK(order.size() == 12 * executions);
+    CHECK(order.starts_with("aabbaabbaabb"));
+    // A place that waits out a slow spell begins its next execution a turn later.
+    CHECK_THAT(order, !has("aaaaa") && !has("bbbbb"));
 }
 
 TEST_CASE_METHOD(Workbench, "a rate may be typed as reports print it") {

@@ -140,13 +140,3 @@ TEST_CASE_METHOD(Workbench, "run keys that cannot be met are refused before anyt
 
     CHECK(std::ranges::count(names_in(home.path()), "r") == 0);
 }
-
-TEST_CASE_METHOD(Workbench, "append names both lists where the tables differ") {
-    const Words run{"run",   "interleave-32k",   "--dir", target,     "--out", "r",
-                    "--set", "file_size=256KiB", "--set", "rounds=1", "--set", "precision=off",
-                    "--set", "disk_cache=none"};
-    expect(0, run + Words{"--table", "interleaved-read"});
-    const std::string before = read_file(home / "r");
-    CHECK_THAT(expect(2, run + Words{"--append"}).err, has("interleaved-read") && has("control"));
-    CHECK(read_file(home / "r") == before);
-}

@@ -62,7 +62,7 @@ TEST_CASE("a declared figure is in JSON, in a stored report, in CSV and in its t
     CHECK(json["tables"][0]["cells"][0]["variant"]["server"].dump() == R"({"queries":200})");
     CHECK(stored_and_read(report).tables[0].cells[0].baseline.figures.number("server.queries") == 800);
     CHECK(record_of(report, "t", "read", {}, {}, report.tables[0].cells[0]).number("variant_queries") == 200);
-    CHECK_THAT(details_of(report), has("The server") && has("baseline      800"));
+    CHECK_THAT(details_of(report), has("The server") && has("separate         800"));
 }
 
 TEST_CASE("a cell can compare any figure, and its ratio is above 1 where the variant is worse") {
@@ -88,7 +88,7 @@ TEST_CASE("a round that was paused or not cold counts for no figure") {
     const auto [name, value] =
         GENERATE(table<std::string, Value>({{reading::paused, true}, {files::reading::resident, 100_MiB}}));
     Result result = result_with({2});
-    result.executions[0].beginning.sturdy = true;
+    result.executions[0].beginning.drops_spoiled = true;
     result.trials[3].measurements[0].time = Seconds(50);
     result.trials[3].measurements[0].readings.set(name, value);
     const CellReport mended = analyse(result).tables[0].cells[0];
@@ -96,9 +96,14 @@ TEST_CASE("a round that was paused or not cold counts for no figure") {
     CHECK(mended.rounds == std::vector<std::size_t>{2});
     CHECK(mended.flags.size() == 1);
 
+    result.trials[0].measurements[0].readings.set(name, value);
+    const Report thinned = analyse(result);
+    CHECK(weighty_warnings(thinned).size() == 1);
+    CHECK(thinned.tables[0].cells[0].flags == mended.flags);
+
     for (TrialRecord& trial : result.trials) trial.measurements[0].readings.set(name, value);
     const Report withheld = analyse(result);
     CHECK_FALSE(withheld.tables[0].cells[0].estimate);
     CHECK(weighty_warnings(withheld).size() == 1);
-    CHECK_THAT(details_of(withheld), has("each of its rounds was spoiled"));
+    CHECK_THAT(details_of(withheld), has("every round was spoiled"));
 }

@@ -99,7 +99,9 @@ TEST_CASE("later batches do not fall into the gaps that earlier ones have left")
 
 TEST_CASE("a file is left if the free space would place it no better, or is too small") {
     SKIP_UNLESS(can_mount(), mount_reason);
-    const MendingBench on({.type = GENERATE("ext4", "xfs")});
+    const auto [type, plug_size, enough] =
+        GENERATE(table<std::string, std::string, std::size_t>({{"ext4", "1M", 32}, {"xfs", "256K", 5}}));
+    const MendingBench on({.type = type});
     on.tangle("d", 1, 1_MiB);
     static_cast<void>(on.shell("cat /dev/zero > rest; sync -f ."));
     const std::vector<Extent> extents = extents_at(on.at("d/f0"));
@@ -109,8 +111,8 @@ TEST_CASE("a file is left if the free space would place it no better, or is too 
         ::fallocate(rest.descriptor(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, hole * 131'072, 20'480);
     rest.sync_file_system();
     // These take the long runs that the file system had held back.
-    for (std::size_t plug = 0, fragments = 0; fragments < 5; ++plug) {
-        on.prepare(fmt::format("fallocate -l 256K d/plug{}", plug));
+    for (std::size_t plug = 0, fragments = 0; fragments < enough; ++plug) {
+        on.prepare(fmt::format("fallocate -l {} d/plug{}", plug_size, plug));
         fragments = fragments_at(on.at(fmt::format("d/plug{}", plug)));
     }
     CHECK_THAT(why_left(on.mend({"d/f0"})), has("no better"));

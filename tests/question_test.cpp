@@ -123,21 +123,26 @@ TEST_CASE_METHOD(Workbench, "the main scenario shows residual fragmentation, and
 }
 
 TEST_CASE_METHOD(Workbench,
-                 "a shipped scenario appends to what its earlier form made, with that result's tables") {
+                 "a shipped scenario appends to what its earlier form made only if those tables are named") {
     write_file(home / "interleave-32k.toml",
                read_file(source_path("tests/fixtures/version-1/interleave-32k.toml")));
     const Words where{"--dir", target, "--out", "r"};
     const Words earlier =
         names_of_tables(json(Words{"run", "interleave-32k.toml", "--set", "files=2"} + where + tiny));
-    const Words append =
+    Words append =
         Words{"run", GENERATE(std::string("interleave-32k"), source_path("scenarios/interleave-32k.toml")),
               "--append"} +
         where + tiny;
 
+    const std::string before = read_file(home / "r");
+    CHECK_THAT(expect(2, append).err, has("residual-sync-read], not [interleaved-read, "));
+    CHECK(read_file(home / "r") == before);
+
+    append = append + Words{"--set", "files=2"};
+    for (const std::string& name : earlier) append = append + Words{"--table", name};
     const Json report = json(append);
     CHECK(names_of_tables(report) == earlier);
     CHECK(report["tables"][0]["cells"][0]["rounds"] == Json{2, 2});
-    CHECK_THAT(expect(2, append + Words{"--set", "files=3"}).err, has("files is 3, not 2"));
 }
 
 TEST_CASE_METHOD(Workbench, "a seed that is given with --append decides that execution") {

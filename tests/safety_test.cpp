@@ -36,10 +36,12 @@ TEST_CASE_METHOD(Workbench, "no call follows the one that a signal arrived in") 
     CHECK_THAT(log.substr(log.find("--- SIGTERM")), !has("pwrite64"));
 }
 
-TEST_CASE_METHOD(Workbench, "a trial that was suspended is flagged") {
+TEST_CASE_METHOD(Workbench, "a trial that was suspended is flagged, and measured again") {
     use_tables(table_of("write"));
     trace({"-e", "trace=pwrite64", "-e", "inject=pwrite64:signal=SIGCONT:when=5"});
-    CHECK(flagged(first_cell(), "paused"));
+    const Json cell = first_cell();
+    CHECK(flagged(cell, "paused"));
+    CHECK(cell["rounds"] == Json{2});
 }
 
 TEST_CASE_METHOD(Workbench, "a failed call gives an error and no figure from its trial") {

@@ -295,6 +295,7 @@ setup = "true"
 commands = ['test $(stat -f -c %T "$SCRATCH") = xfs']
 [[table]]
 name = "t"
+measure = "total"
 baseline = { start = "alone" }
 variant = { start = "together" })"});
     const Workload& workload = scenario.tables[0].cells[0].variant;

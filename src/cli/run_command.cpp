@@ -32,7 +32,8 @@ LoadedRun load_run(const RunOptions& command) {
                          " runs commands, with all your rights. Read them with --dry-run, and add "
                          "--allow-commands if you trust them");
     }
-    return {.text = text, .scenario = std::move(scenario), .request = static_cast<const RunRequest&>(command)};
+    return {
+        .text = text, .scenario = std::move(scenario), .request = static_cast<const RunRequest&>(command)};
 }
 
 void declare_run(CLI::App& app, Command& chosen) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/report/rules.hpp"
 
@@ -86,6 +87,13 @@ Tables tables_named(const std::string& name, std::span<const Report> reports) {
     for (const Report& report : reports) {
         const auto found = std::ranges::find(report.tables, name, &TableReport::name);
         tables.push_back(found != report.tables.end() ? &*found : nullptr);
+        if (tables.back() == nullptr) continue;
+        const TableReport* first =
+            *std::ranges::find_if(tables, [](const TableReport* table) { return table != nullptr; });
+        if (first->cells.front().compared != found->cells.front().compared) {
+            throw InputError("the table " + in_quotes(name) +
+                             " does not compare the same figure in all of them");
+        }
     }
     return tables;
 }

@@ -46,6 +46,7 @@ void Executions::begin_next() {
          .checks = options_.append ? header_.checks : std::vector<Check>(),
          .is_appended = options_.append,
          .sturdy = scenario.precision.has_value(),
+         .drops_spoiled = true,
          .disk_cache = planned_.experiment().cold_start->cache(),
          .speeds = done_ == 0 ? planned_.speeds() : std::vector<SpeedSample>()},
         options_.append && scenario.seed_was_given ? std::optional(scenario.seed) : std::nullopt);

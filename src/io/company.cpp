@@ -38,10 +38,8 @@ public:
         tally.moved += Bytes{pacer_.settled};
         tally.due += pacer_.due_by(elapsed);
         if (!stream_.writes()) return;
-        const Bytes issued{pacer_.issued};
-        tally.written += issued;
-        tally.flushes +=
-            pacer_.flushes + (flushes_each_write_ ? units_covering(issued, job_.pattern.call) : 0);
+        tally.written += Bytes{pacer_.issued};
+        tally.flushes += pacer_.flushes + (flushes_each_write_ ? pacer_.calls.load() : 0);
     }
 
     [[nodiscard]] Bytes from_storage() const {

@@ -78,6 +78,7 @@ public:
         if (call.offset % block_ == Bytes{0} ? !conductor_.wait_until(next_due()) : conductor_.is_stopped())
             return false;
         issued += call.size.count;
+        ++calls;
         if (call.flush) ++flushes;
         is_inside_a_block_ = (call.offset + call.size) % block_ != Bytes{0};
         return true;
@@ -96,6 +97,7 @@ public:
     /// The bytes of the calls that were admitted, and of those that have returned and been flushed as asked.
     std::atomic<std::uint64_t> issued{0};
     std::atomic<std::uint64_t> settled{0};
+    std::atomic<std::uint64_t> calls{0};
     std::atomic<std::uint64_t> flushes{0};
 
 private:

@@ -84,8 +84,9 @@ doc::Text range_of(const CellReport& cell) {
 }
 
 CellLine line_of(const CellReport& cell, const ReportRules& rules, bool has_rates) {
-    const std::string arms =
-        has_rates ? bare_rate(cell.baseline) + " → " + bare_rate(cell.variant) : times_text(cell).text;
+    const std::string arms = has_rates && cell.compared.is_time()
+                                 ? bare_rate(cell.baseline) + " → " + bare_rate(cell.variant)
+                                 : times_text(cell).text;
     CellLine line{.parameters = &cell.parameters,
                   .cell = &cell,
                   .figures = {{.text = cell.estimate ? arms : "–"},
@@ -105,11 +106,14 @@ FirstAnswer answer_of(const Report& report, const ReportDetails& details, doc::M
         return std::ranges::any_of(table.cells,
                                    [](const CellReport& cell) { return cell.variant.rate().has_value(); });
     });
+    const bool only_times = std::ranges::all_of(
+        report.tables, [](const TableReport& table) { return table.cells.front().compared.is_time(); });
+    const char* const figures_title = has_rates ? "MiB/s" : "each takes";
     FirstAnswer answer{.head = head_of(report, details.all || medium == doc::Medium::web, medium),
                        .findings = report.findings,
                        .warnings = weighty_warnings(report),
-                       .columns = {{.title = has_rates ? "MiB/s" : "each takes", .fit = doc::Fit::drop},
-                                   {.title = "time"},
+                       .columns = {{.title = only_times ? figures_title : "figures", .fit = doc::Fit::drop},
+                                   {.title = only_times ? "time" : "cost"},
                                    {.title = "95% range", .align = doc::Align::left},
                                    {.title = "", .align = doc::Align::left}},
                        .closing = noise_findings(report)};

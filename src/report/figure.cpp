@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 #include "fsshare/base/units.hpp"
 #include "fsshare/render/sections.hpp"
@@ -120,6 +121,8 @@ std::string text_of(const Figure& figure, const ArmReport& arm) {
 }
 
 Compared compared_as(const Figure& figure) {
+    if (figure.reading == nullptr || figure.derive != nullptr || figure.summing != Summing::median)
+        throw std::logic_error(fmt::format("{} is no reading of each trial", figure.name));
     return {.reading = figure.reading,
             .name = std::string(figure.title.empty() ? figure.name : figure.title),
             .unit = figure.unit,

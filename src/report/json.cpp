@@ -45,6 +45,7 @@ Json json_of(const ArmReport& arm, Figures declared, bool several_executions) {
         (dot != std::string::npos && place.is_object() ? place[field.name.substr(dot + 1)] : place) =
             json_of(field, declared);
     }
+    if (!json.contains("usage")) json["usage"] = Json::object();
     if (!arm.has("latency")) json["latency"] = nullptr;
     if (json["latency"].is_object()) json["latency"]["percentiles"] = arm.percentiles;
     for (std::size_t rank = 0; rank < arm.clients.size(); ++rank) {

@@ -84,7 +84,8 @@ Symptoms outliers(const ExecutionRounds& rounds) {
 Symptoms cut_short(const ExecutionRounds& rounds) {
     const auto done = static_cast<std::int64_t>(rounds.count);
     const std::int64_t asked = rounds.execution.beginning.rounds;
-    if (!rounds.execution.finished() || done >= asked) return {};
+    if (!rounds.execution.finished() || done + static_cast<std::int64_t>(rounds.cell.spoiled) >= asked)
+        return {};
     return {{.weight = -static_cast<double>(done),
              .message = fmt::format(
                  "The {0} cut the rounds from {1} to as few as {2}. Raise {3}, or {4}.",

@@ -79,10 +79,15 @@ void complete_arm(ArmReport& arm, const CellReport& cell, const Samples& trials,
     // The first of the figures that come from a look at the setup says which setup is typical.
     const auto inspected = std::ranges::find(figures, Summing::inspected, &Figure::summing);
     const bool has_setups = inspected != figures.end() && cell.verdict != Verdict::unsupported;
+    double typical_time = 0;
+    if (!trials.empty()) {
+        typical_time = cell.compared.is_time() ? typical_value_of(arm, cell)
+                                               : geometric_mean(values_of(trials, {}), cell.rounds);
+    }
     ArmSamples samples{
         .trials = trials,
         .rounds = cell.rounds,
-        .typical_time = trials.empty() || !cell.compared.is_time() ? 0 : typical_value_of(arm, cell),
+        .typical_time = typical_time,
         .typical_setup = index.typical_setup_of(trial, has_setups ? inspected->reading : nullptr)};
     for (const Measurement* own : trials) samples.latencies.add(own->latencies);
     add_figures(arm, figures, samples);
@@ -153,6 +158,8 @@ Report analyse(const Result& result, const ReportRules& rules) {
     const SampleIndex index(result);
     report.disk_cache = disk_cache_of(result);
     report.speed_changes = index.speed_changes();
+    const bool drops_spoiled = std::ranges::all_of(
+        result.executions, [](const auto& entry) { return entry.second.beginning.drops_spoiled; });
     WarningTally tally(rules, result.header.host, scenario.threshold);
     for (const Table& table : scenario.tables) {
         const std::vector<Pairing>& pairings = result.header.pairings.at(report.tables.size());
@@ -164,11 +171,12 @@ Report analyse(const Result& result, const ReportRules& rules) {
         for (const Cell& cell : table.cells) {
             const Pairing& pairing = pairings.at(reported.cells.size());
             const PairedSamples all = index.paired(pairing, table);
-            const PairedSamples samples = is_sturdy(result) ? tally.unspoiled(all) : all;
+            const PairedSamples samples = drops_spoiled ? tally.unspoiled(all) : all;
             CellReport& done =
                 reported.cells.emplace_back(report_cell(cell, table.compared, pairing, samples, result));
-            if (samples.baseline.empty() && !all.baseline.empty())
-                done.reason = "each of its rounds was spoiled, as the warning says";
+            done.spoiled = all.baseline.size() - samples.baseline.size();
+            if (samples.baseline.empty() && done.spoiled > 0)
+                done.reason = "every round was spoiled, as the warning says";
             done.baseline.clients = client_times(samples.baseline, result.header.host.clients);
             done.variant.clients = client_times(samples.variant, result.header.host.clients);
             tally.flag(done, all, samples);

@@ -50,7 +50,9 @@ Fields figures_in(const Json& arm, Figures declared) {
                                      "clients",  "mean",   "standard_deviation"};
     Fields figures;
     for (const Figure& figure : declared) {
-        if (figure.presence == Presence::always) figures.set(figure.name, {});
+        // Published figures come without any usage.
+        if (figure.presence == Presence::always && !figure.name.starts_with("usage."))
+            figures.set(figure.name, {});
     }
     for (const auto& [name, value] : arm.items()) {
         if (std::ranges::count(other_parts, name) > 0 || name.starts_with("coefficient_of_variation") ||

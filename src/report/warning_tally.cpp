@@ -51,8 +51,11 @@ void WarningTally::flag(CellReport& cell, const PairedSamples& measured, const P
         }
         if (!touched) continue;
         cell.flags.emplace_back(tally.warning.code);
+        const bool took_too_much =
+            tally.warning.spoils && cell.spoiled > 0 &&
+            (cell.spoiled >= kept.baseline.size() || cell.verdict == Verdict::inconclusive);
         if (warning::row_of(tally.warning.code).level == warning::Level::by_weight &&
-            could_change_verdict(tally.warning, cell, kept, host_, threshold_))
+            (took_too_much || could_change_verdict(tally.warning, cell, kept, host_, threshold_)))
             cell.weighty_flags.emplace_back(tally.warning.code);
     }
 }

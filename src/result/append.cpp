@@ -65,7 +65,7 @@ Fields target_of(const ResultHeader& header) {
     facts.set("the kind", header.scenario.kind);
     Texts tables;
     for (const Table& table : header.scenario.tables) tables.push_back(table.name);
-    facts.set("the list of tables", tables);
+    facts.set("the list of tables", "[" + join(tables, ", ") + "]");
     return facts;
 }
 

@@ -19,6 +19,7 @@ ExecutionStart beginning_of(const Json& json, ExecutionId execution) {
             .after_torn_line = json.value("after_torn_line", false),
             .is_appended = json.value("appended", false),
             .sturdy = json.value("sturdy", false),
+            .drops_spoiled = json.value("drops_spoiled", false),
             .disk_cache = json.value("disk_cache", DiskCache()),
             .speeds = json.value("speeds", std::vector<SpeedSample>())};
 }
@@ -63,11 +64,17 @@ void from_json(const Json& json, SpeedSample& sample) {
 }
 
 std::string line_of(const ExecutionStart& beginning) {
-    Json json{{"record", "execution"},      {"execution", beginning.execution},
-              {"seed", beginning.seed},     {"started", beginning.started},
-              {"rounds", beginning.rounds}, {"precision", or_null(beginning.precision)},
-              {"notes", beginning.notes},   {"appended", beginning.is_appended},
-              {"sturdy", beginning.sturdy}, {"disk_cache", beginning.disk_cache},
+    Json json{{"record", "execution"},
+              {"execution", beginning.execution},
+              {"seed", beginning.seed},
+              {"started", beginning.started},
+              {"rounds", beginning.rounds},
+              {"precision", or_null(beginning.precision)},
+              {"notes", beginning.notes},
+              {"appended", beginning.is_appended},
+              {"sturdy", beginning.sturdy},
+              {"drops_spoiled", beginning.drops_spoiled},
+              {"disk_cache", beginning.disk_cache},
               {"speeds", beginning.speeds}};
     if (!beginning.checks.empty()) json["checks"] = beginning.checks;
     if (beginning.after_torn_line) json["after_torn_line"] = true;

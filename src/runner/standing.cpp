@@ -5,8 +5,20 @@
 #include "fsshare/stats/sturdy.hpp"
 
 namespace fsshare {
+namespace {
+
+bool was_paused(const TrialRecord& trial) {
+    return std::ranges::any_of(trial.measurements, [](const Measurement& own) {
+        return own.readings.known<bool>(reading::paused) == true;
+    });
+}
+
+}  // namespace
 
 void Standing::add(const TrialRecord& baseline, const TrialRecord& variant, bool baseline_first) {
+    balance_ += baseline_first ? 1 : -1;
+    // The report leaves out a pair that was paused, so another takes its place.
+    if ((was_paused(baseline) || was_paused(variant)) && ++paused_ <= scenario_.rounds) return;
     Pair& pair = pairs_.emplace_back();
     pair.is_repeat = baseline.is_repeat;
     repeats_ += pair.is_repeat ? 1 : 0;
@@ -22,7 +34,6 @@ void Standing::add(const TrialRecord& baseline, const TrialRecord& variant, bool
     for (const TrialRecord* arm : {&baseline, &variant}) {
         if (const SpeedSample* own = arm->own_speed()) pair.speeds.push_back(*own);
     }
-    balance_ += baseline_first ? 1 : -1;
     ++measured_;
     if (pairs_.size() >= next_judged_) judge();
 }

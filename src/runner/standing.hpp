@@ -41,6 +41,7 @@ private:
     std::vector<Pair> pairs_;
     std::int64_t repeats_ = 0;
     std::int64_t measured_ = 0;
+    std::int64_t paused_ = 0;
     std::size_t next_judged_ = 0;
     int balance_ = 0;
     bool open_ = true;

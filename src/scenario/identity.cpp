@@ -1,11 +1,17 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "fsshare/base/text.hpp"
 #include "fsshare/scenario/key.hpp"
 
 namespace fsshare {
 
-std::vector<Key> shaping(Shapes what, std::vector<Key> keys) {
-    for (Key& key : keys) key.shapes = what;
+std::vector<Key> planned_by_kind(std::string_view names, std::vector<Key> keys) {
+    const auto planned = split(names, ' ');
+    for (Key& key : keys) {
+        if (std::ranges::count(planned, key.name) > 0) key.shapes = Shapes::as_its_kind_plans;
+    }
     return keys;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 #include <vector>
 
 namespace fsshare {
@@ -40,6 +42,14 @@ struct Pairs {
         ++sets.back();
     }
 
+    /// The degrees of freedom of the standard error. A few large sets outweigh many small ones.
+    [[nodiscard]] double freedom() const {
+        const double squares = std::inner_product(
+            sets.begin(), sets.end(), sets.begin(), 0.0, std::plus(),
+            [](std::size_t one, std::size_t other) { return static_cast<double>(one * other); });
+        return std::max(1.0, std::round(std::pow(static_cast<double>(logs.size()), 2) / squares) - 1);
+    }
+
     /// Of the mean of values that stand for the pairs. It leaves out each set in turn, as its pairs err
     /// together; with one pair from each, that is the usual standard error.
     [[nodiscard]] double standard_error_of(std::span<const double> values) const {
@@ -54,8 +64,9 @@ struct Pairs {
     }
 };
 
-RatioEstimate estimate_from(double centre, double standard_error, std::size_t samples) {
-    const double half = student_t(static_cast<double>(samples - 1), stated) * standard_error;
+RatioEstimate estimate_from(double centre, double standard_error, std::size_t samples, const Pairs& pairs) {
+    const double half =
+        student_t(std::min(static_cast<double>(samples - 1), pairs.freedom()), stated) * standard_error;
     return {
         .ratio = std::exp(centre), .interval = interval_around(std::exp(centre), half), .samples = samples};
 }
@@ -64,7 +75,8 @@ SturdyRatio of_one_execution(const Pairs& pairs) {
     const std::vector<double>& logs = pairs.logs;
     if (pairs.sets.size() < 2)
         return {.estimate = RatioEstimate{.ratio = std::exp(mean(logs)), .interval = {}, .samples = 1}};
-    const RatioEstimate plain = estimate_from(mean(logs), pairs.standard_error_of(logs), pairs.sets.size());
+    const RatioEstimate plain =
+        estimate_from(mean(logs), pairs.standard_error_of(logs), pairs.sets.size(), pairs);
     if (logs.size() < fewest_pairs_to_trim || pairs.sets.size() < fewest_sets_to_trim)
         return {.estimate = plain};
 
@@ -86,7 +98,7 @@ SturdyRatio of_one_execution(const Pairs& pairs) {
     const auto kept = static_cast<double>(middle.size());
     const RatioEstimate trimmed = estimate_from(
         centre, pairs.standard_error_of(pulled) * std::sqrt(all * (all - 1) / (kept * (kept - 1))),
-        std::min(middle.size(), pairs.sets.size()));
+        std::min(middle.size(), pairs.sets.size()), pairs);
 
     const bool is_noise = std::max(below, above) <= std::min(below, above) * most_lopsided &&
                           std::abs(centre - mean(logs)) <= half_width_of(plain);

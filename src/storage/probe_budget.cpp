@@ -47,10 +47,11 @@ std::optional<std::string> ProbeBudget::obstacle_to(Bytes ballast, Seconds ready
     }
     if (ballast > file_size_limit()) needs.push_back("a `ulimit -f` of " + rounded_size(ballast));
     const Bytes writing = ballast + ballast / 3;
-    if (terms_.write_limit && writing > *terms_.write_limit)
+    if (terms_.write_limit && writing > *terms_.write_limit) {
         needs.push_back(
             fmt::format("`--set write_limit={}`",
                         size_to_type({std::bit_ceil(std::min(writing, Bytes::max() / 2).count)})));
+    }
     if (!terms_.write_limit && !terms_.cache && ballast > largest_unasked_ballast)
         needs.emplace_back("its size, as in `--set disk_cache=64GiB`");
     const Seconds time =

@@ -81,6 +81,8 @@ struct CellReport {
     /// Whether each pair read the same sets of files as the one before. Empty if none did.
     std::vector<bool> repeats = {};
     Compared compared = {};
+    /// How many pairs were left out as spoiled. A stored report does not say.
+    std::size_t spoiled = 0;
 
     [[nodiscard]] bool differs() const { return verdict == Verdict::slower || verdict == Verdict::faster; }
 };

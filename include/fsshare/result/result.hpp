@@ -49,6 +49,8 @@ struct ExecutionStart {
     bool is_appended = false;
     /// `precision` asked less of a large effect, and the middle half of the pairs may give a cell's figure.
     bool sturdy = false;
+    /// Pairs with a spoiled trial count for no figure.
+    bool drops_spoiled = false;
     DiskCache disk_cache = {};
     /// Those of the probe.
     std::vector<SpeedSample> speeds = {};

@@ -76,7 +76,9 @@ struct Schema {
 /// The keys at the top of a scenario, whatever its kind.
 [[nodiscard]] const std::vector<Key>& run_keys();
 
-[[nodiscard]] std::vector<Key> shaping(Shapes what, std::vector<Key> keys);
+/// `names`, between spaces, are those that the kind works into its identities itself. So a key that it has
+/// not heard of still sets arms apart.
+[[nodiscard]] std::vector<Key> planned_by_kind(std::string_view names, std::vector<Key> keys);
 [[nodiscard]] std::vector<Key> joined(std::initializer_list<std::vector<Key>> groups);
 /// The same for two workloads exactly if they agree in the keys that shape that.
 [[nodiscard]] std::string identity_of(Keys keys, Shapes what, const Fields& workload);

@@ -34,9 +34,10 @@ std::string ends_text(const ArmReport& arm) {
     return ends ? format_duration(Seconds(ends->low)) + " – " + format_duration(Seconds(ends->high)) : "";
 }
 
-Value company_rate(const ArmReport& arm, const ArmSamples& samples) {
+Value company_rate(const ArmReport& /*arm*/, const ArmSamples& samples) {
     const std::optional<double> moved = sum_of(samples.trials, reading::background_bytes);
-    const double seconds = std::accumulate(arm.values.begin(), arm.values.end(), 0.0);
+    const std::vector<double> times = values_of(samples.trials, {});
+    const double seconds = std::accumulate(times.begin(), times.end(), 0.0);
     return moved && seconds > 0 ? *moved / seconds : Value();
 }
 

@@ -70,12 +70,16 @@ Key word_key(std::string_view name, std::initializer_list<const char*> words, st
 }  // namespace
 
 const Schema& schema() {
+    constexpr std::string_view planned =
+        "files file_size write read block_size write_block read_block io_size write_access read_access sync "
+        "cache direct engine depth preallocate extent_hint directories advice prefetch verify "
+        "background_writers background_readers background_rate clients start shared_file read_by";
     static const Schema files{
         .kind = "files",
-        .keys = joined(
-            {shaping(
-                 Shapes::as_its_kind_plans,
-                 {{.name = "files",
+        .keys = planned_by_kind(
+            planned,
+            joined(
+                {{{.name = "files",
                    .type = KeyType::count,
                    .help = "How many files",
                    .initial = "4",
@@ -120,10 +124,9 @@ const Schema& schema() {
                   {.name = "verify",
                    .type = KeyType::flag,
                    .help = "Check every byte read against what was written",
-                   .initial = "false"}}),
-             volumes::keys(),
-             shaping(
-                 Shapes::as_its_kind_plans,
+                   .initial = "false"}},
+                 volumes::keys(),
+
                  {count_key("background_writers", "Threads that write files of their own meanwhile, untimed",
                             max_background_threads),
                   count_key("background_readers", "Threads that read files of their own meanwhile, untimed",
@@ -149,7 +152,7 @@ const Schema& schema() {
                       "shared_file", {"none", "segmented", "strided"},
                       "Files of their own, a stretch of each file for each client, or their blocks in turn"),
                   word_key("read_by", {"other", "writer"},
-                           "Whether a client reads what another wrote, or its own data")})}),
+                           "Whether a client reads what another wrote, or its own data")}})),
         .measures = {measure::read, measure::write, measure::write_calls},
         .title_for = title_for,
         .uses_two_setups = reads_two_layouts};
