@@ -23,7 +23,7 @@ const Words find_it{"--set", "disk_cache=auto", "--out", "r"};
 
 }  // namespace
 
-TEST_CASE("a run finds the disk's cache, and no timed read comes from it") {
+TEST_CASE("a run finds the disk's cache, and no timed read comes from it", "[slow]") {
     SKIP_UNLESS(can_mount(), mount_reason);
     const OnCachedDisk bench;
     bench.use_tables(table_of("read") +
