@@ -87,18 +87,18 @@ std::size_t display_width(std::string_view text) {
 }
 
 std::string to_base64(std::string_view bytes) {
-    using Digits = coding::base64_from_binary<coding::transform_width<const char*, 6, 8>>;
-    std::string text(Digits(bytes.data()), Digits(bytes.data() + bytes.size()));
+    using Digits = coding::base64_from_binary<coding::transform_width<std::string_view::iterator, 6, 8>>;
+    std::string text(Digits(bytes.begin()), Digits(bytes.end()));
     text.resize((text.size() + 3) / 4 * 4, '=');
     return text;
 }
 
 std::string from_base64(std::string_view text) {
-    using Octets = coding::transform_width<coding::binary_from_base64<const char*>, 8, 6>;
+    using Octets = coding::transform_width<coding::binary_from_base64<std::string_view::iterator>, 8, 6>;
     text = text.substr(0, text.find('='));
     std::string bytes;
     try {
-        std::copy_n(Octets(text.data()), text.size() * 3 / 4, std::back_inserter(bytes));
+        std::copy_n(Octets(text.begin()), text.size() * 3 / 4, std::back_inserter(bytes));
     } catch (const coding::dataflow_exception&) {
         throw InputError("a path is not valid base64");
     }

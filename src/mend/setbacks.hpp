@@ -2,9 +2,7 @@
 
 #include "fsshare/mend/mend.hpp"
 
-namespace fsshare::mend {
-
-namespace setback {
+namespace fsshare::mend::setback {
 
 [[nodiscard]] Setback no_room();
 [[nodiscard]] Setback no_better_place();
@@ -14,6 +12,4 @@ namespace setback {
 /// What an errno value means, for a step such as `Reading`.
 [[nodiscard]] Setback after(int error, std::string_view step);
 
-}  // namespace setback
-
-}  // namespace fsshare::mend
+}  // namespace fsshare::mend::setback
