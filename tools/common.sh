@@ -21,6 +21,7 @@ build_needs=(
   libmount-dev:library:mount
   libblkid-dev:library:blkid
   libmagic-dev:library:libmagic
+  libpcre2-dev:library:libpcre2-8
   libext2fs-dev:library:ext2fs
   comerr-dev:library:com_err
   libboost-dev:header:boost/math/distributions/students_t.hpp

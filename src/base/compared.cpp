@@ -13,7 +13,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Unit, {{Unit::number, "number"},
                                     {Unit::bytes, "bytes"},
                                     {Unit::bytes_per_second, "bytes_per_second"},
                                     {Unit::count, "count"},
-                                    {Unit::share, "share"}})
+                                    {Unit::share, "share"},
+                                    {Unit::amount, "amount"}})
 
 std::string text_of(double number, Unit unit) {
     switch (unit) {
@@ -22,6 +23,8 @@ std::string text_of(double number, Unit unit) {
         case Unit::bytes_per_second: return format_rate(number);
         case Unit::count: return format_count(number);
         case Unit::share: return fmt::format("{:.0f}%", number * 100);
+        case Unit::amount:
+            return number < 100 ? fmt::format("{:#.3g}", number) : fmt::format("{:.0f}", number);
         case Unit::number:
         case Unit::text: break;
     }

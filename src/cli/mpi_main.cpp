@@ -96,6 +96,7 @@ Status take_part(World& world, Call& call, std::span<const char* const> argument
         if (call.text) return;
         LoadedRun& run = call.run.emplace(load_run(call.options));
         run.scenario = cluster::for_ranks(std::move(run.scenario), world.size());
+        world.set_timeout(run.scenario.client_timeout);
         if (!call.options.dry_run) apply_scheduling(run.scenario);
         call.session = std::make_unique<cluster::Session>(world, run.scenario, run.request.directories);
     });

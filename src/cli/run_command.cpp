@@ -3,13 +3,25 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/experiments/kinds.hpp"
 #include "fsshare/inputs/scenario_source.hpp"
+#include "line_options.hpp"
 
 namespace fsshare::cli {
 namespace {
 
-struct RunCommand : RunOptions {};
+struct RunCommand : RunOptions, commands::LineOptions {
+    std::optional<std::string> line;
+};
 
 Status execute(const RunCommand& command) {
+    if (command.line && command.scenario)
+        throw InputError("--command takes the place of a scenario, so give only one of them");
+    if (command.line) {
+        return run_and_report(scenario_of(*command.line, command, command, command.overrides),
+                              static_cast<const RunRequest&>(command), command);
+    }
+    if (!command.is_empty())
+        throw InputError(
+            "--cold, --prepare, --higher, --lower, --server, --ready and --shell go with --command");
     LoadedRun run = load_run(command);
     return run_and_report(std::move(run.scenario), std::move(run.request), command);
 }
@@ -40,6 +52,9 @@ void declare_run(CLI::App& app, Command& chosen) {
     Subcommand<RunCommand> run(app, chosen, "run",
                                "Run a scenario or ask one question, store the trials and print the answer");
     declare_run_options(run);
+    run.option("--command", &RunCommand::line, "COMMAND",
+               "Time this line under --baseline and --variant; it works in $DIR, so use single quotes");
+    declare_line_options(run);
 }
 
 }  // namespace fsshare::cli

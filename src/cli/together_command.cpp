@@ -1,4 +1,5 @@
 #include "fsshare/experiments/commands/together.hpp"
+#include "line_options.hpp"
 #include "run_and_report.hpp"
 #include "subcommand.hpp"
 
@@ -22,17 +23,15 @@ Status execute(const TogetherCommand& command) {
 void declare_together(CLI::App& app, Command& chosen) {
     Subcommand<TogetherCommand> together(
         app, chosen, "together", "Time real commands alone and together, and say why they slow each other");
-    together.option("COMMAND", &TogetherCommand::commands, "", "A line for sh, in quotes; each is timed")
+    together
+        .option("COMMAND", &TogetherCommand::commands, "",
+                "A line for the shell, in single quotes; each is timed")
         ->required();
     together
         .option("--beside", &TogetherCommand::beside, "COMMAND",
                 "Company that runs throughout and is not timed; may be repeated")
         ->allow_extra_args(false);
-    together
-        .option("--cold", &TogetherCommand::cold, "PATH",
-                "Take these files out of the page cache before each start; may be repeated")
-        ->allow_extra_args(false);
-    together.option("--prepare", &TogetherCommand::prepare, "COMMAND", "Run this before each start, untimed");
+    declare_line_options(together);
     together.flag("--remedies", &TogetherCommand::remedies,
                   "Also measure ionice, nice and a bandwidth limit");
     together.option(

@@ -6,5 +6,6 @@ sources += files(
   'pacer.cpp',
   'run_folder.cpp',
   'session.cpp',
+  'watchdog.cpp',
   'world.cpp',
 )

@@ -3,6 +3,7 @@
 #include <mpi.h>
 #include <unistd.h>
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <array>
 #include <climits>
@@ -13,17 +14,20 @@
 #include <thread>
 #include <utility>
 
+#include "fsshare/base/error.hpp"
+#include "fsshare/base/units.hpp"
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/signals.hpp"
+#include "watchdog.hpp"
 
 namespace fsshare::cluster {
 namespace {
 
 constexpr int turn_tag = 1;
-constexpr int first_alarm_tag = 2;
+constexpr int sign_of_life_tag = 2;
+constexpr int first_alarm_tag = 3;
 
 constexpr std::size_t host_name_size = HOST_NAME_MAX + 1;
-constexpr Seconds between_looks_for_an_alarm{0.2};
 constexpr Seconds patience_after_an_alarm{10};
 
 /// MPI's own waits spin. A keen one here is late by at most 0.5% of its length, or by the shortest sleep.
@@ -35,6 +39,34 @@ Seconds pause_after(Seconds waited, Pace pace) {
 
 int as_int(std::size_t number) {
     return static_cast<int>(number);
+}
+
+/// The number of processes that a launcher says it has started, and the variable that says so.
+std::optional<std::string> launched_as_several() {
+    for (const char* name :
+         {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+        const char* const count = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): there is one thread
+        if (count == nullptr) continue;
+        if (std::strtol(count, nullptr, 10) <= 1) break;
+        const char* launcher = "MPICH's mpiexec or one like it";
+        if (name[0] == 'O') launcher = "Open MPI's mpirun";
+        if (name[0] == 'S') launcher = "srun";
+        return fmt::format("{}, has started {} processes ({})", launcher, count, name);
+    }
+    return std::nullopt;
+}
+
+[[noreturn]] void refuse_launcher(const std::string& what_it_did) {
+    std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> version{};
+    int length = 0;
+    MPI_Get_library_version(version.data(), &length);
+    MPI_Finalize();
+    const std::string_view library = version.data();
+    throw InputError(
+        fmt::format("the launcher, {}, but each would run as a job of one rank. This program was built with "
+                    "{}; start it with "
+                    "that MPI's mpirun, or give srun the matching --mpi",
+                    what_it_did, library.substr(0, library.find_first_of(",\n"))));
 }
 
 }  // namespace
@@ -51,6 +83,7 @@ struct World::State {
             // The first test may only take in a message that the second can then match.
             for (int test = 0; test < 2 && done == 0; ++test) MPI_Test(&request, &done, MPI_STATUS_IGNORE);
             if (done != 0) return;
+            has_waited = true;
             is_broken = signal_asked_to_stop() || (alarm && alarm->elapsed() > patience_after_an_alarm &&
                                                    watch.elapsed() > patience_after_an_alarm);
             lock.unlock();
@@ -58,6 +91,7 @@ struct World::State {
             lock.lock();
         }
         if (signal_asked_to_stop()) throw Stopped();
+        if (hang) throw std::runtime_error(hang->text);
         throw std::runtime_error((alarm_text.empty() ? "a client has failed" : alarm_text) +
                                  ", and another does not answer");
     }
@@ -100,7 +134,8 @@ struct World::State {
                            MPI_COMM_WORLD, request);
         });
         std::array<char, longest_alarm> text{};
-        for (; alarms_received < sent.at(rank == 0 ? to_rank_0 : to_all); ++alarms_received) {
+        const int expected = sent.at(rank == 0 ? to_rank_0 : to_all) + (rank == 1 ? sent.at(to_rank_1) : 0);
+        for (; alarms_received < expected; ++alarms_received) {
             complete(Pace::relaxed, [&text](MPI_Request* request) {
                 MPI_Irecv(text.data(), longest_alarm, MPI_CHAR, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD,
                           request);
@@ -108,12 +143,53 @@ struct World::State {
         }
     }
 
+    /// Needs the mutex.
+    void exchange_signs_of_life() {
+        const bool waits = std::exchange(has_waited, false);
+        if (const std::optional<std::size_t> to = watchdog->note_tick(has_made_progress() || waits)) {
+            MPI_Request request = MPI_REQUEST_NULL;
+            MPI_Isend(nullptr, 0, MPI_CHAR, as_int(*to), sign_of_life_tag, MPI_COMM_WORLD, &request);
+            MPI_Request_free(&request);
+            ++alarms_sent.at(*to == 0 ? to_rank_0 : to_rank_1);
+        }
+        for (int misses = 0; misses < 2;) {
+            int arrived = 0;
+            MPI_Status status{};
+            MPI_Iprobe(MPI_ANY_SOURCE, sign_of_life_tag, MPI_COMM_WORLD, &arrived, &status);
+            misses += 1 - arrived;
+            if (arrived == 0) continue;
+            MPI_Recv(nullptr, 0, MPI_CHAR, status.MPI_SOURCE, sign_of_life_tag, MPI_COMM_WORLD,
+                     MPI_STATUS_IGNORE);
+            ++alarms_received;
+            watchdog->hear_from(static_cast<std::size_t>(status.MPI_SOURCE));
+        }
+    }
+
+    /// Breaks the world, so that this rank stores what it has and ends the job. If it hangs too, the job ends
+    /// from here. Needs the mutex.
+    void look_for_a_hang() {
+        if (hang && hang->since.elapsed() > patience_after_an_alarm) {
+            fmt::print(stderr, "fsshare: {}\n", hang->text);
+            World::abort(1);
+        }
+        if (is_broken) return;
+        exchange_signs_of_life();
+        const std::optional<std::size_t> silent = watchdog->silent_rank();
+        if (!silent) return;
+        hang = {.text = fmt::format(
+                    "rank {} on {} has made no progress for {}, so it is stopped or its mount hangs. "
+                    "If it is only slow, raise client_timeout",
+                    *silent, hosts.at(*silent), format_duration(watchdog->timeout.value_or(Seconds{})))};
+        is_broken = true;
+        if (is_working) ask_to_stop();
+    }
+
     /// A working rank makes no calls of MPI, so this thread looks for it.
     void listen(const std::stop_token& stop) {
         std::unique_lock lock(mutex);
         std::condition_variable_any never;
-        while (!never.wait_for(lock, stop, between_looks_for_an_alarm,
-                               [&stop] { return stop.stop_requested(); })) {
+        while (!never.wait_for(lock, stop, Watchdog::tick, [&stop] { return stop.stop_requested(); })) {
+            look_for_a_hang();
             int arrived = 0;
             for (int probe = 0; probe < 2 && arrived == 0 && !is_broken; ++probe)
                 MPI_Iprobe(MPI_ANY_SOURCE, alarm_tag(), MPI_COMM_WORLD, &arrived, MPI_STATUS_IGNORE);
@@ -146,6 +222,12 @@ struct World::State {
     static constexpr int longest_alarm = 1000;
     static constexpr std::size_t to_rank_0 = 0;
     static constexpr std::size_t to_all = 1;
+    static constexpr std::size_t to_rank_1 = 2;
+
+    struct Hang {
+        std::string text;
+        Stopwatch since = {};
+    };
 
     std::size_t rank = 0;
     std::vector<std::string> hosts;
@@ -157,12 +239,17 @@ struct World::State {
     std::string alarm_text;
     /// MPI may still be sending them.
     std::vector<std::string> old_alarm_texts;
-    std::array<int, 2> alarms_sent{};
+    std::unique_ptr<Watchdog> watchdog;
+    bool has_waited = false;
+    std::optional<Hang> hang;
+    /// These count the signs of life too.
+    std::array<int, 3> alarms_sent{};
     int alarms_received = 0;
     std::jthread listener;
 };
 
 World::World() : state_(std::make_unique<State>()) {
+    const std::optional<std::string> launch = launched_as_several();
     int threading = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &threading);
     if (threading < MPI_THREAD_SERIALIZED)
@@ -171,7 +258,9 @@ World::World() : state_(std::make_unique<State>()) {
     int size = 0;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
+    if (launch && size == 1) refuse_launcher(*launch);
     state_->rank = static_cast<std::size_t>(rank);
+    state_->watchdog = std::make_unique<Watchdog>(state_->rank, static_cast<std::size_t>(size));
 
     std::array<char, host_name_size> own{};
     ::gethostname(own.data(), own.size() - 1);
@@ -205,6 +294,11 @@ const std::vector<std::string>& World::hosts() const {
 bool World::is_broken() const {
     const std::scoped_lock lock(state_->mutex);
     return state_->is_broken;
+}
+
+void World::set_timeout(std::optional<Seconds> timeout) {
+    const std::scoped_lock lock(state_->mutex);
+    state_->watchdog->timeout = timeout;
 }
 
 std::string World::blame(const Failure& failure) const {

@@ -69,7 +69,9 @@ Scenario load(const ScenarioText& text, const std::vector<std::string>& override
         throw InputError(
             fmt::format("{0} is JSON, not a scenario; did you mean `fsshare report {0}`?", text.origin));
     }
-    return load_scenario(text, overrides, all_schemas(), choice);
+    Scenario scenario = load_scenario(text, overrides, all_schemas(), choice);
+    if (const auto complete = kind_of(scenario).complete) complete(scenario);
+    return scenario;
 }
 
 }  // namespace fsshare

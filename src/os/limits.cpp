@@ -8,6 +8,7 @@
 #include <cerrno>
 
 #include "fsshare/base/error.hpp"
+#include "fsshare/os/clock.hpp"
 #include "fsshare/os/file.hpp"
 #include "fsshare/os/sysfs.hpp"
 
@@ -79,6 +80,15 @@ Room room_in(const File& directory) {
     if (status.f_blocks > 0) room.bytes = Bytes{status.f_frsize} * status.f_bavail;
     if (status.f_files > 0) room.files = status.f_favail;
     return room;
+}
+
+bool wait_for_room(const File& directory, Bytes space) {
+    constexpr Seconds patience{5};
+    for (const Stopwatch watch; watch.elapsed() < patience; pause_for(Seconds(0.1))) {
+        directory.sync_file_system();
+        if (room_in(directory).bytes.value_or(space) >= space) return true;
+    }
+    return false;
 }
 
 std::optional<Bytes> available_memory() {

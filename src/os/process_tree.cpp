@@ -5,6 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstdlib>
 #include <ctime>
@@ -13,6 +15,7 @@
 #include <thread>
 #include <utility>
 
+#include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/sysfs.hpp"
@@ -33,6 +36,25 @@ void look_at_threads(pid_t process, bool count_them, TreeState& state) {
         const std::string_view rest = std::string_view(status).substr(status.rfind(')') + 1);
         if (rest.starts_with(" R")) ++state.runnable;
         if (rest.starts_with(" D")) ++state.blocked;
+    }
+}
+
+std::string name_of_process(std::uint64_t process) {
+    return read_attribute(fmt::format("/proc/{}/comm", process)).value_or("");
+}
+
+/// Adds the counts in a process's or a thread's file `io`.
+void add_io(TreeProgress& progress, const std::string& path) {
+    const std::string text = read_attribute(path).value_or("");
+    for (const std::string_view line : split(text, '\n')) {
+        const std::string_view name = line.substr(0, line.find(':'));
+        const std::uint64_t count =
+            std::strtoull(std::string(line.substr(line.rfind(' ') + 1)).c_str(), nullptr, 10);
+        if (name == "rchar" || name == "wchar") progress.moved += Bytes{count};
+        if (name == "syscr" || name == "syscw") progress.calls += count;
+        if (name == "syscw") progress.write_calls += count;
+        if (name == "read_bytes") progress.read += Bytes{count};
+        if (name == "write_bytes") progress.written += Bytes{count};
     }
 }
 
@@ -85,19 +107,62 @@ void end_descendants(Seconds grace, const std::function<void()>& meanwhile) {
     }
 }
 
-std::uint64_t io_of_descendants(const char* name) {
-    const std::uint64_t all = read_named_number("/proc/self/io", name).value_or(0);
-    return all - std::min(all, read_named_number("/proc/thread-self/io", name).value_or(0));
+void ask_programs_to_end() {
+    for (const pid_t process : look_at_descendants().processes) {
+        const std::string name = name_of_process(static_cast<std::uint64_t>(process));
+        const std::uint64_t parent =
+            read_named_number(fmt::format("/proc/{}/status", process), "PPid").value_or(0);
+        // These two would kill their child two seconds later.
+        if (name != name_of_process(parent) && name != "su" && name != "runuser") ::kill(process, SIGTERM);
+    }
+}
+
+std::vector<std::string> programs_of(const std::vector<pid_t>& processes) {
+    std::set<std::string> names;
+    for (const pid_t process : processes) names.insert(name_of_process(static_cast<std::uint64_t>(process)));
+    names.erase("");
+    return {names.begin(), names.end()};
+}
+
+Lifeline::Lifeline() {
+    // Above those that a script takes for itself.
+    constexpr int lowest_descriptor = 19;
+    std::array<int, 2> ends{};
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw SystemError(errno, "cannot make a pipe");
+    const File reading(ends[0], {});
+    held_ = File(ends[1], {});
+    inherited_ = File(::fcntl(reading.descriptor(), F_DUPFD, lowest_descriptor), {});
+    ::fcntl(inherited_.descriptor(), F_SETOWN, -::getpgrp());
+    ::fcntl(inherited_.descriptor(), F_SETSIG, SIGTERM);
+    ::fcntl(inherited_.descriptor(), F_SETFL, O_ASYNC);
+}
+
+Lifeline::~Lifeline() {
+    ::fcntl(inherited_.descriptor(), F_SETFL, 0);
+}
+
+TreeProgress TreeProgress::since(const TreeProgress& earlier) const {
+    const auto more = [](auto now, auto before) { return now - std::min(now, before); };
+    return {.cpu_time = more(cpu_time, earlier.cpu_time),
+            .moved = more(moved, earlier.moved),
+            .calls = more(calls, earlier.calls),
+            .write_calls = more(write_calls, earlier.write_calls),
+            .read = more(read, earlier.read),
+            .written = more(written, earlier.written)};
 }
 
 TreeProgress progress_of_descendants() {
+    // This process's counts are its one thread's and those of the children that it has waited for.
+    TreeProgress progress;
+    TreeProgress thread;
+    add_io(progress, "/proc/self/io");
+    add_io(thread, "/proc/thread-self/io");
+    progress = progress.since(thread);
     const Usage ended = usage_of_children();
-    TreeProgress progress{.cpu_time = ended.user_time + ended.system_time,
-                          .moved = {io_of_descendants("rchar") + io_of_descendants("wchar")}};
+    progress.cpu_time = ended.user_time + ended.system_time;
     for (const pid_t process : look_at_descendants().processes) {
         const std::string folder = fmt::format("/proc/{}/", process);
-        for (const char* name : {"rchar", "wchar"})
-            progress.moved += Bytes{read_named_number(folder + "io", name).value_or(0)};
+        add_io(progress, folder + "io");
         clockid_t clock{};
         if (timespec own{}; ::clock_getcpuclockid(process, &clock) == 0 && ::clock_gettime(clock, &own) == 0)
             progress.cpu_time += std::chrono::seconds(own.tv_sec) + std::chrono::nanoseconds(own.tv_nsec);

@@ -69,7 +69,8 @@ doc::Text verdict_with_bound(const CellReport& cell) {
     const std::optional<Interval> interval = estimate_of(cell).interval;
     if (cell.control) {
         verdict.text += ": equal calls";
-    } else if (cell.verdict == Verdict::inconclusive && interval && interval->high < 2) {
+    } else if (cell.verdict == Verdict::inconclusive && instead_of_a_verdict(cell).empty() && interval &&
+               interval->high < 2) {
         verdict.text += interval->high <= 1
                             ? ": no cost"
                             : fmt::format(": at most +{:.0f}%", std::ceil((interval->high - 1) * 100));

@@ -50,6 +50,8 @@ Text interval_text(const CellReport& cell) {
 }
 
 Text verdict_text(const CellReport& cell) {
+    if (const std::string_view words = instead_of_a_verdict(cell); !words.empty())
+        return {.text = std::string(words), .tone = Tone::caution};
     return {.text = std::string(cell.verdict == Verdict::inconclusive ? "unclear" : name_of(cell.verdict)),
             .tone = tone_of(cell.verdict)};
 }

@@ -96,8 +96,9 @@ public:
         : report_(report),
           table_(table),
           settings_(std::move(settings)),
-          cells_(select(cells_of(table),
-                        [](const CellReport& cell) { return cell.estimate && !cell.control; })) {}
+          cells_(select(cells_of(table), [](const CellReport& cell) {
+              return cell.estimate && !cell.control && instead_of_a_verdict(cell).empty();
+          })) {}
 
     [[nodiscard]] const Cells& cells() const { return cells_; }
     [[nodiscard]] bool has_difference() const {

@@ -79,7 +79,7 @@ std::vector<std::string> noise_findings(const Report& report) {
     Cells unclear;
     for (const TableReport& table : report.tables) {
         for (const CellReport& cell : table.cells) {
-            if (!cell.estimate) continue;
+            if (!cell.estimate || !instead_of_a_verdict(cell).empty()) continue;
             if (cell.control && cell.estimate->interval) controls.push_back(&cell);
             if (!cell.control && cell.verdict == Verdict::inconclusive) unclear.push_back(&cell);
         }

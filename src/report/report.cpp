@@ -222,6 +222,35 @@ double typical_value_of(const ArmReport& arm, const CellReport& cell) {
                             (&arm == &cell.variant) == (cell.compared.better == Better::lower) ? 0.5 : -0.5);
 }
 
+std::string_view instead_of_a_verdict(const CellReport& cell) {
+    for (const std::string& flag : cell.flags) {
+        const std::string_view words = warning::row_of(flag).instead_of_a_verdict;
+        if (cell.verdict == Verdict::inconclusive && !words.empty()) return words;
+    }
+    return {};
+}
+
+void leave_out(Report& report,
+               const std::function<bool(const TableReport&, const CellReport&)>& is_left_out) {
+    const auto erase = [](auto& from, std::size_t index) {
+        from.erase(from.begin() + static_cast<std::ptrdiff_t>(index));
+    };
+    std::vector<Table>& planned = report.run.scenario.tables;
+    for (std::size_t table = report.tables.size(); table-- > 0;) {
+        std::vector<CellReport>& cells = report.tables[table].cells;
+        for (std::size_t cell = cells.size(); cell-- > 0;) {
+            if (!is_left_out(report.tables[table], cells[cell])) continue;
+            erase(cells, cell);
+            erase(planned[table].cells, cell);
+            erase(report.run.pairings[table], cell);
+        }
+        if (!cells.empty()) continue;
+        erase(report.tables, table);
+        erase(planned, table);
+        erase(report.run.pairings, table);
+    }
+}
+
 bool is_worth_acting_on(double ratio) {
     return std::abs(std::log(ratio)) >= std::log1p(least_effect_to_act_on);
 }

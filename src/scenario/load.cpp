@@ -85,6 +85,7 @@ Scenario load_scenario(const ScenarioText& text, const std::vector<std::string>&
     scenario.disk_cache =
         run.known<std::string>("disk_cache") == "none" ? Bytes{0} : run.known<Bytes>("disk_cache");
     if (const auto limit = run.known<double>("time_limit")) scenario.time_limit = Seconds(*limit);
+    if (const auto limit = run.known<double>("client_timeout")) scenario.client_timeout = Seconds(*limit);
     if (const auto& cpus = run.get<std::string>("cpu"); cpus != "any") scenario.cpus = parse_cpu_list(cpus);
     if (const auto& names = run.get<std::string>("counters"); names != "none") {
         for (const std::string_view name : split(names, ',')) scenario.counters.emplace_back(name);

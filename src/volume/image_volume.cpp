@@ -1,9 +1,13 @@
 #include "fsshare/volume/image_volume.hpp"
 
 #include <fmt/format.h>
+#include <sched.h>
 #include <sys/mman.h>
+#include <sys/mount.h>
 #include <unistd.h>
+#include <algorithm>
 
+#include "flush_relay.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/random.hpp"
 #include "fsshare/base/text.hpp"
@@ -32,7 +36,8 @@ std::string complaint_in(const File& output) {
     return shortened(join(lines, " "), longest);
 }
 
-void format_volume(const LoopDevice& loop, const VolumePlan& plan) {
+/// Nothing if it succeeds.
+std::optional<std::string> run_mkfs(const LoopDevice& loop, const VolumePlan& plan) {
     const File output(::memfd_create("mkfs", MFD_CLOEXEC), "the output of mkfs");
     std::vector<std::string> command = mkfs_command(plan);
     command.push_back(loop.file().name());
@@ -43,11 +48,30 @@ void format_volume(const LoopDevice& loop, const VolumePlan& plan) {
                                          .errors = output.descriptor()})
                                .wait();
     stop_if_asked();
-    if (end.shell_status() == 0) return;
-    throw InputError(
-        fmt::format("mkfs.{} fails with a volume_size of {}{}: {}", plan.type, exact_size(plan.size),
-                    plan.mkfs_options.empty() ? "" : " and the mkfs_options " + in_quotes(plan.mkfs_options),
-                    complaint_in(output)));
+    return end.shell_status() == 0 ? std::nullopt : std::optional(complaint_in(output));
+}
+
+void format_volume(const LoopDevice& loop, const VolumePlan& plan) {
+    // mkfs looks at the machine's other loop devices, and fails if one goes away meanwhile.
+    constexpr int attempts = 2;
+    constexpr int attempts_among_loop_devices = 30;
+    for (int attempt = 1;; ++attempt) {
+        const std::optional<std::string> complaint = run_mkfs(loop, plan);
+        if (!complaint) return;
+        if (attempt <
+            (complaint->find("mount status") != std::string::npos ? attempts_among_loop_devices : attempts))
+            continue;
+        throw InputError(fmt::format(
+            "mkfs.{} fails with a volume_size of {}{}: {}", plan.type, exact_size(plan.size),
+            plan.mkfs_options.empty() ? "" : " and the mkfs_options " + in_quotes(plan.mkfs_options),
+            *complaint));
+    }
+}
+
+/// Zeroing a journal can leave a hole. XFS wants free space for all of a call, even for what it has already.
+void fill_holes(const File& image, Bytes size) {
+    constexpr Bytes step = 8_MiB;
+    for (Bytes offset; offset < size; offset += step) image.allocate(offset, std::min(step, size - offset));
 }
 
 }  // namespace
@@ -57,7 +81,9 @@ struct ImageVolume::Parts {
     const File& directory;
     VolumePlan plan;
     File image = make_image(directory, plan.size);
-    LoopDevice loop{image};
+    std::unique_ptr<FlushRelay> relay = FlushRelay::between(directory, image);
+    LoopDevice loop{relay ? relay->file() : image,
+                    std::clamp(direct_alignment(image).value_or(sector), sector, 4_KiB)};
     File mount{-1, {}};
     File root{-1, {}};
     Device device = {};
@@ -67,8 +93,8 @@ struct ImageVolume::Parts {
 ImageVolume::ImageVolume(const File& directory, const VolumePlan& plan)
     : parts_(new Parts{.directory = directory, .plan = plan}) {
     format_volume(parts_->loop, plan);
-    // Zeroing a journal can leave a hole.
-    parts_->image.allocate(Bytes{0}, plan.size);
+    fill_holes(parts_->image, plan.size);
+    parts_->loop.give_up_writing();
     mount();
 }
 
@@ -84,6 +110,21 @@ const Device& ImageVolume::device() const {
 
 ImageState ImageVolume::image_state() const {
     return state_of_image(parts_->image);
+}
+
+bool ImageVolume::flushes_like_the_disk() const {
+    return parts_->relay != nullptr;
+}
+
+void ImageVolume::appear_at(const std::string& point, const std::string& folder) const {
+    const VolumePlan& plan = parts_->plan;
+    if (::unshare(CLONE_NEWNS) != 0 || ::mount(nullptr, "/", nullptr, MS_REC | MS_SLAVE, nullptr) != 0)
+        throw SystemError(errno, "cannot make a mount namespace");
+    // A second mount of a device shares the first one's file system.
+    const File again = mount_privately(plan.type, parts_->loop.file().name(), mount_options(plan));
+    if (::move_mount(again.descriptor(), "", AT_FDCWD, point.c_str(), MOVE_MOUNT_F_EMPTY_PATH) != 0 ||
+        ::mount((point + "/" + folder).c_str(), point.c_str(), nullptr, MS_BIND, nullptr) != 0)
+        throw SystemError(errno, "cannot mount the new file system at " + point);
 }
 
 void ImageVolume::remount() {

@@ -5,11 +5,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <algorithm>
-
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/random.hpp"
-#include "fsshare/host/device.hpp"
 
 namespace fsshare {
 namespace {
@@ -46,11 +43,10 @@ std::optional<std::string> obstacle_to_loop_devices() {
     }
 }
 
-LoopDevice::LoopDevice(const File& image) {
+LoopDevice::LoopDevice(const File& image, Bytes block_size) {
     loop_config config{};
     config.fd = static_cast<std::uint32_t>(image.descriptor());
-    config.block_size =
-        static_cast<std::uint32_t>(std::clamp(direct_alignment(image).value_or(sector), sector, 4_KiB).count);
+    config.block_size = static_cast<std::uint32_t>(block_size.count);
     config.info.lo_flags = LO_FLAGS_AUTOCLEAR | LO_FLAGS_DIRECT_IO;
     // When all other devices are in use, another program can take ours before we have bound it.
     constexpr int attempts = 5;

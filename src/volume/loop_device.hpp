@@ -15,7 +15,10 @@ namespace fsshare {
 class LoopDevice {
 public:
     /// Throws SystemError.
-    explicit LoopDevice(const File& image);
+    LoopDevice(const File& image, Bytes block_size);
+
+    /// A kernel may refuse to mount a device that is open for writing.
+    void give_up_writing() { device_ = File::open(device_.name(), O_RDONLY); }
 
     /// Named by its path. While any copy of this descriptor is open, the device stays bound to the image.
     [[nodiscard]] const File& file() const { return device_; }

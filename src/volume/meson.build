@@ -1,5 +1,6 @@
 sources += files(
   'ageing.cpp',
+  'flush_relay.cpp',
   'free_space.cpp',
   'image.cpp',
   'image_volume.cpp',

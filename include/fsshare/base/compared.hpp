@@ -7,7 +7,8 @@
 
 namespace fsshare {
 
-enum class Unit : std::uint8_t { seconds, bytes, bytes_per_second, count, number, share, text };
+/// A `number` has one decimal, and an `amount` of anything three digits or more.
+enum class Unit : std::uint8_t { seconds, bytes, bytes_per_second, count, number, share, text, amount };
 enum class Better : bool { lower, higher };
 
 [[nodiscard]] std::string text_of(double number, Unit unit);

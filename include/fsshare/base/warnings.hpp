@@ -26,6 +26,8 @@ struct Row {
     std::string_view code;
     Level level = Level::minor;
     Says says = Says::its_own;
+    /// An unclear cell with this flag shows these words, as no number of rounds would give it a verdict.
+    std::string_view instead_of_a_verdict = {};
 };
 
 inline constexpr auto table = std::to_array<Row>({
@@ -35,6 +37,11 @@ inline constexpr auto table = std::to_array<Row>({
     {"disk_cache_unchecked", Level::always},
     {"speed_in_doubt", Level::always},
     {"over_write_limit", Level::always},
+    {"leftover", Level::always},
+    {"fixed_time", Level::minor, Says::its_own, "did less work"},
+    {"company_idle", Level::minor, Says::its_own, "had no company"},
+    {"company_unsteady", Level::minor, Says::its_own, "had little company"},
+    {"dir_unused", Level::minor, Says::its_own, "left $DIR alone"},
     {"shortened", Level::always, Says::limits_cut_in},
     {"over_time", Level::always, Says::limits_cut_in},
     {"not_cold", Level::by_weight, Says::reads_may_be_cached},

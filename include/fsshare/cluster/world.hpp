@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <vector>
+#include "fsshare/base/quantity.hpp"
 
 namespace fsshare::cluster {
 
@@ -22,6 +23,7 @@ struct Failure {
 /// world is broken, and every call throws.
 class World {
 public:
+    /// Throws InputError if the launcher belongs to another MPI.
     World();
     World(const World&) = delete;
     World& operator=(const World&) = delete;
@@ -32,6 +34,9 @@ public:
     /// By rank.
     [[nodiscard]] const std::vector<std::string>& hosts() const;
     [[nodiscard]] bool is_broken() const;
+
+    /// A rank that makes no progress for so long breaks the world.
+    void set_timeout(std::optional<Seconds> timeout);
 
     /// `rank 3 on node7: …`
     [[nodiscard]] std::string blame(const Failure& failure) const;

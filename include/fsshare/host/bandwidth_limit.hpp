@@ -35,13 +35,19 @@ public:
 
     /// Moves the calling process into it.
     void join() const;
+    void change_to(Bytes rate) const;
 
-    [[nodiscard]] int version() const { return version_; }
+    [[nodiscard]] int version() const { return controller_.unified ? 2 : 1; }
 
 private:
-    int version_ = 1;
+    IoController controller_;
     std::string folder_;
-    std::optional<Janitor> janitor_;
+    Janitor janitor_;
+    File lock_{-1, {}};
+    std::vector<std::string> disks_;
 };
+
+/// Removes those of runs that were killed along with their janitors.
+void clear_abandoned_cgroups();
 
 }  // namespace fsshare

@@ -35,6 +35,10 @@ struct Room {
 
 [[nodiscard]] Room room_in(const File& directory);
 
+/// Syncs it, and waits a few seconds for so much free space: btrfs and XFS free a removed file's late. False
+/// if it does not come.
+bool wait_for_room(const File& directory, Bytes space);
+
 /// Memory that can be taken without swapping.
 [[nodiscard]] std::optional<Bytes> available_memory();
 

@@ -4,9 +4,11 @@
 
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "fsshare/base/quantity.hpp"
+#include "fsshare/os/file.hpp"
 
 namespace fsshare {
 
@@ -32,14 +34,40 @@ bool reap_children(const std::function<void(pid_t, int)>& on_end = {});
 /// Sends SIGTERM to all, and SIGKILL to those that are left after `grace`. `meanwhile` is called as it waits.
 void end_descendants(Seconds grace, const std::function<void()>& meanwhile);
 
-/// One of the counts in /proc/self/io, such as `read_bytes`, for the descendants that were waited for.
-[[nodiscard]] std::uint64_t io_of_descendants(const char* name);
+/// Sends SIGTERM to each program in the tree, but not to the workers that it has forked: a server ends those
+/// itself, in the right order.
+void ask_programs_to_end();
+
+/// Their names, each once.
+[[nodiscard]] std::vector<std::string> programs_of(const std::vector<pid_t>& processes);
+
+/// For as long as it lives, the kernel sends SIGTERM to our process group when we die, even of SIGKILL. That
+/// takes one descendant that still has the descriptor which it inherits.
+class Lifeline {
+public:
+    Lifeline();
+    Lifeline(const Lifeline&) = delete;
+    Lifeline& operator=(const Lifeline&) = delete;
+    ~Lifeline();
+
+private:
+    File inherited_{-1, {}};
+    File held_{-1, {}};
+};
 
 /// What all descendants have done so far, those that still run included.
 struct TreeProgress {
     Seconds cpu_time{};
     /// By their calls, whether or not those reached storage.
     Bytes moved;
+    std::uint64_t calls = 0;
+    std::uint64_t write_calls = 0;
+    /// From and for storage.
+    Bytes read;
+    Bytes written;
+
+    /// A process that ends while the tree is looked at can be missed, so nothing goes below zero.
+    [[nodiscard]] TreeProgress since(const TreeProgress& earlier) const;
 };
 
 [[nodiscard]] TreeProgress progress_of_descendants();

@@ -13,7 +13,8 @@ public:
 
 namespace detail {
 inline std::atomic<int> stop_signal{0};
-}
+inline std::atomic<bool> sign_of_life{false};
+}  // namespace detail
 
 /// From here on, a signal that would end the process only asks it to stop. Ignored ones stay ignored.
 void catch_stop_signals();
@@ -24,7 +25,15 @@ inline bool stop_was_asked() {
 
 /// Cheap enough for a timed loop.
 inline void stop_if_asked() {
+    // Read first, so that threads do not fight over it.
+    if (!detail::sign_of_life.load(std::memory_order_relaxed))
+        detail::sign_of_life.store(true, std::memory_order_relaxed);
     if (stop_was_asked()) throw Stopped();
+}
+
+/// Whether any thread has come to a `stop_if_asked` since the last call, as all work does between its calls.
+inline bool has_made_progress() {
+    return detail::sign_of_life.exchange(false, std::memory_order_relaxed);
 }
 
 /// Asks the work to stop as a signal would, until the request is withdrawn. Any thread may call them.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -94,6 +95,9 @@ struct CellReport {
 [[nodiscard]] std::vector<std::size_t> whole_rounds_of(const CellReport& cell);
 [[nodiscard]] std::size_t count_repeats(const CellReport& cell);
 
+/// What an unclear cell shows if its ratio is no answer to its question. Empty for all others.
+[[nodiscard]] std::string_view instead_of_a_verdict(const CellReport& cell);
+
 /// Of a cell whose figures are all from before the storage's last change of speed.
 constexpr const char* earlier_speed_flag = "earlier_speed"_code;
 /// Of a cell whose rounds are all from a slow state that may not have lasted.
@@ -134,6 +138,9 @@ struct Report {
 
 /// Depends on the stored result alone.
 [[nodiscard]] Report analyse(const Result& result, const ReportRules& rules);
+
+/// Takes cells out of a report that is being made, and the tables that this empties.
+void leave_out(Report& report, const std::function<bool(const TableReport&, const CellReport&)>& is_left_out);
 
 [[nodiscard]] bool casts_doubt_on_cold_reads(const Report& report);
 

@@ -64,6 +64,8 @@ struct Scenario {
     std::optional<Bytes> disk_cache = {};
     /// The cells have the shortened work already.
     Shortening shortened = {};
+    /// It is not stored.
+    std::optional<Seconds> client_timeout = {};
     /// False if the seed was drawn.
     bool seed_was_given = false;
     /// Where a table did not take a value of `--set` as it was given. They are not stored.

@@ -31,6 +31,13 @@ public:
     [[nodiscard]] const Device& device() const;
     [[nodiscard]] ImageState image_state() const;
 
+    /// If not, each of its flushes also makes the file system below commit.
+    [[nodiscard]] bool flushes_like_the_disk() const;
+
+    /// Mounts one of its folders on `point`, for this process and its children alone. The process must have
+    /// one thread, and may have closed all descriptors.
+    void appear_at(const std::string& point, const std::string& folder) const;
+
     /// Writes out what the file system still holds back, and makes it forget where it allocated last.
     /// No file in it may be open.
     void remount();

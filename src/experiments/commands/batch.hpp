@@ -8,7 +8,17 @@
 
 namespace fsshare::commands {
 
-/// Commands that start together, each under a supervisor of its own. Destroying it stops them.
+/// A command has ended with a status other than 0.
+class CommandFailed : public std::runtime_error {
+public:
+    CommandFailed(const std::string& message, int shell_status)
+        : std::runtime_error(message), status(shell_status) {}
+
+    int status;
+};
+
+/// Commands that start together, each under a supervisor of its own. Destroying it stops them. Every wait
+/// throws, naming the command, as soon as one fails.
 class Batch {
 public:
     /// Returns when all are ready to start.
@@ -17,20 +27,35 @@ public:
     Batch& operator=(const Batch&) = delete;
     ~Batch();
 
-    /// Starts the company and then the others, and stops the company when those have ended. The outcomes are
-    /// in the order of the orders. Throws, naming the command, as soon as one fails.
-    [[nodiscard]] std::vector<Outcome> run();
+    /// Starts those of that role at one moment.
+    void start(Role role) const;
+    /// Until company is at work, or jobs have ended.
+    void wait_for(Role role);
+    void wait_for_first() { hear_from({0}); }
+    void stop_company();
+    /// For a batch of one server. All but `measure` wait for the answer.
+    void ask(Question question);
+    /// Throws if any has failed by now.
+    void check();
+
+    /// In the order of the orders.
+    [[nodiscard]] const std::vector<Outcome>& outcomes() const { return outcomes_; }
 
 private:
-    /// Waits until each of them has sent a message. Any other may only fail meanwhile.
+    [[nodiscard]] std::vector<std::size_t> those_of(Role role) const;
+    /// Waits until each of them has sent a message. Any other may only end meanwhile.
     void hear_from(const std::vector<std::size_t>& awaited);
+    /// Returns those that have sent one.
+    std::vector<std::size_t> listen(int milliseconds);
     void receive(std::size_t index);
-    void start(const std::vector<std::size_t>& indices, Moment moment) const;
 
     std::vector<Order> orders_;
     std::deque<ForkedProcess> supervisors_;
     std::vector<Outcome> outcomes_;
     std::vector<bool> has_ended_;
 };
+
+/// Runs one job to its end.
+Outcome run_alone(Order order);
 
 }  // namespace fsshare::commands

@@ -4,57 +4,93 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
+#include <filesystem>
 #include <numeric>
 
-#include "batch.hpp"
 #include "cold_paths.hpp"
+#include "fsshare/base/units.hpp"
+#include "fsshare/experiments/volumes/readings.hpp"
+#include "fsshare/os/clock.hpp"
 #include "readings.hpp"
 #include "workload.hpp"
 
 namespace fsshare::commands {
+namespace {
 
-CommandRunner::CommandRunner(const Place& place, const Texts& counters, Workload workload,
-                             ColdStart& cold_start)
+std::string whole_identity(const Workload& workload) {
+    const Work work = work_of(workload);
+    return work.setup + work.action;
+}
+
+/// By its first figure; or else its time, for a byte if it moves many, as it may run for a fixed time.
+double cost_of(const Outcome& outcome, const std::vector<OwnFigure>& figures) {
+    if (const std::optional<double> own = outcome.figures.front(); own > 0.0)
+        return figures.front().better == Better::higher ? 1 / *own : *own;
+    return outcome.time().count() / std::max(outcome.in_all.moved, 1_MiB).real();
+}
+
+}  // namespace
+
+CommandRunner::CommandRunner(const Place& place, const ImageVolume* volume, Workload workload, Shared& shared)
     : place_(place),
-      counters_(counters),
+      volume_(volume),
       workload_(std::move(workload)),
-      cold_start_(cold_start),
+      shared_(shared),
       monitor_(place.monitor()) {}
 
 std::vector<Measurement> CommandRunner::build(bool /*timed*/, Seed /*seed*/) {
-    if (texts_at(workload_, "setup").empty()) return {};
-    clear_abandoned_folders(place_.directory());
-    scratch_.emplace(place_.directory(), choose_naming(place_.directory()), 1, Creation{});
-    run_untimed("setup", workload_);
+    if (has_new_folder(workload_)) folder_.emplace(place_, volume_);
+    if (!texts_at(workload_, "setup").empty()) {
+        clear_abandoned_folders(place_.directory());
+        scratch_.emplace(place_.directory(), choose_naming(place_.directory()), 1, Creation{});
+        run_untimed("setup", workload_);
+    }
+    if (!texts_at(workload_, "server").empty()) start_server();
+    // Here, so that the scheduler does not take a search for the time of a trial.
+    for (const Workload& limited : shared_.to_search) {
+        if (work_of(limited).setup == work_of(workload_).setup &&
+            !shared_.limits.contains(whole_identity(limited)))
+            shared_.limits[whole_identity(limited)] = search_limit(limited);
+    }
     return {};
+}
+
+void CommandRunner::start_server() {
+    shared_.experiment.on_long_step("starting the server");
+    Order server = order_for(workload_.get<std::string>("server"), workload_);
+    server.role = Role::server;
+    server.timeout = Seconds(workload_.get<double>("ready_timeout"));
+    const std::optional<std::string> ready = workload_.known<std::string>("ready");
+    server_.emplace(server, ready ? std::optional(order_for(*ready, workload_)) : std::nullopt);
 }
 
 std::vector<Measurement> CommandRunner::act(const Workload& workload, Seed seed) {
     const auto& remedy = workload.get<std::string>("remedy");
     std::vector<Start> starts;
     if (!starts_together(workload)) {
-        const Texts commands = texts_at(workload, "commands");
-        std::vector<std::size_t> order(commands.size());
+        std::vector<std::size_t> order(texts_at(workload, "commands").size());
         std::iota(order.begin(), order.end(), std::size_t{0});
         shuffle(order, seed);
         starts.resize(order.size());
-        for (const std::size_t index : order)
-            starts[index] = start({order_for(commands[index], workload)}, workload);
+        for (const std::size_t index : order) starts[index] = start({timed_order(index, workload)}, workload);
     } else if (remedy == remedy::bandwidth_limit) {
-        const Bytes rate = bandwidth_for(workload);
-        const BandwidthLimit limit(place_.host().device.value_or(Device{}), rate);
-        starts.push_back(start_together(workload, {}, &limit));
-        starts.back().readings.set(reading::bandwidth, rate);
-        starts.back().readings.set(reading::cgroup_version, std::int64_t{limit.version()});
+        starts.push_back(start_with_limit(workload));
     } else {
-        starts.push_back(start_together(workload, prefix_for(remedy), nullptr));
+        starts.push_back(start_together(
+            workload, {.prefix = prefix_for(remedy), .limit = nullptr, .is_a_rehearsal = false}));
     }
-    return measurements_of(starts, counters_, remedy != remedy::none);
+    if (remedy != remedy::none) starts.back().readings.set(reading::shell, shell_of(workload));
+    return measurements_of(starts, shared_.counters, own_figures_of(workload), remedy != remedy::none);
+}
+
+std::string CommandRunner::keep() {
+    server_.reset();
+    return folder_ ? folder_->keep() : "nothing, as the commands' files are their own";
 }
 
 Order CommandRunner::order_for(const std::string& command, const Workload& workload) const {
-    Order order{.command = command, .grace = Seconds(workload.get<double>("grace")), .counters = counters_};
+    Order order{
+        .command = command, .shell = shell_of(workload), .grace = Seconds(workload.get<double>("grace"))};
     if (const auto seconds = workload.number("timeout")) order.timeout = Seconds(*seconds);
     for (const auto& [key, variable] : {std::pair{"x", "X"}, {"y", "Y"}}) {
         if (workload.get<std::string>(key) != "none") order.variables.set(variable, workload.at(key));
@@ -63,74 +99,148 @@ Order CommandRunner::order_for(const std::string& command, const Workload& workl
         order.variables.set(
             "SCRATCH", fmt::format("/proc/{}/fd/{}", ::getpid(), scratch_->files().front().descriptor()));
     }
+    if (folder_) {
+        order.enter = [&folder = *folder_] { folder.enter(); };
+        for (const char* name : {"DIR", "PWD"}) order.variables.set(name, folder_->path());
+        order.variables.set("HERE", std::filesystem::current_path().string());
+    }
     return order;
 }
 
-void CommandRunner::run_untimed(const char* key, const Workload& workload) const {
-    for (const std::string& command : texts_at(workload, key))
-        static_cast<void>(Batch({order_for(command, workload)}).run());
+Order CommandRunner::timed_order(std::size_t index, const Workload& workload) const {
+    Order order = order_for(texts_at(workload, "commands").at(index), workload);
+    order.counters = shared_.counters;
+    if (index == 0) order.figures = own_figures_of(workload);
+    return order;
 }
 
-Start CommandRunner::start(std::vector<Order> orders, const Workload& workload) const {
-    run_untimed("prepare", workload);
+std::string CommandRunner::run_untimed(const char* key, const Workload& workload) const {
+    const std::optional<std::string> line = workload.known<std::string>(key);
+    return line ? std::string(run_alone(order_for(*line, workload)).leftovers.text()) : "";
+}
+
+Start CommandRunner::prepare(const Workload& workload) const {
+    if (folder_ && !server_ && !scratch_) folder_->empty();
+    Start start;
+    start.left_by_prepare = run_untimed("prepare", workload);
     // What the last commands left unwritten must not fall into this timing.
     place_.sync();
-    Start start{.timed = {}, .company = {}, .readings = make_cold(texts_at(workload, "cold"))};
-    if (!texts_at(workload, "cold").empty()) cold_start_.push_out_all();
-    Batch batch(orders);
-    start.readings.set(reading::quiet, value_or_null(monitor_.wait_until_quiet(Seconds(0.01), Seconds(0.5))));
-
-    const std::optional<DeviceActivity> before = monitor_.disk_activity();
-    const std::vector<Outcome> outcomes = batch.run();
-    const std::optional<DeviceActivity> after = monitor_.disk_activity();
-
-    Outcome own;
-    for (std::size_t index = 0; index < orders.size(); ++index) {
-        (orders[index].is_company ? start.company : start.timed).push_back(outcomes[index]);
-        own.read += outcomes[index].read;
-        own.written += outcomes[index].written;
-        own.write_calls += outcomes[index].write_calls;
-    }
-    if (!before || !after) return start;
-    start.readings.set(reading::disk_read, after->read - before->read);
-    start.readings.set(reading::disk_written, after->written - before->written);
-    start.readings.set(reading::own_read, own.read);
-    start.readings.set(reading::own_written, own.written);
-    start.readings.set(reading::own_write_calls, static_cast<std::int64_t>(own.write_calls));
+    Texts cold = texts_at(workload, "cold");
+    for (std::string& path : cold) path = folder_ ? folder_->find(path) : path;
+    start.readings = make_cold(cold);
+    if (!cold.empty()) shared_.experiment.cold_start->push_out_all();
     return start;
 }
 
-Start CommandRunner::start_together(const Workload& workload, const Texts& prefix,
-                                    const BandwidthLimit* limit) const {
-    std::vector<Order> orders;
-    for (const std::string& command : texts_at(workload, "commands"))
-        orders.push_back(order_for(command, workload));
-    for (const std::string& command : texts_at(workload, "beside")) {
-        Order& order = orders.emplace_back(order_for(command, workload));
-        order.is_company = true;
-        order.timeout.reset();
-        order.counters.clear();
+Start CommandRunner::start(const std::vector<Order>& orders, const Workload& workload,
+                           const Restraint& restraint) {
+    Start start;
+    try {
+        start = prepare(workload);
+        time(start, orders, restraint);
+    } catch (const CommandFailed& failure) {
+        if (server_) server_->check();
+        if (start.left_by_prepare.empty()) throw;
+        throw std::runtime_error(
+            fmt::format("{}. What prepare had left running ({}) was ended; --server keeps a server",
+                        failure.what(), start.left_by_prepare));
     }
-    for (Order& order : std::span(orders).last(commands_to_restrain(workload).size())) {
-        order.prefix = prefix;
-        order.limit = limit;
-    }
-    return start(std::move(orders), workload);
+    return start;
 }
 
-/// About a third of what the commands to hold back move without a limit, as a power of two, so that
-/// executions agree on it.
-Bytes CommandRunner::bandwidth_for(const Workload& workload) {
-    if (const auto given = workload.known<Bytes>("bandwidth")) return *given;
-    const std::string work = work_of(workload).action;
-    if (!bandwidths_.contains(work)) {
-        double rate = 0;
-        for (const Outcome& outcome : start_together(workload, {}, nullptr).restrained())
-            rate += std::max(outcome.read, outcome.written).real() / outcome.time().count();
-        bandwidths_[work] = {
-            static_cast<std::uint64_t>(std::exp2(std::round(std::log2(std::max(rate / 3, (1_MiB).real())))))};
+void CommandRunner::time(Start& start, const std::vector<Order>& orders, const Restraint& restraint) {
+    Batch batch(orders);
+    start.readings.set(reading::quiet, value_or_null(monitor_.wait_until_quiet(Seconds(0.01), Seconds(0.5))));
+    const std::optional<DeviceActivity> before = monitor_.disk_activity();
+    const std::optional<DeviceActivity> own_before = monitor_.activity();
+    batch.start(Role::company);
+    batch.wait_for(Role::company);
+    if (server_) server_->start_measuring();
+    batch.start(Role::job);
+    batch.wait_for_first();
+    if (restraint.is_a_rehearsal) restraint.limit->change_to(1024_GiB);
+    batch.wait_for(Role::job);
+    if (server_) start.server = server_->stop_measuring();
+    batch.stop_company();
+    const std::optional<DeviceActivity> after = monitor_.disk_activity();
+    const std::optional<DeviceActivity> own_after = monitor_.activity();
+
+    for (std::size_t index = 0; index < orders.size(); ++index) {
+        const Outcome& outcome = batch.outcomes()[index];
+        const bool is_company = orders[index].role == Role::company;
+        (is_company ? start.company : start.timed).push_back(outcome);
+        if (is_company) shared_.activities[orders[index].command] = outcome.activity;
     }
-    return bandwidths_[work];
+    if (before && after) add_traffic(start, after->read - before->read, after->written - before->written);
+    if (volume_ == nullptr || !own_before || !own_after) return;
+    start.readings.set(volumes::reading::image_flushes,
+                       static_cast<std::int64_t>(own_after->others - own_before->others));
+    // What is still in memory has been written there all the same.
+    if (!server_) place_.sync();
+    const DeviceActivity all = monitor_.activity().value_or(*own_after);
+    start.readings.set(reading::volume_moved,
+                       (all.read - own_before->read) + (all.written - own_before->written));
+}
+
+Start CommandRunner::start_together(const Workload& workload, const Restraint& restraint) {
+    std::vector<Order> orders;
+    while (orders.size() < texts_at(workload, "commands").size())
+        orders.push_back(timed_order(orders.size(), workload));
+    for (const std::string& command : texts_at(workload, "beside")) {
+        Order& order = orders.emplace_back(order_for(command, workload));
+        order.role = Role::company;
+        order.timeout = Seconds(workload.get<double>("company_timeout"));
+        if (shared_.activities.contains(command)) order.awaited = shared_.activities[command];
+    }
+    for (Order& order : std::span(orders).last(commands_to_restrain(workload).size())) {
+        order.prefix = restraint.prefix;
+        order.limit = restraint.limit;
+    }
+    return start(orders, workload, restraint);
+}
+
+const Device& CommandRunner::disk() const {
+    static const Device none;
+    const std::optional<Device>& device = place_.host().device;
+    return device ? *device : none;
+}
+
+Start CommandRunner::start_with_limit(const Workload& workload) {
+    const std::optional<Bytes> given = workload.known<Bytes>("bandwidth");
+    const FoundLimit found = given ? FoundLimit{.rate = *given} : shared_.limits.at(whole_identity(workload));
+    const BandwidthLimit limit(disk(), found.rate);
+    Start start = start_together(workload, {.prefix = {}, .limit = &limit, .is_a_rehearsal = false});
+    start.readings.set(reading::bandwidth, found.rate);
+    start.readings.set(reading::cgroup_version, std::int64_t{limit.version()});
+    if (!given) start.readings.set(reading::limit_sufficed, std::int64_t{found.suffices});
+    return start;
+}
+
+FoundLimit CommandRunner::search_limit(const Workload& workload) {
+    const Stopwatch watch;
+    const Start free = start_together(workload, {});
+    LimitSearch search{.lowest = 256_KiB, .try_limit = {}, .has_time = [&] {
+                           return watch.elapsed() < shared_.search_time;
+                       }};
+    for (const Outcome& outcome : free.restrained()) {
+        const bool is_company = outcome.time_of_progress > Seconds{};
+        const TreeProgress& done = is_company ? outcome.progress : outcome.in_all;
+        const double moved = std::max(done.read, done.written).real();
+        search.free_rate += moved / (is_company ? outcome.time_of_progress : outcome.time()).count();
+        // A timed command must get to its end under the limit, in every round.
+        if (!is_company)
+            search.lowest += Bytes{static_cast<std::uint64_t>(moved / (shared_.search_time.count() / 4))};
+    }
+    search.try_limit = [&](Bytes rate) {
+        shared_.experiment.on_long_step("trying a limit of " + format_rate(rate.real()));
+        const Order first = timed_order(0, workload);
+        const double alone = cost_of(start({first}, workload).timed.front(), first.figures);
+        const BandwidthLimit limit(disk(), rate);
+        const Start limited =
+            start_together(workload, {.prefix = {}, .limit = &limit, .is_a_rehearsal = true});
+        return cost_of(limited.timed.front(), first.figures) / alone;
+    };
+    return highest_good_limit(search);
 }
 
 }  // namespace fsshare::commands

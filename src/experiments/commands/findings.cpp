@@ -4,155 +4,20 @@
 
 #include <algorithm>
 
-#include "figures.hpp"
+#include "derived_tables.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/volumes/keys.hpp"
+#include "fsshare/host/file_system_type.hpp"
 #include "fsshare/report/cell_texts.hpp"
 #include "fsshare/report/phrases.hpp"
-#include "fsshare/report/ranking.hpp"
 #include "readings.hpp"
+#include "remedies.hpp"
+#include "verdicts.hpp"
 #include "workload.hpp"
 
 namespace fsshare::commands {
 namespace {
-
-std::string names_of(const Texts& commands, const Workload& workload) {
-    if (commands.size() > 2) return counted(commands.size(), "other command");
-    Texts names;
-    for (const std::string& command : commands) names.push_back("`" + short_name(command, workload) + "`");
-    return listed(names, "and");
-}
-
-std::string cause_in(const CellReport& cell, bool is_one) {
-    const auto waiting = [&](const char* cause, const char* what, const char* wait) {
-        return fmt::format(
-            " {} {} the cause: {} {} longer for {}.", cause, cell.differs() ? "is" : "seems to be",
-            is_one ? "the command waits" : "in sum they wait", format_duration(extra_wait(cell, wait)), what);
-    };
-    if (cell.cause == "disk") return waiting("The disk", "it", reading::disk_wait);
-    if (cell.cause == "cpu") return waiting("The CPU", "one", reading::cpu_wait);
-    return cell.cause ? " The cause is unknown, as waiting for the disk or a CPU does not explain it." : "";
-}
-
-std::string slowdown_in(const TableReport& table, const CellReport& cell, double threshold) {
-    const Workload& workload = cell.variant.workload;
-    const std::optional<std::size_t> index = measure::command_in(table.measure);
-    Texts others = texts_at(workload, "commands");
-    std::string subject = "Starting all at once";
-    std::string against = "running them one after another";
-    if (index && *index < others.size()) {
-        const std::string own = names_of({others[*index]}, workload);
-        others.erase(others.begin() + static_cast<std::ptrdiff_t>(*index));
-        std::ranges::copy(texts_at(workload, "beside"), std::back_inserter(others));
-        subject = fmt::format("Beside {}, {}", names_of(others, workload), own);
-        against = "alone";
-    }
-    const bool is_plain = text_at(workload, "remedy") == remedy::none;
-    Fields swept;
-    for (const Field& field : cell.parameters) {
-        if (!is_plain || (field.name != "remedy" && field.name != "bandwidth"))
-            swept.set(field.name, field.value);
-    }
-    if (!swept.empty()) against += ", with " + to_text(swept);
-    const auto [ratio, interval, samples] = estimate_of(cell);
-    const std::string times =
-        fmt::format("{} instead of {}", time_of(cell.variant, cell), time_of(cell.baseline, cell));
-    if (cell.verdict == Verdict::same)
-        return fmt::format("{} takes as long as {}, within {}.", subject, against, format_percent(threshold));
-    if (cell.differs()) {
-        return fmt::format("{} takes {}× as long as {}: {}.{}", subject, format_ratio(ratio), against, times,
-                           cause_in(cell, index.has_value()));
-    }
-    return fmt::format("{} took {}× as long as {}, which may be noise{}.{}", subject, format_ratio(ratio),
-                       against,
-                       interval ? fmt::format("; the 95% range is {}× to {}×", format_bound(interval->low),
-                                              format_bound(interval->high))
-                                : "",
-                       cause_in(cell, index.has_value()));
-}
-
-std::string action_of(const ArmReport& arm) {
-    const std::string company = names_of(commands_to_restrain(arm.workload), arm.workload);
-    if (const std::optional<double> rate = arm.figures.number("background.limit"))
-        return fmt::format("Limiting {} to {}", company, format_rate(*rate));
-    return fmt::format("Running {} under {}", company,
-                       join(prefix_for(text_at(arm.workload, "remedy")), " "));
-}
-
-std::string why_it_cannot_act(const CellReport& cell, const CellReport& plain, const Host& host) {
-    const std::string remedy = text_at(cell.variant.workload, "remedy");
-    const std::string scheduler = host.device ? host.device->scheduler.value_or("") : "";
-    if (remedy == remedy::nice) return plain.cause == "disk" ? " nice shares out the CPU, not the disk." : "";
-    if (plain.cause == "cpu") return " It shares out the disk, not the CPU.";
-    const bool company_writes = cell.variant.figures.number("background.written_bytes") > (1_MiB).real();
-    if (remedy == remedy::bandwidth_limit) {
-        return company_writes && cell.variant.figures.number("background.cgroup_version") == 1.0
-                   ? " Under cgroup version 1, a limit leaves buffered writes alone."
-                   : "";
-    }
-    if (scheduler == "bfq" || scheduler == "mq-deadline")
-        return company_writes ? " ionice never acts on buffered writes." : "";
-    // LVM, LUKS and RAID pass priorities on, and their own scheduler means nothing.
-    const std::string name = host.device ? host.device->name : "";
-    if (name.starts_with("dm-") || name.starts_with("md")) {
-        return fmt::format(" ionice acts only if the disks below {} have the scheduler bfq or mq-deadline.",
-                           name);
-    }
-    return " ionice acts only under the schedulers bfq and mq-deadline, and " +
-           (scheduler.empty()
-                ? "this storage has no scheduler."
-                : fmt::format("{} has {}.", name, scheduler == "none" ? "the scheduler none" : scheduler));
-}
-
-bool helps(const CellReport& cell, const CellReport& plain, double threshold) {
-    const auto with = time_of_variant(cell);
-    const auto without = time_of_variant(plain);
-    if (!with || !without) return false;
-    const RatioEstimate gain = quotient_of(*with, *without);
-    return judge(gain, threshold) == Verdict::faster && is_worth_acting_on(gain.ratio);
-}
-
-std::string price_in(const CellReport& cell) {
-    // Beyond that, one number would hide how little is known.
-    constexpr double widest_range = 2;
-    const std::optional<double> price = cell.remedy.number("company_ratio");
-    if (!price) return "all but stops";
-    const double low = cell.remedy.number("company_low").value_or(*price);
-    const double high = cell.remedy.number("company_high").value_or(*price);
-    return fmt::format("takes {}× as long as without", high > low * widest_range
-                                                           ? format_bound(low) + "× to " + format_bound(high)
-                                                           : format_ratio(*price));
-}
-
-std::string remedy_in(const CellReport& cell, const CellReport& plain, const Report& report) {
-    const std::string ratio = format_ratio(estimate_of(cell).ratio);
-    if (!helps(cell, plain, report.run.scenario.threshold)) {
-        return fmt::format("{} brings no sure gain worth having ({}×).{}", action_of(cell.variant), ratio,
-                           why_it_cannot_act(cell, plain, report.run.host));
-    }
-    return fmt::format("{} brings that to {}×, and that work then {}. To apply it: `{}`",
-                       action_of(cell.variant), ratio, price_in(cell), text_at(cell.remedy, "line"));
-}
-
-/// The one that leaves the least slowdown comes first.
-void add_remedies(std::vector<std::string>& findings, const TableReport& table, const CellReport& plain,
-                  const Report& report) {
-    Cells remedies = select(cells_of(table), [&](const CellReport& cell) {
-        return !cell.remedy.empty() && without_remedy(table, cell) == without_remedy(table, plain);
-    });
-    if (remedies.empty() && plain.cause && plain.cause != "unknown" &&
-        is_worth_acting_on(estimate_of(plain).ratio) && report.run.scenario.name == "together" &&
-        table.cells.size() == 1)
-        findings.back() += " --remedies measures what helps.";
-    if (!remedies.empty() && (plain.verdict == Verdict::same || plain.verdict == Verdict::faster)) {
-        findings.emplace_back("So there is nothing for a remedy to mend.");
-        return;
-    }
-    std::ranges::sort(remedies, {}, [](const CellReport* cell) { return estimate_of(*cell).ratio; });
-    for (const CellReport* cell : remedies) findings.push_back(remedy_in(*cell, plain, report));
-}
-
-}  // namespace
 
 bool is_alone_against_together(const TableReport& table) {
     return table.measure != measure::user_time &&
@@ -166,18 +31,235 @@ bool is_alone_against_together(const TableReport& table) {
            });
 }
 
-std::vector<std::string> findings_about_company(const Report& report) {
+bool compares_file_systems(const TableReport& table) {
+    return table.measure != measure::user_time &&
+           std::ranges::all_of(table.cells,
+                               [](const CellReport& cell) {
+                                   Workload same = cell.variant.workload;
+                                   for (const Key& key : volumes::keys()) {
+                                       if (const Value* own = cell.baseline.workload.find(key.name))
+                                           same.set(key.name, *own);
+                                   }
+                                   return has_new_folder(same) && same == cell.baseline.workload &&
+                                          texts_at(same, "commands").size() == 1;
+                               }) &&
+           !is_control(table);
+}
+
+std::string cause_in(const CellReport& cell, bool is_one) {
+    const auto waiting = [&](const char* cause, const char* what, const char* wait) {
+        if (!cell.compared.is_time() || is_flagged(cell, "fixed_time"_code))
+            return fmt::format(" {} is the cause.", cause);
+        const bool has_server = !texts_at(cell.variant.workload, "server").empty();
+        const char* const one = has_server ? "the command and its server wait" : "the command waits";
+        return fmt::format(" {} {} the cause: {} {} longer for {}.", cause,
+                           cell.differs() ? "is" : "seems to be", is_one ? one : "in sum they wait",
+                           format_duration(extra_wait(cell, wait)), what);
+    };
+    if (cell.cause == "disk") return waiting("The disk", "it", reading::disk_wait);
+    if (cell.cause == "cpu") return waiting("The CPU", "one", reading::cpu_wait);
+    return cell.cause ? " The cause is unknown, as waiting for the disk or a CPU does not explain it." : "";
+}
+
+/// Empty if it has a verdict, or may get one.
+std::string why_no_verdict(const CellReport& cell, const std::string& subject, const std::string& against) {
+    if (instead_of_a_verdict(cell).empty()) return "";
+    if (is_flagged(cell, "fixed_time"_code)) {
+        const std::string fall = fall_of_work_in(cell);
+        return fmt::format("{} runs about as long as {}, but does less work{}.", subject, against,
+                           fall.empty() ? "" : ": it " + fall);
+    }
+    if (is_flagged(cell, "company_idle"_code)) {
+        return "There is no verdict, as the company was not at work while the command ran. If it needs "
+               "longer to start, "
+               "add `--set company_timeout=1min`.";
+    }
+    if (is_flagged(cell, "dir_unused"_code))
+        return "There is no verdict, as the command read and wrote nothing on the new file systems.";
+    return is_flagged(cell, "company_restarted"_code)
+               ? "There is no verdict, as the company did not keep the disk busy. Give it more to do."
+               : fmt::format(
+                     "{} was nearly over before the other got to work, so there is no verdict. --beside "
+                     "waits for company.",
+                     subject);
+}
+
+/// `SUBJECT takes 2.0× as long as AGAINST: 2 s instead of 1 s.`
+std::string comparison_in(const CellReport& cell, const std::string& subject, const std::string& against,
+                          double threshold) {
+    if (std::string reason = why_no_verdict(cell, subject, against); !reason.empty()) return reason;
+    const auto [ratio, interval, samples] = estimate_of(cell);
+    const std::string claim = claim_of(cell.compared, ratio);
+    if (cell.verdict == Verdict::same) {
+        return fmt::format("{} {} as {}, within {}.", subject,
+                           cell.compared.is_time() ? "takes as long" : "has as much " + cell.compared.name,
+                           against, format_percent(threshold));
+    }
+    if (cell.differs()) {
+        return fmt::format("{} {} as {}: {} instead of {}.", subject, claim, against,
+                           time_of(cell.variant, cell), time_of(cell.baseline, cell));
+    }
+    const std::string seen = (cell.compared.is_time() ? "took" : "had") + claim.substr(claim.find(' '));
+    if (!interval) return fmt::format("{} {} as {}, which may be noise.", subject, seen, against);
+    const auto [low, high] = std::minmax({as_told(cell, interval->low), as_told(cell, interval->high)});
+    return fmt::format("{} {} as {}, which may be noise; the 95% range is {}× to {}×.", subject, seen,
+                       against, format_bound(low), format_bound(high));
+}
+
+std::string slowdown_in(const TableReport& table, const CellReport& cell, double threshold, bool names_both) {
+    const Workload& workload = cell.variant.workload;
+    const std::optional<std::size_t> index = measure::command_in(table.measure);
+    Texts others = texts_at(workload, "commands");
+    std::string subject = "Starting all at once";
+    std::string against = "running them one after another";
+    if (index && *index < others.size()) {
+        const std::string own = names_of({others[*index]}, workload);
+        others.erase(others.begin() + static_cast<std::ptrdiff_t>(*index));
+        std::ranges::copy(texts_at(workload, "beside"), std::back_inserter(others));
+        subject = names_both ? fmt::format("Beside {}, {}", names_of(others, workload), own) : "It";
+        against = "alone";
+    }
+    const bool is_plain = text_at(workload, "remedy") == remedy::none;
+    Fields swept;
+    for (const Field& field : cell.parameters) {
+        if (!is_plain || (field.name != "remedy" && field.name != "bandwidth"))
+            swept.set(field.name, field.value);
+    }
+    if (!swept.empty()) against += ", with " + to_text(swept);
+    return comparison_in(cell, subject, against, threshold) +
+           (names_both ? cause_in(cell, index.has_value()) : "");
+}
+
+/// An all-clear says nothing about the disk if that was not used.
+std::string about_the_disk(const CellReport& cell, const Host& host) {
+    constexpr double next_to_nothing = (256_KiB).real();
+    const Fields& figures = cell.variant.figures;
+    if (cell.cause == "disk" || !figures.number("usage.calls") || fetcher_on(host) != Fetcher::kernel)
+        return "";
+    if (figures.number("usage.read_bytes").value_or(0) + figures.number("usage.written_bytes").value_or(0) <
+        next_to_nothing) {
+        return texts_at(cell.variant.workload, "cold").empty() &&
+                       texts_at(cell.variant.workload, "server").empty()
+                   ? "Nothing came from the disk for this command, so this says nothing about the disk. "
+                     "`--cold PATH` takes its "
+                     "files out of memory, and `--server` counts a server's work."
+                   : "Nothing came from the disk for this command, so this says nothing about the disk.";
+    }
+    return figures.number("background.storage_bytes").value_or(next_to_nothing) < next_to_nothing &&
+                   !is_flagged(cell, "company_idle"_code)
+               ? "Nothing came from the disk for the company. `--cold PATH` takes its files out of memory."
+               : "";
+}
+
+void add_company(std::vector<std::string>& findings, const TableReport& table, const Report& report,
+                 bool leads) {
+    const Cells measured =
+        select(cells_of(table), [](const CellReport& cell) { return cell.estimate.has_value(); });
+    const Cells plain = select(measured, [](const CellReport& cell) { return cell.remedy.empty(); });
+    if (measured.empty()) return;
+    const CellReport& cell = farthest_from_one(plain.empty() ? measured : plain);
+    const bool is_of_the_first = measure::command_in(table.measure) == 0U;
+    // After its own figures, a time that is fixed says nothing new.
+    const bool is_old_news =
+        is_of_the_first && !leads &&
+        (!instead_of_a_verdict(cell).empty() || (cell.compared.is_time() && !cell.differs()));
+    if (is_old_news) return;
+    findings.push_back(slowdown_in(table, cell, report.run.scenario.threshold, leads || !is_of_the_first));
+    if (!leads || !is_of_the_first || plain.empty()) return;
+    const bool is_worth_mending =
+        is_worth_acting_on(estimate_of(cell).ratio) || is_flagged(cell, "fixed_time"_code);
+    if (cell.cause && cell.cause != "unknown" && is_worth_mending && report.run.scenario.name == "together" &&
+        table.cells.size() == 1) {
+        findings.back() += is_flagged(cell, "fixed_time"_code) ? " --higher compares a figure that it prints."
+                                                               : " --remedies measures what helps.";
+    }
+    if (std::string remark = about_the_disk(cell, report.run.host); !remark.empty())
+        findings.push_back(std::move(remark));
+    std::ranges::move(findings_about_remedies(table, cell, report), std::back_inserter(findings));
+}
+
+/// Those that no other is surely better than.
+Texts best_file_systems(const Cells& cells, double threshold) {
+    const CellReport& best = **std::ranges::min_element(
+        cells, {}, [](const CellReport* cell) { return estimate_of(*cell).ratio; });
+    const bool baseline_leads = estimate_of(best).ratio >= 1;
+    Texts names;
+    if (best.verdict != Verdict::faster)
+        names.push_back(volumes::file_system_in(best.baseline.workload, best.variant.workload));
+    for (const CellReport* cell : cells) {
+        const bool is_behind = cell->verdict == Verdict::slower ||
+                               (!baseline_leads && judge(quotient_of(estimate_of(*cell), estimate_of(best)),
+                                                         threshold) == Verdict::slower);
+        if (!is_behind && !cell->control)
+            names.push_back(volumes::file_system_in(cell->variant.workload, cell->baseline.workload));
+    }
+    return names;
+}
+
+void add_file_systems(std::vector<std::string>& findings, const TableReport& table, const Report& report,
+                      bool leads) {
+    const Cells cells =
+        select(cells_of(table), [](const CellReport& cell) { return cell.estimate && !cell.control; });
+    if (cells.empty()) return;
+    const double threshold = report.run.scenario.threshold;
+    const Workload& baseline = cells.front()->baseline.workload;
+    const bool has_one_baseline = std::ranges::all_of(cells, [&](const CellReport* cell) {
+        return cell->baseline.workload == baseline && instead_of_a_verdict(*cell).empty();
+    });
+    const std::string command = names_of(texts_at(baseline, "commands"), baseline);
+    if (leads && has_one_baseline) {
+        const Texts best = best_file_systems(cells, threshold);
+        findings.push_back(
+            best.size() == 1 ? fmt::format("Of these, {} suits {} best.", best.front(), command)
+                             : fmt::format("For {}, {} cannot be told apart.", command, listed(best, "and")));
+    }
+    for (const CellReport* cell : cells) {
+        if (!leads && !cell->differs()) continue;
+        const Workload& own = cell->variant.workload;
+        const std::string sentence = comparison_in(
+            *cell, fmt::format("On {}, it", volumes::file_system_in(own, cell->baseline.workload)),
+            "on " + volumes::file_system_in(cell->baseline.workload, own), threshold);
+        if (std::ranges::count(findings, sentence) == 0) findings.push_back(sentence);
+    }
+}
+
+}  // namespace
+
+std::string names_of(const Texts& commands, const Workload& workload) {
+    if (commands.size() > 2) return counted(commands.size(), "other command");
+    Texts names;
+    for (const std::string& command : commands) names.push_back("`" + short_name(command, workload) + "`");
+    return listed(names, "and");
+}
+
+double as_told(const CellReport& cell, double ratio) {
+    return cell.compared.better == Better::higher ? 1 / ratio : ratio;
+}
+
+bool is_told_first(const TableReport& table) {
+    return is_alone_against_together(table) || compares_file_systems(table) ||
+           (table.name.find("remedies") != std::string::npos &&
+            std::ranges::all_of(table.cells, [](const CellReport& cell) {
+                return is_remedy_against_none(cell.baseline.workload, cell.variant.workload);
+            }));
+}
+
+std::vector<std::string> leading_findings(const Report& report) {
+    // A command's own figures say more than its time.
+    std::vector<const TableReport*> tables;
+    for (const TableReport& table : report.tables) tables.push_back(&table);
+    std::ranges::stable_partition(
+        tables, [](const TableReport* table) { return !table->cells.front().compared.is_time(); });
     std::vector<std::string> findings;
-    for (const TableReport& table : report.tables) {
-        if (!is_alone_against_together(table)) continue;
-        const Cells measured =
-            select(cells_of(table), [](const CellReport& cell) { return cell.estimate.has_value(); });
-        const Cells plain = select(measured, [](const CellReport& cell) { return cell.remedy.empty(); });
-        if (measured.empty()) continue;
-        const CellReport& cell = farthest_from_one(plain.empty() ? measured : plain);
-        findings.push_back(slowdown_in(table, cell, report.run.scenario.threshold));
-        if (measure::command_in(table.measure) == 0U && !plain.empty())
-            add_remedies(findings, table, cell, report);
+    std::vector<const Workload*> told;
+    for (const TableReport* table : tables) {
+        const Workload& arm = table->cells.front().variant.workload;
+        const bool leads =
+            std::ranges::none_of(told, [&arm](const Workload* other) { return *other == arm; });
+        const std::size_t before = findings.size();
+        if (is_alone_against_together(*table)) add_company(findings, *table, report, leads);
+        if (compares_file_systems(*table)) add_file_systems(findings, *table, report, leads);
+        if (findings.size() > before && !table->cells.front().compared.is_time()) told.push_back(&arm);
     }
     return findings;
 }

@@ -7,10 +7,15 @@
 
 namespace fsshare::commands {
 
-/// Whether it compares the same commands alone and together, by the clock.
-[[nodiscard]] bool is_alone_against_together(const TableReport& table);
+/// Whether `leading_findings` says all about it.
+[[nodiscard]] bool is_told_first(const TableReport& table);
 
-/// For those tables: the slowdown, its cause, and both sides of each remedy.
-[[nodiscard]] std::vector<std::string> findings_about_company(const Report& report);
+/// For commands alone and together, or on several file systems: how they fare, why, and what to do.
+[[nodiscard]] std::vector<std::string> leading_findings(const Report& report);
+
+/// `` `cat a` and `cat b` ``, or their number.
+[[nodiscard]] std::string names_of(const Texts& commands, const Workload& workload);
+/// A cost as sentences give it: 2 is half as much of a figure of which more is better.
+[[nodiscard]] double as_told(const CellReport& cell, double ratio);
 
 }  // namespace fsshare::commands

@@ -3,14 +3,19 @@
 #include <algorithm>
 #include <utility>
 
+#include "derived_tables.hpp"
 #include "experiment.hpp"
 #include "figures.hpp"
 #include "findings.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/volumes/figures.hpp"
+#include "fsshare/experiments/volumes/warnings.hpp"
 #include "fsshare/report/cell_texts.hpp"
 #include "fsshare/report/phrases.hpp"
 #include "readings.hpp"
+#include "remedies.hpp"
 #include "trial_warnings.hpp"
+#include "verdicts.hpp"
 #include "workload.hpp"
 
 namespace fsshare::commands {
@@ -25,6 +30,16 @@ std::string price_text(const CellReport& cell) {
            (low && high ? " (" + format_bound(*low) + "–" + format_bound(*high) + ")" : "");
 }
 
+/// A known program prints some only with certain options, and a word of a line may only look like its name.
+void leave_out_unprinted_figures(Report& report, const Samples& all) {
+    leave_out(report, [&all](const TableReport& /*table*/, const CellReport& cell) {
+        return !cell.compared.is_time() && !cell.baseline.values.empty() &&
+               std::ranges::none_of(all, [&cell](const Measurement* trial) {
+                   return trial->readings.number(cell.compared.reading).has_value();
+               });
+    });
+}
+
 class CommandsRules final : public ReportRules {
 public:
     [[nodiscard]] Keys keys() const override { return schema().keys; }
@@ -34,9 +49,14 @@ public:
 
     [[nodiscard]] Figures figures() const override { return commands::figures(); }
     [[nodiscard]] std::vector<const char*> readings_to_keep() const override {
-        return {reading::company_seconds, reading::company_rate, reading::company_cpus};
+        std::vector<const char*> names = readings_of_work();
+        names.insert(names.end(), {reading::company_seconds, reading::company_rate, reading::company_cpus});
+        return names;
     }
     void sum_up(Report& report, const Samples& all) const override {
+        leave_out_unprinted_figures(report, all);
+        volumes::allow_for_flushes(report);
+        weigh_remedies(report);
         judge_cells(report);
         report.reads_were_cold = sum_of(all, reading::cold_bytes) > 0.0;
         // Nothing is known about the commands' other reads.
@@ -44,10 +64,10 @@ public:
     }
 
     [[nodiscard]] bool has_findings_about(const TableReport& table) const override {
-        return is_alone_against_together(table);
+        return is_told_first(table);
     }
     [[nodiscard]] std::vector<std::string> leading_findings(const Report& report) const override {
-        return findings_about_company(report);
+        return commands::leading_findings(report);
     }
     [[nodiscard]] std::optional<Wording> wording_of(const TableReport& /*table*/, const CellReport& cell,
                                                     const Fields& /*shared*/) const override {
@@ -67,6 +87,7 @@ public:
     void add_cells(doc::Document& document, const TableReport& table) const override {
         ReportRules::add_cells(document, table);
         add_figure_table(document, usage_caption, figures(), table, ArmNames::plain);
+        add_figure_table(document, volumes::surroundings_caption, figures(), table);
     }
 
     [[nodiscard]] std::vector<ExtraColumn> extra_columns() const override {
@@ -83,7 +104,8 @@ const Kind& kind() {
                                .uses_storage = true,
                                .make_experiment = make_experiment,
                                .rules = rules,
-                               .commands_in = commands_in};
+                               .commands_in = commands_in,
+                               .complete = add_derived_tables};
     return commands;
 }
 

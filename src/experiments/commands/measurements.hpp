@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "fsshare/result/measurement.hpp"
-#include "supervisor.hpp"
+#include "order.hpp"
 
 namespace fsshare::commands {
 
@@ -11,6 +11,10 @@ namespace fsshare::commands {
 struct Start {
     std::vector<Outcome> timed;
     std::vector<Outcome> company;
+    /// What a server did meanwhile.
+    std::optional<Outcome> server;
+    /// The programs that `prepare` had left idle.
+    std::string left_by_prepare;
     /// About the cache and the disk, which hold for all of them.
     Fields readings;
 
@@ -18,8 +22,13 @@ struct Start {
     [[nodiscard]] std::vector<Outcome> restrained() const;
 };
 
+/// Notes what the whole disk moved, and how much of it was the commands'.
+void add_traffic(Start& start, Bytes disk_read, Bytes disk_written);
+
 /// One for each timed command, in the order of the starts, and those for all together.
 [[nodiscard]] std::vector<Measurement> measurements_of(const std::vector<Start>& starts,
-                                                       const Texts& counters, bool has_remedy);
+                                                       const Texts& counters,
+                                                       const std::vector<OwnFigure>& figures,
+                                                       bool has_remedy);
 
 }  // namespace fsshare::commands

@@ -21,6 +21,17 @@ std::pair<File, File> pipe_of(Bytes capacity) {
     return {File(ends[0], "the output"), File(ends[1], "the output")};
 }
 
+constexpr std::size_t kept_at_each_end = (4_MiB).count;
+
+/// A line that was cut would give a part of a number.
+void cut_out_the_middle(std::string& text) {
+    const std::size_t from = std::min(text.rfind('\n', kept_at_each_end), kept_at_each_end);
+    const std::size_t line = text.rfind('\n', text.size() - kept_at_each_end);
+    const std::size_t to =
+        line != std::string::npos && line > 2 * kept_at_each_end ? line : text.size() - kept_at_each_end;
+    text.replace(from, to - from, "\n");
+}
+
 }  // namespace
 
 void Tail::add(std::string_view more) {
@@ -37,13 +48,20 @@ std::string_view Tail::text() const {
     return size_ < bytes_.size() ? all : all.substr(start_of_character(all, longest_remnant));
 }
 
-OutputPipe::OutputPipe(Tail& tail, Bytes capacity)
-    : tail_(tail), ends_(pipe_of(capacity)), buffer_(capacity.count / reads_of_a_full_pipe) {}
+OutputPipe::OutputPipe(Tail& tail, Bytes capacity, bool keeps_transcript)
+    : tail_(tail),
+      ends_(pipe_of(capacity)),
+      buffer_(capacity.count / reads_of_a_full_pipe),
+      keeps_transcript_(keeps_transcript) {}
 
 bool OutputPipe::take_some() {
     const ssize_t size = ::read(reading_end(), buffer_.data(), buffer_.size());
-    if (size > 0) tail_.add({buffer_.data(), static_cast<std::size_t>(size)});
-    return size > 0;
+    if (size <= 0) return false;
+    const std::string_view taken(buffer_.data(), static_cast<std::size_t>(size));
+    tail_.add(taken);
+    if (keeps_transcript_) transcript_ += taken;
+    if (transcript_.size() > 4 * kept_at_each_end) cut_out_the_middle(transcript_);
+    return true;
 }
 
 void OutputPipe::take_rest() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -24,7 +25,7 @@ private:
 /// Output goes through a pipe, because tar, grep and others skip their work when they see /dev/null.
 class OutputPipe {
 public:
-    OutputPipe(Tail& tail, Bytes capacity);
+    OutputPipe(Tail& tail, Bytes capacity, bool keeps_transcript);
 
     [[nodiscard]] int reading_end() const { return ends_.first.descriptor(); }
     [[nodiscard]] int writing_end() const { return ends_.second.descriptor(); }
@@ -34,10 +35,15 @@ public:
     /// Takes what the pipe holds, and ends even if a process still writes to it.
     void take_rest();
 
+    /// The first and the last 4 MiB at least, in whole lines.
+    [[nodiscard]] const std::string& transcript() const { return transcript_; }
+
 private:
     Tail& tail_;
     std::pair<File, File> ends_;
     std::vector<char> buffer_;
+    bool keeps_transcript_;
+    std::string transcript_;
 };
 
 }  // namespace fsshare::commands

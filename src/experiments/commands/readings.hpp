@@ -34,5 +34,24 @@ constexpr const char* company_written = "company_written_bytes";
 /// The limit that was in force, and the version of its cgroup.
 constexpr const char* bandwidth = "bandwidth";
 constexpr const char* cgroup_version = "cgroup_version";
+/// Of a limit that was searched for: whether it kept the command within a tenth of its time alone.
+constexpr const char* limit_sufficed = "limit_sufficed";
+/// What ran the lines that a remedy held back.
+constexpr const char* shell = "shell";
+/// What the command's calls moved, cached or not, and their number.
+constexpr const char* moved_bytes = "moved_bytes";
+constexpr const char* calls = "calls";
+/// The share of the command's time in which another was at work, if that one ever was.
+constexpr const char* overlap_of_work = "overlap_of_work";
+/// The company did nothing while the commands were timed.
+constexpr const char* company_idle = "company_idle";
+/// What storage moved for the company meanwhile.
+constexpr const char* company_storage = "company_storage_bytes";
+/// The programs that a line had left idle, and that were ended.
+constexpr const char* leftovers = "leftovers";
+/// What the new file system moved from and to its image.
+constexpr const char* volume_moved = "volume_moved_bytes";
+/// Before the name of one of the command's own figures.
+constexpr const char* figure_prefix = "figure:";
 
 }  // namespace fsshare::commands::reading

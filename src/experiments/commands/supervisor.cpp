@@ -1,190 +1,200 @@
 #include "supervisor.hpp"
 
-#include <poll.h>
-#include <sys/ioctl.h>
-#include <sys/signalfd.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
-#include <algorithm>
-#include <cstdlib>
 #include <thread>
 #include <type_traits>
 
-#include "fsshare/base/error.hpp"
+#include "command_tree.hpp"
 #include "fsshare/base/text.hpp"
-#include "fsshare/os/clock.hpp"
-#include "fsshare/os/limits.hpp"
-#include "fsshare/os/perf_counters.hpp"
-#include "fsshare/os/process_tree.hpp"
 #include "wait_meter.hpp"
+#include "work_watch.hpp"
 
 namespace fsshare::commands {
 namespace {
 
-/// A shell that ends sooner has only started its work in the background.
-constexpr Seconds time_of_a_launcher{0.02};
-
-Moment now() {
-    return std::chrono::steady_clock::now();
-}
-
-File ends_of_children() {
-    static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
-    sigset_t signals;
-    ::sigemptyset(&signals);
-    ::sigaddset(&signals, SIGCHLD);
-    File file(::signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK), {});
-    if (file.descriptor() < 0) throw SystemError(errno, "cannot wait for a command");
-    return file;
-}
+// docs/real-programs.md states these.
+constexpr Seconds least_head_start{0.05};
+constexpr Seconds patience_with_a_leftover{1};
+constexpr Seconds patience_with_a_background_job{10};
+constexpr Seconds rest_of_a_started_server{0.3};
+constexpr Seconds longest_shutdown{60};
 
 class Supervisor {
 public:
     Supervisor(const Order& order, int socket, Outcome& outcome)
-        : order_(order), socket_(socket), outcome_(outcome) {
-        adopt_orphans();
-        // A prompt for a password then fails at once. A new session would do that too, but `nice` does not
-        // act across sessions.
-        if (const File terminal(::open("/dev/tty", O_RDWR | O_CLOEXEC), {}); terminal.descriptor() >= 0)
-            ::ioctl(terminal.descriptor(), TIOCNOTTY);
-        if (order.limit != nullptr) order.limit->join();
-        // NOLINTNEXTLINE(concurrency-mt-unsafe): this process has one thread
-        for (const Field& variable : order.variables)
-            ::setenv(variable.name.c_str(), to_text(variable.value).c_str(), 1);
-        restore_open_file_limit();
-    }
-    Supervisor(const Supervisor&) = delete;
-    Supervisor& operator=(const Supervisor&) = delete;
-    ~Supervisor() { stop_all(); }
+        : order_(order), socket_(socket), outcome_(outcome), tree_(order, socket, outcome) {}
 
     void run() {
         Moment start;
-        if (::send(socket_, "", 1, MSG_NOSIGNAL) != 1 ||
-            ::recv(socket_, &start, sizeof start, 0) != sizeof start)
-            return;
+        if (!send_a_byte() || ::recv(socket_, &start, sizeof start, 0) != sizeof start) return;
         std::this_thread::sleep_until(start);
         outcome_.began = std::chrono::system_clock::now().time_since_epoch();
         outcome_.start = now();
-        launch();
-        follow();
-        outcome_.end = now();
-        outcome_.running += outcome_.end - launched_;
-        if (order_.is_company) measure_progress();
-        stop_all();
-        sum_up();
+        tree_.launch();
+        if (order_.role == Role::job) follow_job();
+        if (order_.role == Role::company) follow_company();
+        if (order_.role == Role::server) follow_server();
+        outcome_.running += outcome_.end - tree_.launched();
+        tree_.stop();
+        tree_.sum_up();
+        outcome_.cpu_wait = waits_.for_a_cpu(outcome_.cpu_time());
+        outcome_.disk_wait = waits_.for_storage();
+        const bool used_storage = outcome_.in_all.read + outcome_.in_all.written >= 1_MiB;
+        if (const auto first =
+                used_storage && waits_.first_blocked() ? waits_.first_blocked() : waits_.first_busy())
+            outcome_.at_work = outcome_.start + std::chrono::ceil<Moment::duration>(*first);
     }
 
 private:
-    void launch() {
-        Texts words = order_.prefix;
-        words.insert(words.end(), {"/bin/sh", "-c", "--", order_.command});
-        sigset_t none;
-        ::sigemptyset(&none);
-        outcome_.shell.reset();
-        launched_ = now();
-        shell_ = ChildProcess({.command = std::move(words),
-                               .output = output_.writing_end(),
-                               .errors = errors_.writing_end(),
-                               .blocked = none})
-                     .release();
-    }
+    [[nodiscard]] bool send_a_byte() const { return ::send(socket_, "", 1, MSG_NOSIGNAL) == 1; }
+    [[nodiscard]] bool has_failed() const { return outcome_.ending != Outcome::Ending::done; }
+    [[nodiscard]] Seconds elapsed() const { return now() - outcome_.start; }
 
-    /// Until the command is over, has failed or must stop.
-    void follow() {
+    void follow_job() {
+        std::optional<WorkWatch> leftovers;
         while (true) {
-            const bool must_stop = wait_for_news();
-            const bool any_left = reap_children([this](pid_t process, int status) {
-                if (process != shell_) return;
-                outcome_.shell = ProcessEnd::of(status);
-                waits_for_background_ =
-                    now() - launched_ < time_of_a_launcher || trimmed(order_.command).ends_with('&');
-            });
-            if (outcome_.shell && outcome_.shell->shell_status() != 0)
-                outcome_.ending = Outcome::Ending::failed;
-            if (outcome_.ending != Outcome::Ending::done || must_stop || (!any_left && !order_.is_company))
-                return;
-            if (order_.is_company && !after_head_start_ && now() >= outcome_.start + head_start)
-                after_head_start_ = {progress_of_descendants(), now()};
-            if (order_.is_company && outcome_.shell && !(any_left && waits_for_background_)) restart();
-            if (order_.timeout && now() - outcome_.start > *order_.timeout) {
+            const Seconds pause = waits_.time_to_next_look(elapsed());
+            const bool must_stop =
+                tree_.wait_for_news(leftovers ? std::min(pause, leftovers->time_to_next_look()) : pause);
+            const bool any_left = tree_.reap();
+            outcome_.end = now();
+            if (has_failed() || must_stop) return;
+            if (leftovers && is_work_over(*leftovers, any_left)) return;
+            if (!any_left) return;
+            if (outcome_.shell && !leftovers) leftovers.emplace();
+            if (order_.timeout && elapsed() > *order_.timeout) {
                 outcome_.ending = Outcome::Ending::timed_out;
+                outcome_.leftovers.add(join(programs_of(look_at_descendants().processes), ", "));
                 return;
             }
-            if (!order_.is_company) waits_.look_if_due(now() - outcome_.start);
+            waits_.look_if_due(elapsed());
         }
     }
 
-    void measure_progress() {
-        const auto [before, since] = after_head_start_.value_or(std::pair(TreeProgress(), outcome_.start));
-        const TreeProgress all = progress_of_descendants();
-        outcome_.progress = {.cpu_time = std::max(all.cpu_time - before.cpu_time, Seconds{}),
-                             .moved = all.moved - std::min(all.moved, before.moved)};
-        outcome_.time_of_progress = now() - since;
-    }
-
-    void restart() {
-        outcome_.running += now() - launched_;
-        stop_all();
-        ++outcome_.restarts;
-        launch();
-    }
-
-    /// True if the socket has ended.
-    bool wait_for_news() {
-        std::array<pollfd, 4> sources{{{.fd = socket_, .events = POLLIN, .revents = 0},
-                                       {.fd = children_.descriptor(), .events = POLLIN, .revents = 0},
-                                       {.fd = output_.reading_end(), .events = POLLIN, .revents = 0},
-                                       {.fd = errors_.reading_end(), .events = POLLIN, .revents = 0}}};
-        const Seconds wait = order_.is_company
-                                 ? std::max(Seconds{}, Seconds(outcome_.start + head_start - now()))
-                                 : waits_.time_to_next_look(now() - outcome_.start);
-        ::poll(sources.data(), sources.size(),
-               after_head_start_
-                   ? -1
-                   : static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(wait).count()));
-        if (signalfd_siginfo signal{};
-            sources[1].revents != 0 && ::read(children_.descriptor(), &signal, sizeof signal) < 0)
+    /// If it is, and they were idle in the end, the time ends where their work did.
+    bool is_work_over(WorkWatch& leftovers, bool any_left) {
+        constexpr Seconds too_brief_to_tell{0.05};
+        const Moment last_busy = leftovers.last_busy();
+        any_left ? static_cast<void>(leftovers.look_if_due()) : leftovers.look();
+        // Such a line has nothing but its background job, which may be waiting for a server.
+        const bool is_the_job = tree_.was_a_launcher() && tree_.ends_in_the_background();
+        const Seconds idle = now() - (any_left ? leftovers.last_busy() : last_busy);
+        if (any_left && idle < (is_the_job ? patience_with_a_background_job : patience_with_a_leftover))
             return false;
-        if (sources[2].revents != 0) output_.take_some();
-        if (sources[3].revents != 0) errors_.take_some();
-        return sources[0].revents != 0;
+        const bool ended_at_work = !any_left && leftovers.is_busy() && leftovers.has_used_storage();
+        if (!any_left && (is_the_job || ended_at_work || idle < too_brief_to_tell)) return true;
+        outcome_.end = last_busy;
+        outcome_.leftovers.add(join(leftovers.programs(), ", "));
+        return true;
     }
 
-    void stop_all() {
-        end_descendants(order_.grace, [this] {
-            output_.take_some();
-            errors_.take_rest();
-        });
+    /// False once it must stop or has failed.
+    bool keep_company(std::optional<Seconds> longest) {
+        const bool must_stop = tree_.wait_for_news(longest);
+        const bool any_left = tree_.reap();
+        if (has_failed() || must_stop) return false;
+        if (outcome_.shell && !(any_left && (tree_.was_a_launcher() || tree_.ends_in_the_background()))) {
+            outcome_.running += now() - tree_.launched();
+            tree_.stop();
+            ++outcome_.restarts;
+            tree_.launch();
+        }
+        return true;
     }
 
-    void sum_up() {
-        output_.take_rest();
-        errors_.take_rest();
-        outcome_.usage = usage_of_children();
-        outcome_.cpu_wait = waits_.for_a_cpu(outcome_.cpu_time());
-        outcome_.disk_wait = waits_.for_storage();
-        outcome_.read = {io_of_descendants("read_bytes")};
-        outcome_.written = {io_of_descendants("write_bytes")};
-        outcome_.write_calls = io_of_descendants("syscw");
-        const std::vector<std::optional<double>> counts = counters_.counts();
-        std::copy_n(counts.begin(), std::min(counts.size(), outcome_.counts.size()), outcome_.counts.begin());
+    /// It gives up on an activity when the company has run to its end without it, or the time is up.
+    bool wait_until_at_work() {
+        Activity awaited = order_.awaited;
+        Seconds deadline = order_.timeout.value_or(Seconds{});
+        std::int64_t restarts = 0;
+        for (WorkWatch watch; keep_company(watch.time_to_next_look());) {
+            if (!watch.look_if_due() || elapsed() < least_head_start) continue;
+            if (watch.is_busy()) outcome_.activity = Activity::computing;
+            if (watch.has_used_storage()) outcome_.activity = Activity::using_storage;
+            if (outcome_.activity >= awaited) return true;
+            outcome_.activity = Activity::nothing;
+            if (elapsed() < deadline && outcome_.restarts == restarts) continue;
+            if (awaited == Activity::computing || !watch.was_ever_busy()) return true;
+            awaited = Activity::computing;
+            deadline += elapsed();
+            restarts = outcome_.restarts + 1;
+            if (watch.is_busy()) outcome_.activity = awaited;
+            if (watch.is_busy()) return true;
+        }
+        return false;
+    }
+
+    void follow_company() {
+        const bool goes_on = wait_until_at_work();
+        const TreeProgress before = progress_of_descendants();
+        const Moment since = now();
+        const std::int64_t earlier_restarts = outcome_.restarts;
+        if (goes_on && send_a_byte()) {
+            while (keep_company(std::nullopt)) {
+            }
+        }
+        outcome_.end = now();
+        const TreeState state = look_at_descendants();
+        outcome_.was_awake = state.runnable + state.blocked > 0;
+        outcome_.progress = progress_of_descendants().since(before);
+        outcome_.time_of_progress = now() - since;
+        outcome_.restarts -= earlier_restarts;
+    }
+
+    void follow_server() {
+        std::optional<WorkWatch> start_up;
+        std::optional<Moment> measuring;
+        TreeProgress before;
+        while (true) {
+            std::optional<Seconds> pause;
+            if (start_up) pause = start_up->time_to_next_look();
+            if (measuring) pause = waits_.time_to_next_look(now() - *measuring);
+            const bool is_asked = tree_.wait_for_news(pause);
+            if (!tree_.reap()) outcome_.ending = Outcome::Ending::failed;
+            if (has_failed()) return;
+            if (measuring) waits_.look_if_due(now() - *measuring);
+            if (start_up && start_up->look_if_due() &&
+                (now() - start_up->last_busy() > rest_of_a_started_server || elapsed() > order_.timeout) &&
+                send_a_byte())
+                start_up.reset();
+            if (!is_asked) continue;
+            Question question{};
+            if (::recv(socket_, &question, sizeof question, 0) != sizeof question) break;
+            if (question == Question::tell_when_idle) start_up.emplace();
+            if (question == Question::report) report_since(before);
+            measuring = question == Question::measure ? std::optional(now()) : std::nullopt;
+            before = progress_of_descendants();
+            waits_ = {};
+        }
+        shut_down();
+    }
+
+    void report_since(const TreeProgress& before) const {
+        Outcome report = outcome_;
+        report.in_all = progress_of_descendants().since(before);
+        report.cpu_wait = waits_.for_a_cpu(report.in_all.cpu_time);
+        report.disk_wait = waits_.for_storage();
+        ::send(socket_, &report, sizeof report, MSG_NOSIGNAL);
+    }
+
+    /// A server gets as long as it works on stopping.
+    void shut_down() {
+        ask_programs_to_end();
+        const Moment asked = now();
+        for (WorkWatch watch;
+             reap_children() && now() - watch.last_busy() < order_.grace && now() - asked < longest_shutdown;
+             std::this_thread::sleep_for(Seconds(0.002))) {
+            tree_.drain();
+            watch.look_if_due();
+        }
     }
 
     const Order& order_;
     int socket_;
     Outcome& outcome_;
-    OutputPipe output_{outcome_.output, 1_MiB};
-    // Apart, because data that follows a message, as tar's does, would push it out of the tail. Of the usual
-    // size, because past a user's quota of pipe memory the commands' own pipes would shrink.
-    OutputPipe errors_{outcome_.errors, 64_KiB};
-    File children_ = ends_of_children();
-    CounterGroup counters_{order_.counters, Counted::programs};
+    CommandTree tree_;
     WaitMeter waits_;
-    pid_t shell_ = 0;
-    Moment launched_;
-    bool waits_for_background_ = false;
-    std::optional<std::pair<TreeProgress, Moment>> after_head_start_;
 };
 
 }  // namespace
@@ -197,7 +207,7 @@ void supervise(const Order& order, int socket) {
     } catch (const std::exception& error) {
         outcome = {};
         outcome.ending = Outcome::Ending::could_not_start;
-        outcome.errors.add(error.what());
+        outcome.cause.add(error.what());
     }
     ::send(socket, &outcome, sizeof outcome, MSG_NOSIGNAL);
 }

@@ -7,6 +7,7 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/experiments/common/storage_checks.hpp"
+#include "fsshare/experiments/volumes/warnings.hpp"
 #include "fsshare/host/file_system_type.hpp"
 #include "readings.hpp"
 
@@ -50,6 +51,18 @@ std::string explain_company_restarted(const Measurement& trial, const Host& /*ho
            "the disk alone from then on; give it more to do.";
 }
 
+bool leftover(const Measurement& trial, const Host& /*host*/) {
+    return trial.readings.find(reading::leftovers) != nullptr;
+}
+
+std::string explain_leftover(const Measurement& trial, const Host& /*host*/) {
+    return fmt::format(
+        "A line left {} running, with nothing to do. That is no part of the time, and was ended if it did "
+        "not end within a "
+        "second. End the line with `wait` to time it, or start a server with --server.",
+        to_text(trial.readings.at(reading::leftovers)));
+}
+
 double share_cached(const Measurement& trial) {
     return reading_of(trial, reading::resident) / std::max(1.0, reading_of(trial, reading::cold_bytes));
 }
@@ -72,6 +85,10 @@ std::string explain_cold_unproven(const Measurement& trial, const Host& /*host*/
 /// The commands' flushes are not counted, so each write of theirs is allowed the journal entry of one.
 double foreign_bytes(const Measurement& trial, const Host& host) {
     if (fetcher_on(host) != Fetcher::kernel) return 0;
+    // All that a new file system asks of its image is ours, its journal too.
+    if (trial.readings.number(reading::volume_moved) >=
+        reading_of(trial, reading::disk_read) + reading_of(trial, reading::disk_written) - (4_MiB).real())
+        return 0;
     const double own_read = reading_of(trial, reading::own_read);
     const double own_written = reading_of(trial, reading::own_written);
     const double flushes =
@@ -98,15 +115,17 @@ std::vector<TrialWarning> trial_warnings() {
          .why_unproven = explain_cold_unproven,
          .foreign_bytes = foreign_bytes,
          .own_bytes = own_bytes,
-         .about_others = "If a server works for the commands, that is its I/O; otherwise `pidstat -d 1` "
-                         "shows who to stop.",
+         .about_others = "If a server works for the commands, start it with --server; otherwise `pidstat -d "
+                         "1` shows who to stop.",
          .to_take_longer = "Give the command more to do."});
     warnings.insert(
         warnings.begin(),
         {{.code = "partial_overlap"_code, .applies = partial_overlap, .explain = explain_partial_overlap},
          {.code = "company_restarted"_code,
           .applies = company_restarted,
-          .explain = explain_company_restarted}});
+          .explain = explain_company_restarted},
+         {.code = "leftover"_code, .applies = leftover, .explain = explain_leftover}});
+    std::ranges::move(volumes::trial_warnings(), std::back_inserter(warnings));
     return warnings;
 }
 

@@ -1,6 +1,7 @@
 #include "wait_meter.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "fsshare/os/process_tree.hpp"
 #include "fsshare/os/usage.hpp"
@@ -21,6 +22,9 @@ void WaitMeter::look_if_due(Seconds time) {
         runnable_ += stretch * (state.runnable / awake);
         runnable_threads_ += stretch * state.runnable;
     }
+    if (state.blocked > 0 && !first_blocked_) first_blocked_ = last_look_;
+    const bool is_awake = state.runnable + state.blocked > 0;
+    if (std::exchange(was_awake_, is_awake) && is_awake && !first_busy_) first_busy_ = last_look_;
     // Looking takes at most a hundredth of one CPU.
     last_look_ = time;
     next_look_ = time + std::max(shortest_pause, (cpu_time() - before) * 100);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include "fsshare/base/quantity.hpp"
 
 namespace fsshare::commands {
@@ -14,6 +15,9 @@ public:
     [[nodiscard]] Seconds for_storage() const { return blocked_; }
     /// What of the time in which they could run is not explained by the CPU time that they got.
     [[nodiscard]] Seconds for_a_cpu(Seconds cpu_time) const;
+    /// When they first waited for storage; and when they first stayed awake from one look to the next.
+    [[nodiscard]] std::optional<Seconds> first_blocked() const { return first_blocked_; }
+    [[nodiscard]] std::optional<Seconds> first_busy() const { return first_busy_; }
 
 private:
     static constexpr Seconds shortest_pause{0.005};
@@ -25,6 +29,9 @@ private:
     Seconds runnable_{};
     /// The same stretch counts once for each runnable thread.
     Seconds runnable_threads_{};
+    bool was_awake_ = false;
+    std::optional<Seconds> first_blocked_;
+    std::optional<Seconds> first_busy_;
 };
 
 }  // namespace fsshare::commands

@@ -33,8 +33,11 @@ constexpr const char* bandwidth_limit = "bandwidth_limit";
 [[nodiscard]] bool starts_together(const Workload& workload);
 /// What a remedy is applied to: the company, or else every command but the first.
 [[nodiscard]] Texts commands_to_restrain(const Workload& workload);
-/// What goes before `sh` to apply a remedy.
+/// What goes before the shell to apply a remedy.
 [[nodiscard]] Texts prefix_for(std::string_view remedy);
+
+[[nodiscard]] std::string shell_of(const Workload& workload);
+[[nodiscard]] bool has_new_folder(const Workload& workload);
 
 [[nodiscard]] Work work_of(const Workload& workload);
 

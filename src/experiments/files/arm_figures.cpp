@@ -8,7 +8,7 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/readings.hpp"
-#include "fsshare/experiments/volumes/readings.hpp"
+#include "fsshare/experiments/volumes/figures.hpp"
 
 namespace fsshare::files {
 namespace {
@@ -55,23 +55,6 @@ Figure of_the_cache(const char* name, const char* reading) {
     return {name, Unit::bytes, Summing::sum, reading, Presence::with_its_group};
 }
 
-/// As a new file system was before the test files were written. Its columns say `found`, as `volume_size` is
-/// also a key.
-Figure of_the_volume(const char* name, const char* column, Unit unit, const char* reading,
-                     std::string_view title = {}, doc::Fit fit = doc::Fit::keep) {
-    Summing summing = unit == Unit::share ? Summing::median : Summing::whole_median;
-    if (unit == Unit::text) summing = Summing::first;
-    return {name,
-            unit,
-            summing,
-            reading,
-            Presence::with_its_group,
-            column,
-            title.empty() ? "" : surroundings_caption,
-            title,
-            fit};
-}
-
 Figure shown(std::string_view table, std::string_view title, std::string (*text)(const ArmReport&)) {
     return {.name = {}, .summing = Summing::none, .table = table, .title = title, .text = text};
 }
@@ -87,20 +70,8 @@ Figures figures() {
         {"cache.distinct_bytes", Unit::bytes, Summing::sum, reading::distinct},
         of_the_cache("cache.resident_bytes", reading::resident),
         of_the_cache("cache.storage_bytes", reading::storage),
-        of_the_volume("volume.type", "found_type", Unit::text, volumes::reading::volume_type, "type"),
-        of_the_volume("volume.size", "found_size", Unit::bytes, volumes::reading::volume_size, "size"),
-        of_the_volume("volume.used", "found_used", Unit::share, volumes::reading::volume_used, "used"),
-        of_the_volume("volume.readahead", "found_readahead", Unit::bytes, volumes::reading::volume_readahead,
-                      "readahead", doc::Fit::drop),
-        of_the_volume("volume.free_bytes", "found_free_bytes", Unit::bytes, volumes::reading::free_bytes),
-        of_the_volume("volume.free_runs", "found_free_runs", Unit::count, volumes::reading::free_runs),
-        shown(surroundings_caption, "free runs",
-              [](const ArmReport& arm) { return arm.has("volume") ? free_runs_text(arm) : ""; }),
-        shown(surroundings_caption, "mean run", mean_free_run_text),
-        of_the_volume("volume.largest_free_run", "found_largest_free_run", Unit::bytes,
-                      volumes::reading::largest_free_run, "largest", doc::Fit::drop),
-        of_the_volume("volume.image_fragments", "found_image_fragments", Unit::count,
-                      volumes::reading::image_fragments),
+    };
+    static const std::vector<Figure> of_company{
         {.name = "background.bytes_per_second",
          .column = "background_bytes_per_second",
          .table = surroundings_caption,
@@ -112,7 +83,8 @@ Figures figures() {
          .column = "background_asked_bytes_per_second",
          .derive = asked_company_rate},
     };
-    static const std::vector<Figure> all = joined({figures_of_every_arm(), own});
+    static const std::vector<Figure> all =
+        joined({figures_of_every_arm(), own, volumes::figures(), of_company});
     return all;
 }
 
@@ -133,16 +105,6 @@ doc::Text p99_text(const CellReport& cell) {
     return {.text = cell.variant.has("latency")
                         ? change_in({.name = "latency.p99", .unit = Unit::seconds}, cell)
                         : ""};
-}
-
-std::string free_runs_text(const ArmReport& arm) {
-    const std::optional<double> runs = arm.figures.number("volume.free_runs");
-    return runs ? format_count(*runs) : "–";
-}
-
-std::string mean_free_run_text(const ArmReport& arm) {
-    const double runs = arm.figures.number("volume.free_runs").value_or(0);
-    return runs > 0 ? rounded_sum(arm.figures.number("volume.free_bytes").value_or(0) / runs) : "";
 }
 
 std::string company_rate_text(const ArmReport& arm) {

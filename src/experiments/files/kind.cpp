@@ -8,6 +8,7 @@
 #include "file_system_findings.hpp"
 #include "fsshare/experiments/files/experiment.hpp"
 #include "fsshare/experiments/files/workload.hpp"
+#include "fsshare/experiments/volumes/warnings.hpp"
 #include "fsshare/render/sections.hpp"
 #include "residue_findings.hpp"
 #include "shortening.hpp"
@@ -29,6 +30,7 @@ public:
     [[nodiscard]] Figures figures() const override { return files::figures(); }
     void sum_up(Report& report, const Samples& all) const override {
         say_whether_reads_were_cold(report, all);
+        volumes::allow_for_flushes(report);
     }
 
     [[nodiscard]] std::optional<Wording> wording_of(const TableReport& table, const CellReport& cell,

@@ -10,19 +10,6 @@ namespace {
 
 // docs/method.md states these.
 constexpr double rate_tolerance = 0.1;
-constexpr double many_flushes = 32;
-
-bool image_flushed(const Measurement& trial, const Host& /*host*/) {
-    return reading_of(trial, reading::image_flushes) >= many_flushes;
-}
-
-std::string explain_image_flushed(const Measurement& trial, const Host& /*host*/) {
-    return fmt::format(
-        "A new file system flushed its image {:.0f} times in one trial. Each flush also makes the file "
-        "system below commit, so "
-        "flushes cost more than they would straight on the disk.",
-        reading_of(trial, reading::image_flushes));
-}
 
 bool background_behind(const Measurement& trial, const Host& /*host*/) {
     return reading_of(trial, reading::background_bytes) <
@@ -64,8 +51,7 @@ std::string explain_background_buffered(const Measurement& /*trial*/, const Host
 }  // namespace
 
 std::vector<TrialWarning> surroundings_warnings() {
-    return {{.code = "image_flushed"_code, .applies = image_flushed, .explain = explain_image_flushed},
-            {.code = "background_behind"_code,
+    return {{.code = "background_behind"_code,
              .applies = background_behind,
              .explain = explain_background_behind},
             {.code = "background_idle"_code, .applies = background_idle, .explain = explain_background_idle},

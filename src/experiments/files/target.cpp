@@ -7,15 +7,11 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
-#include "fsshare/os/clock.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/os/page_cache.hpp"
 
 namespace fsshare::files {
 namespace {
-
-constexpr Seconds space_patience{5};
-constexpr Seconds space_poll{0.1};
 
 Bytes data_space(const WritePhase& phase, Bytes block) {
     return round_up(phase.pattern.file_size, std::max(block, phase.creation.extent_hint)) *
@@ -35,16 +31,10 @@ std::string shortage(const Target& target, const std::string& what, bool is_one,
                        rounded_size(free_space(target)), what, is_one ? "s" : "", rounded_size(needed));
 }
 
-// btrfs and XFS free a removed file's space late. Writing without it could fill the disk under its other
-// users.
+// Writing without it could fill the disk under its other users.
 void wait_for(const Target& target, Bytes space, const std::string& what, bool is_one) {
-    const Stopwatch waiting;
-    while (free_space(target) < space) {
-        if (waiting.elapsed() > space_patience)
-            throw SystemError(ENOSPC, shortage(target, what, is_one, with_allowance(space)));
-        pause_for(space_poll);
-        target.directory.sync_file_system();
-    }
+    if (free_space(target) < space && (!wait_for_room(target.directory, space) || free_space(target) < space))
+        throw SystemError(ENOSPC, shortage(target, what, is_one, with_allowance(space)));
 }
 
 std::string smaller_size(Bytes most) {

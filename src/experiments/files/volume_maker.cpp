@@ -13,8 +13,7 @@
 namespace fsshare::files {
 namespace {
 
-/// One size for the whole scenario, so that no two arms differ in it unasked. It leaves a file system room
-/// for its journal and its records, and for choosing where the files go.
+/// It leaves a file system room for its journal and its records, and for choosing where the files go.
 Bytes automatic_size_for(const Scenario& scenario) {
     double size = (512_MiB).real();
     for (const Table& table : scenario.tables) {
@@ -45,7 +44,10 @@ VolumeTarget::VolumeTarget(const Place& below, const Target& outer, const Volume
 }
 
 VolumeMaker::VolumeMaker(const Target& outer, const Place& place, const Scenario& scenario)
-    : outer_(outer), place_(place), seed_(scenario.seed), automatic_size_(automatic_size_for(scenario)) {
+    : outer_(outer),
+      place_(place),
+      seed_(scenario.seed),
+      automatic_size_(volumes::size_that_suits(scenario, place, automatic_size_for(scenario))) {
     for (const Table& table : scenario.tables) {
         for (const Cell& cell : table.cells) {
             types_.insert({cell.baseline.get<std::string>("file_system"),

@@ -1,6 +1,9 @@
 #include "fsshare/experiments/volumes/keys.hpp"
+#include "fsshare/base/text.hpp"
+#include "fsshare/report/phrases.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 namespace fsshare::volumes {
 namespace {
@@ -77,6 +80,28 @@ std::optional<std::string> contradiction_in(const Fields& workload) {
             key.name);
     }
     return std::nullopt;
+}
+
+bool differ_in_file_system(const Fields& one, const Fields& other) {
+    return std::ranges::any_of(
+        keys(), [&](const Key& key) { return text_at(one, key.name) != text_at(other, key.name); });
+}
+
+std::string file_system_in(const Fields& workload, const Fields& other) {
+    const std::string type = workload.known<std::string>("file_system").value_or("host");
+    if (type == "host") return "the directory's own file system";
+    std::vector<std::string> state;
+    for (const Key& key : std::span(keys()).subspan(1)) {
+        const std::string value = text_at(workload, key.name);
+        if (value == text_at(other, key.name) || value == to_text(default_value(key))) continue;
+        if (key.name == "age") {
+            state.push_back("at age " + value);
+        } else {
+            state.push_back(key.name == "fill" ? value + " full"
+                                               : fmt::format("with {} = {}", key.name, value));
+        }
+    }
+    return state.empty() ? type : type + " " + listed(state, "and");
 }
 
 }  // namespace fsshare::volumes

@@ -1,1 +1,6 @@
-sources += files('keys.cpp', 'new_file_system.cpp', 'warnings.cpp')
+sources += files(
+  'figures.cpp',
+  'keys.cpp',
+  'new_file_system.cpp',
+  'warnings.cpp',
+)

@@ -1,8 +1,15 @@
 #include "fsshare/experiments/volumes/new_file_system.hpp"
 
 #include <fmt/format.h>
+#include <set>
 
+#include "fsshare/base/error.hpp"
+#include "fsshare/experiments/volumes/keys.hpp"
 #include "fsshare/experiments/volumes/readings.hpp"
+#include "fsshare/os/clock.hpp"
+#include "fsshare/os/limits.hpp"
+#include "fsshare/stats/summary.hpp"
+#include "fsshare/storage/scratch_files.hpp"
 #include "fsshare/volume/ageing.hpp"
 #include "fsshare/volume/free_space.hpp"
 
@@ -39,7 +46,56 @@ Host host_of(const ImageVolume& volume, const VolumePlan& plan, const Host& belo
             .device = volume.device()};
 }
 
+Seconds time_of_a_commit(const File& directory) {
+    const ScratchFiles scratch(directory, choose_naming(directory), 1, {});
+    std::vector<double> times(3);
+    for (double& time : times) {
+        const Stopwatch watch;
+        scratch.files().front().write("commit");
+        scratch.files().front().sync();
+        time = watch.elapsed().count();
+    }
+    return Seconds(median(times));
+}
+
+bool can_be_made(const Place& below, const VolumePlan& plan) {
+    try {
+        static_cast<void>(ImageVolume(below.directory(), plan));
+        return true;
+    } catch (const std::runtime_error&) {
+        return false;
+    }
+}
+
+/// That of the plan, if no larger one helps.
+Bytes least_size_for(VolumePlan plan, const Place& below) {
+    constexpr std::uint64_t most_growth = 32;
+    const Bytes wanted = plan.size;
+    const Bytes most = std::min(wanted * most_growth, room_in(below.directory()).bytes.value_or(wanted));
+    for (; plan.size <= most; plan.size = plan.size * 2) {
+        if (can_be_made(below, plan)) return plan.size;
+    }
+    return wanted;
+}
+
 }  // namespace
+
+Bytes size_that_suits(const Scenario& scenario, const Place& below, Bytes wanted) {
+    std::set<std::pair<std::string, std::string>> tried;
+    for (const Table& table : scenario.tables) {
+        for (const Cell& cell : table.cells) {
+            for (const Workload* arm : {&cell.baseline, &cell.variant}) {
+                std::optional<VolumePlan> plan = plan_in(*arm);
+                if (!plan || plan->size > Bytes{0} || plan->mkfs_options.empty() || obstacle_to(*plan) ||
+                    !tried.emplace(plan->type, plan->mkfs_options).second)
+                    continue;
+                plan->size = wanted;
+                wanted = least_size_for(*plan, below);
+            }
+        }
+    }
+    return wanted;
+}
 
 class Lodger final : public Fixture {
 public:
@@ -66,6 +122,12 @@ private:
     [[nodiscard]] std::vector<Measurement> with_state(std::vector<Measurement> measurements) const {
         for (Measurement& measurement : measurements) {
             for (const Field& field : ground_->state_) measurement.readings.set(field.name, field.value);
+            // Even work that does nothing but flush took only 2.4 times as long in an image.
+            constexpr double largest_excess = 0.6;
+            const Seconds excess = ground_->flush_excess_ * reading_of(measurement, reading::image_flushes);
+            measurement.readings.set(
+                reading::flush_excess,
+                excess > Seconds{} ? std::min(largest_excess, excess / measurement.time) : 0.0);
         }
         return measurements;
     }
@@ -78,7 +140,8 @@ NewFileSystem::NewFileSystem(const Place& below, VolumePlan plan)
     : plan_(std::move(plan)),
       at_first_(below.monitor().activity()),
       volume_(below.directory(), plan_),
-      place_(volume_.root(), host_of(volume_, plan_, below.host()), below) {}
+      place_(volume_.root(), host_of(volume_, plan_, below.host()), below),
+      flush_excess_(volume_.flushes_like_the_disk() ? Seconds{} : time_of_a_commit(below.directory())) {}
 
 void NewFileSystem::age_and_fill(Seed seed, const std::function<void(const std::string&)>& on_long_step) {
     fsshare::age_and_fill(volume_, plan_, seed, [&](double share) {

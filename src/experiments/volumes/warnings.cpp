@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <utility>
 
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/volumes/keys.hpp"
 #include "fsshare/experiments/volumes/readings.hpp"
 
 namespace fsshare::volumes {
@@ -13,6 +15,24 @@ namespace {
 // docs/method.md states these.
 constexpr Bytes shortest_harmless_piece = 16_MiB;
 constexpr double fill_tolerance = 0.05;
+constexpr double harmless_excess = 0.05;
+/// For a trial that does not say what its flushes added.
+constexpr double many_flushes = 32;
+
+bool image_flushed(const Measurement& trial, const Host& /*host*/) {
+    const std::optional<double> excess = trial.readings.number(reading::flush_excess);
+    return excess ? *excess > harmless_excess : reading_of(trial, reading::image_flushes) >= many_flushes;
+}
+
+std::string explain_image_flushed(const Measurement& trial, const Host& /*host*/) {
+    return fmt::format(
+        "A new file system flushed its image {:.0f} times in one trial. Each flush also makes the file "
+        "system below commit, so flushes cost more than they would straight on the disk.{}",
+        reading_of(trial, reading::image_flushes),
+        trial.readings.number(reading::flush_excess) ? " Ranges between file systems allow for that. From "
+                                                       "Linux 6.9 on, a --dir on ext4 or XFS avoids it."
+                                                     : "");
+}
 
 bool image_fragmented(const Measurement& trial, const Host& /*host*/) {
     const double pieces = reading_of(trial, reading::image_fragments);
@@ -68,7 +88,26 @@ std::vector<TrialWarning> trial_warnings() {
          .applies = image_copy_on_write,
          .explain = explain_image_copy_on_write},
         {.code = "fill_missed"_code, .applies = fill_missed, .explain = explain_fill_missed},
+        {.code = "image_flushed"_code, .applies = image_flushed, .explain = explain_image_flushed},
     };
+}
+
+void allow_for_flushes(Report& report) {
+    const auto true_share = [](const ArmReport& arm) {
+        return 1 - arm.figures.number("volume.flush_excess").value_or(0);
+    };
+    for (TableReport& table : report.tables) {
+        for (CellReport& cell : table.cells) {
+            if (!cell.estimate || !cell.estimate->interval ||
+                !differ_in_file_system(cell.baseline.workload, cell.variant.workload) ||
+                true_share(cell.baseline) * true_share(cell.variant) == 1)
+                continue;
+            cell.estimate->interval->low *= true_share(cell.variant);
+            cell.estimate->interval->high /= true_share(cell.baseline);
+            const Verdict verdict = judge(*cell.estimate, report.run.scenario.threshold);
+            if (std::exchange(cell.verdict, verdict) != verdict) cell.samples_to_settle.reset();
+        }
+    }
 }
 
 }  // namespace fsshare::volumes

@@ -4,23 +4,41 @@
 #include <string>
 #include <vector>
 
-#include "fsshare/scenario/scenario.hpp"
+#include "fsshare/scenario/load.hpp"
 
 namespace fsshare::commands {
 
+/// What the commands that time a user's lines have in common.
+struct LineOptions {
+    Texts cold;
+    Texts higher;
+    Texts lower;
+    std::optional<std::string> prepare;
+    std::optional<std::string> server;
+    std::optional<std::string> ready;
+    std::optional<std::string> shell;
+
+    [[nodiscard]] bool is_empty() const {
+        return cold.empty() && higher.empty() && lower.empty() && !prepare && !server && !ready && !shell;
+    }
+};
+
 /// What `fsshare together` was asked.
-struct TogetherRequest {
+struct TogetherRequest : LineOptions {
     Texts commands;
     Texts beside;
-    Texts cold;
-    std::optional<std::string> prepare;
     bool remedies = false;
 };
 
-/// A table for each command and one for all. `overrides` are those of `--set`. Throws InputError.
+// `overrides` are those of `--set`. Each throws InputError.
+
+/// A table for each command and one for all.
 [[nodiscard]] Scenario scenario_of(const TogetherRequest& request, const std::vector<std::string>& overrides);
+/// One line under the arms of `question`, each time in a new folder.
+[[nodiscard]] Scenario scenario_of(const std::string& line, const LineOptions& options,
+                                   const TableChoice& question, const std::vector<std::string>& overrides);
 
 /// The directory of the first cold path, or the working directory.
-[[nodiscard]] std::string directory_to_watch(const TogetherRequest& request);
+[[nodiscard]] std::string directory_to_watch(const LineOptions& request);
 
 }  // namespace fsshare::commands

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fsshare/experiments/volumes/readings.hpp"
 #include "fsshare/result/measurement.hpp"
 
 /// The names of what trials on files read, as result files store them.
@@ -48,7 +49,7 @@ constexpr const char* background_written = fsshare::reading::unplanned_written;
 /// On a new file system, over that time too: what its device asked of the image.
 constexpr const char* image_read = "image_read";
 constexpr const char* image_written = "image_written";
-constexpr const char* image_flushes = "image_flushes";
+using volumes::reading::image_flushes;
 /// Of an inspection. Without fragments, `unavailable` says why.
 constexpr const char* fragments_per_file = "fragments_per_file";
 constexpr const char* switches = "switches";

@@ -15,4 +15,8 @@ namespace fsshare::volumes {
 /// Why those keys cannot go together, if they cannot.
 [[nodiscard]] std::optional<std::string> contradiction_in(const Fields& workload);
 
+[[nodiscard]] bool differ_in_file_system(const Fields& one, const Fields& other);
+/// `xfs at age 3 and 85% full`, as far as it differs from `other`.
+[[nodiscard]] std::string file_system_in(const Fields& workload, const Fields& other);
+
 }  // namespace fsshare::volumes

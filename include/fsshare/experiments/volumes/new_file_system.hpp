@@ -14,6 +14,8 @@ public:
 
     [[nodiscard]] const Place& place() const { return place_; }
 
+    [[nodiscard]] const ImageVolume& volume() const { return volume_; }
+
     /// As the plan says. The same seed gives the same other files. No file in it may be open.
     void age_and_fill(Seed seed, const std::function<void(const std::string&)>& on_long_step);
 
@@ -27,7 +29,13 @@ private:
     Fields state_;
     /// By mkfs, ageing and filling.
     Bytes written_;
+    /// What a flush of its image costs more than one of the disk, at most.
+    Seconds flush_excess_;
 };
+
+/// One size for all of a scenario's file systems that name none, so that no two arms differ in it unasked.
+/// It is `wanted`, or a multiple if their mkfs_options need that.
+[[nodiscard]] Bytes size_that_suits(const Scenario& scenario, const Place& below, Bytes wanted);
 
 /// A fixture at the place of `ground`, which it keeps alive. Every measurement says what state that was in.
 [[nodiscard]] std::unique_ptr<Fixture> fixture_on(std::shared_ptr<NewFileSystem> ground,

@@ -14,5 +14,9 @@ constexpr const char* largest_free_run = "largest_free_run";
 constexpr const char* image_fragments = "image_fragments";
 constexpr const char* image_compressed = "image_compressed";
 constexpr const char* image_copy_on_write = "image_copy_on_write";
+/// How often it flushed its image during the timing, and the most that this added to the trial's time, as a
+/// share.
+constexpr const char* image_flushes = "image_flushes";
+constexpr const char* flush_excess = "flush_excess";
 
 }  // namespace fsshare::volumes::reading

@@ -1,0 +1,84 @@
+#include "derived_tables.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fsshare/report/phrases.hpp"
+#include "own_figures.hpp"
+#include "work_folder.hpp"
+#include "workload.hpp"
+
+namespace fsshare::commands {
+namespace {
+
+Workload with_no_remedy(Workload workload) {
+    workload.set("remedy", remedy::none);
+    return workload;
+}
+
+Table remedies_of(const Table& table) {
+    Table paired{
+        .name = "remedies", .title = "With a remedy against without", .measure = table.measure, .cells = {}};
+    for (const Cell& cell : table.cells) {
+        if (!starts_together(cell.baseline) && text_at(cell.variant, "remedy") != remedy::none)
+            paired.cells.push_back({.parameters = cell.parameters,
+                                    .baseline = with_no_remedy(cell.variant),
+                                    .variant = cell.variant});
+    }
+    return paired;
+}
+
+/// Those that both arms of its first cell have.
+std::vector<OwnFigure> figures_of(const Table& table) {
+    std::vector<OwnFigure> figures = own_figures_of(table.cells.front().baseline);
+    const std::vector<OwnFigure> others = own_figures_of(table.cells.front().variant);
+    std::erase_if(figures, [&others](const OwnFigure& figure) {
+        return std::ranges::count(others, figure.name, &OwnFigure::name) == 0;
+    });
+    return figures;
+}
+
+Table comparing(Table table, const OwnFigure& figure, const std::string& prefix) {
+    table.title = prefix == "figure" ? "Its " + figure.name : fmt::format("{}: {}", table.title, figure.name);
+    table.name = prefix + "-" + figure.name;
+    table.compared = figure.compared();
+    return table;
+}
+
+}  // namespace
+
+bool is_remedy_against_none(const Workload& baseline, const Workload& variant) {
+    return baseline != variant && baseline == with_no_remedy(variant);
+}
+
+void add_derived_tables(Scenario& scenario) {
+    std::vector<Table> derived;
+    for (const Table& table : scenario.tables) {
+        for (const Cell& cell : table.cells) {
+            for (const Workload* arm : {&cell.baseline, &cell.variant}) {
+                static_cast<void>(own_figures_of(*arm));
+                if (has_new_folder(*arm)) check_use_of_dir(*arm);
+            }
+        }
+        const bool has_one_command = texts_at(table.cells.front().variant, "commands").size() == 1;
+        if (measure::command_in(table.measure) != 0U && !(table.measure == measure::total && has_one_command))
+            continue;
+        Table first = table;
+        first.measure = measure::of_command(0);
+        const std::size_t before = derived.size();
+        const std::vector<OwnFigure> figures = figures_of(first);
+        for (const OwnFigure& figure : figures) derived.push_back(comparing(first, figure, "figure"));
+        if (const Table remedies = remedies_of(first); !remedies.cells.empty()) {
+            derived.push_back(remedies);
+            if (!figures.empty()) derived.push_back(comparing(remedies, figures.front(), "remedies"));
+        }
+        for (Table& own : std::span(derived).subspan(before)) {
+            if (before > 0 || std::ranges::count(scenario.tables, own.name, &Table::name) > 0)
+                own.name = table.name + "-" + own.name;
+        }
+    }
+    std::ranges::move(derived, std::back_inserter(scenario.tables));
+}
+
+}  // namespace fsshare::commands
