@@ -6,6 +6,7 @@ foreach name : [
   'engines',
   'file-systems',
   'ageing',
+  'sustained',
   'advise/blocks',
   'advise/reading',
   'advise/writing',

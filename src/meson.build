@@ -21,6 +21,7 @@ foreach folder : [
   'experiments/files',
   'experiments/cpu_cache',
   'experiments/commands',
+  'experiments/streams',
   'experiments',
   'inputs',
   'compare',

@@ -159,7 +159,11 @@ TEST_CASE("every engine can be paced, and is never ahead of its rate", "[threads
     const TempDir folder;
     const Pair pair(folder.path(), any_method(), Sharing::parallel);
     const Bytes rate = 2_MiB;
-    Company company({.files = pair.files, .pattern = pair.job.pattern, .method = pair.job.method}, {}, rate,
+    Company company({{.files = pair.files,
+                      .direction = Direction::write,
+                      .pattern = pair.job.pattern,
+                      .method = pair.job.method,
+                      .rate = rate}},
                     Seed(1));
     const Stopwatch running;
     company.start();

@@ -162,6 +162,8 @@ doc::Document document_of(const Advice& advice, doc::Medium medium) {
     if (const std::string words = few_words_on(advice.disk_cache); !words.empty())
         document.emplace_back(caption_of(words, true));
     add_findings(document, advice.findings, "What to do");
+    document.emplace_back(doc::Paragraph{
+        .text = "`fsshare how-many` finds how many readers and writers at once are best here."});
     add_disk(document, advice, medium);
     add_remedies(document, advice, false);
     add_remedies(document, advice, true);

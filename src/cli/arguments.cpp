@@ -70,6 +70,7 @@ Command parse_arguments(int count, const char* const* arguments) {
     app.add_option("--completions", shell, "Print the completions for bash, zsh or fish")->type_name("SHELL");
     Command chosen;
     declare_run(app, chosen);
+    declare_how_many(app, chosen);
     declare_together(app, chosen);
     declare_layout(app, chosen);
     declare_mend(app, chosen);

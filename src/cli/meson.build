@@ -5,6 +5,7 @@ cli_sources = files(
   'completions.cpp',
   'doctor_command.cpp',
   'export_command.cpp',
+  'how_many_command.cpp',
   'layout_command.cpp',
   'layout_output.cpp',
   'manual_page.cpp',

@@ -9,6 +9,7 @@
 #include "fsshare/cluster/session.hpp"
 #include "fsshare/driver/planned_run.hpp"
 #include "fsshare/os/signals.hpp"
+#include "how_many_command.hpp"
 #include "run_command.hpp"
 #include "terminal.hpp"
 
@@ -23,6 +24,8 @@ struct Call {
     /// For --help and --version.
     std::optional<std::string> text;
     RunOptions options;
+    /// Of `how-many`.
+    std::optional<Texts> works;
     std::optional<LoadedRun> run;
     std::unique_ptr<cluster::Session> session;
 };
@@ -36,6 +39,25 @@ Status execute(const MpiRunCommand& command) {
     return Status::done;
 }
 
+struct MpiHowManyCommand : MpiRunCommand {
+    Texts places;
+    Texts works;
+};
+
+Status execute(const MpiHowManyCommand& command) {
+    RunOptions& options = command.call->options = static_cast<const RunOptions&>(command);
+    options.directories.insert(options.directories.begin(), command.places.begin(), command.places.end());
+    command.call->works = command.works;
+    return Status::done;
+}
+
+LoadedRun load_call(const Call& call) {
+    if (!call.works) return load_run(call.options);
+    return {.text = {.name = "how-many", .origin = {}, .toml = join(*call.works, ",")},
+            .scenario = how_many_clients_scenario(*call.works, call.options.overrides),
+            .request = static_cast<const RunRequest&>(call.options)};
+}
+
 void read_arguments(Call& call, std::span<const char* const> arguments) {
     CLI::App app("Runs a scenario with each rank of MPI as a client of one shared file system.",
                  "fsshare-mpi");
@@ -45,6 +67,10 @@ void read_arguments(Call& call, std::span<const char* const> arguments) {
     Subcommand<MpiRunCommand> run(app, chosen, "run", "As `fsshare run`; fsshare reads the result");
     run.options().call = &call;
     declare_run_options(run);
+    Subcommand<MpiHowManyCommand> how_many(app, chosen, "how-many",
+                                           "Find how many clients at once read and write the most");
+    how_many.options().call = &call;
+    declare_how_many_options(how_many);
     app.footer("Start with: mpirun -n 4 fsshare-mpi run cluster/clients --dir SHARED_DIRECTORY");
     try {
         app.parse(guarded(arguments));
@@ -94,7 +120,7 @@ Status take_part(World& world, Call& call, std::span<const char* const> argument
     on_every_rank(world, [&] {
         read_arguments(call, arguments);
         if (call.text) return;
-        LoadedRun& run = call.run.emplace(load_run(call.options));
+        LoadedRun& run = call.run.emplace(load_call(call));
         run.scenario = cluster::for_ranks(std::move(run.scenario), world.size());
         world.set_timeout(run.scenario.client_timeout);
         if (!call.options.dry_run) apply_scheduling(run.scenario);

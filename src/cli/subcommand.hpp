@@ -96,6 +96,7 @@ CLI::Option* declare_scenario(Subcommand<Options>& command) {
 
 // Each is in the file of its command.
 void declare_run(CLI::App& app, Command& chosen);
+void declare_how_many(CLI::App& app, Command& chosen);
 void declare_together(CLI::App& app, Command& chosen);
 void declare_layout(CLI::App& app, Command& chosen);
 void declare_mend(CLI::App& app, Command& chosen);

@@ -143,7 +143,8 @@ FirstAnswer answer_of(const Comparison& comparison, bool in_full) {
                        .findings = comparison.findings,
                        .warnings = weighty_warnings(comparison)};
     answer.minor_warnings = comparison.warnings.size() - answer.warnings.size();
-    if (!comparison.ranking.empty()) answer.overview.emplace_back(ranking_of(comparison));
+    if (!comparison.ranking.empty() && comparison.reports.front().run.scenario.course == Course::rounds)
+        answer.overview.emplace_back(ranking_of(comparison));
     const bool has_rates = std::ranges::any_of(comparison.reports, [](const Report& report) {
         return std::ranges::any_of(report.tables, [](const TableReport& table) {
             return table.cells.front().variant.rate().has_value();

@@ -145,8 +145,19 @@ std::optional<std::string> which_suffers_least(const Comparison& comparison, Voi
 std::vector<std::string> findings_of(const Comparison& comparison) {
     const Voice voice{.single_runs = std::ranges::any_of(comparison.reports, has_one_execution)};
     std::vector<std::string> findings;
-    if (auto finding = which_is_fastest(comparison, voice)) findings.push_back(std::move(*finding));
-    if (auto finding = which_suffers_least(comparison, voice)) findings.push_back(std::move(*finding));
+    // A mean over counts, or over the ends of a timeline, would answer nobody's question.
+    for (std::size_t file = 0; file < comparison.reports.size(); ++file) {
+        const Report& report = comparison.reports[file];
+        if (report.run.scenario.course == Course::rounds) continue;
+        const std::size_t answers =
+            report.run.scenario.course == Course::timeline ? 1 : report.findings.size();
+        for (std::size_t index = 0; index < std::min(answers, report.findings.size()); ++index)
+            findings.push_back(comparison.names[file] + ": " + report.findings[index]);
+    }
+    if (findings.empty()) {
+        if (auto finding = which_is_fastest(comparison, voice)) findings.push_back(std::move(*finding));
+        if (auto finding = which_suffers_least(comparison, voice)) findings.push_back(std::move(*finding));
+    }
     for (std::size_t file = 1; file < comparison.reports.size(); ++file)
         findings.push_back(against_reference(comparison, file, voice));
     return findings;

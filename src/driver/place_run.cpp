@@ -143,6 +143,10 @@ bool PlaceRun::conclude() const {
 void PlaceRun::announce() const {
     const Scenario& scenario = planned_.scenario();
     const PlanTotals all = totals();
+    if (scenario.course != Course::rounds) {
+        listener_.tell("this run " + outlook_of(scenario, all, host().directory));
+        return;
+    }
     std::string text = "about " + counted(all.trials, "trial");
     text += all.written > Bytes{0}
                 ? fmt::format(" will write {} and read {} in {}", rounded_size(all.written),

@@ -49,8 +49,9 @@ doc::Document document_of(const PlanPreview& preview) {
     doc::Document document{doc::Heading{join(where, " · ")}};
     if (!settings.empty()) document.emplace_back(doc::Paragraph{.text = to_text(settings), .attached = true});
 
+    const bool has_rounds = scenario.course == Course::rounds;
     std::size_t cells = 0;
-    for (std::size_t index = 0; index < scenario.tables.size(); ++index) {
+    for (std::size_t index = 0; has_rounds && index < scenario.tables.size(); ++index) {
         const Table& table = scenario.tables[index];
         document.emplace_back(doc::Heading{table.title.empty() ? table.name : table.title});
         const Fields own = settings_of(kind.schema.keys, scenario, table, settings);
@@ -69,6 +70,13 @@ doc::Document document_of(const PlanPreview& preview) {
     }
 
     const PlanTotals& totals = preview.totals;
+    if (!has_rounds) {
+        document.emplace_back(
+            doc::Paragraph{.text = "A run " + outlook_of(scenario, totals, preview.host.directory) + "."});
+        if (preview.probe) document.emplace_back(doc::Paragraph{.text = describe(*preview.probe, scenario)});
+        add_warnings(document, preview.warnings);
+        return document;
+    }
     const std::string free =
         preview.free_space ? fmt::format(", of {} free", rounded_size(*preview.free_space)) : "";
     document.emplace_back(doc::Heading{"In all"});
@@ -155,6 +163,17 @@ Json json_of(const PlanPreview& preview) {
 }
 
 }  // namespace
+
+std::string outlook_of(const Scenario& scenario, const PlanTotals& totals, const std::string& directory) {
+    std::string text = scenario.course == Course::timeline ? "writes and reads without a pause"
+                                                           : "searches for the best count";
+    if (scenario.time_limit) text += " for at most " + format_duration(*scenario.time_limit);
+    if (totals.space == Bytes{0}) return text;
+    return fmt::format(
+        "{}, and may write {} in {}, in files that never take more than {}", text,
+        scenario.write_limit ? "up to " + rounded_size(*scenario.write_limit) : "as much as the disk can",
+        directory, rounded_size(totals.space));
+}
 
 void PlanPreviews::add(PlanPreview plan) {
     warnings.insert(warnings.end(), plan.warnings.begin(), plan.warnings.end());

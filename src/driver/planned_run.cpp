@@ -95,7 +95,9 @@ std::optional<ProbeTerms> PlannedRun::probe_terms() const {
                       .space_needed = totals_of(plan_, scenario_).space,
                       .pushes = pushes_for(plan_, scenario_,
                                            static_cast<double>(std::min<std::int64_t>(scenario_.rounds, 2))),
-                      .among_users_files = std::ranges::none_of(plan_.setups, &Setup::is_read_cold)};
+                      .among_users_files = std::ranges::none_of(plan_.setups, [](const Setup& setup) {
+                          return setup.is_read_cold || setup.cost.space > Bytes{0};
+                      })};
 }
 
 std::optional<ProbeCost> PlannedRun::cost_of_probe() const {

@@ -131,8 +131,10 @@ std::vector<Report> Run::execute() {
     }
     for (std::size_t index = 0; index < places_.size(); ++index) places_[index]->prepare(locations_[index]);
 
-    const bool in_turns = places_.size() > 1 && fit_side_by_side(places_);
-    if (places_.size() > 1 && !in_turns) {
+    // The work of a timeline never pauses.
+    const bool could_take_turns = places_.size() > 1 && scenario_.course != Course::timeline;
+    const bool in_turns = could_take_turns && fit_side_by_side(places_);
+    if (could_take_turns && !in_turns) {
         listener_.tell(
             "warning: the directories run one after another instead of taking turns, as there is not enough "
             "space or not enough open files for all at once");

@@ -6,6 +6,7 @@
 #include "fsshare/experiments/commands/kind.hpp"
 #include "fsshare/experiments/cpu_cache/kind.hpp"
 #include "fsshare/experiments/files/kind.hpp"
+#include "fsshare/experiments/streams/kind.hpp"
 #include "fsshare/report/rules.hpp"
 
 namespace fsshare {
@@ -16,6 +17,7 @@ constexpr std::array kinds{
     files::kind,
     cpu_cache::kind,
     commands::kind,
+    streams::kind,
 };
 
 const Kind* kind_named(std::string_view name) {

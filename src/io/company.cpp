@@ -7,6 +7,7 @@
 #include <cmath>
 #include <deque>
 #include <latch>
+#include <numeric>
 #include <thread>
 
 #include "fsshare/base/error.hpp"
@@ -15,11 +16,22 @@
 
 namespace fsshare {
 
-/// One thread of a company: a paced stream that begins again at its end.
+/// One thread of a company: a paced stream that goes on at its end.
 class Companion {
 public:
-    Companion(const Job& job, Conductor& conductor, double rate, double phase)
-        : job_(job), conductor_(conductor), pacer_(conductor, job.pattern, rate, phase) {}
+    /// It is the thread `index` of `plan`, and `number` of all.
+    Companion(const CompanyJob& plan, std::size_t index, std::size_t number, const TestData& data,
+              Conductor& conductor, double phase)
+        : source_(plan.source),
+          index_(index),
+          job_{.files = source_ ? std::span<const File>(&passage_.file, 1) : plan.files.subspan(index, 1),
+               .direction = plan.direction,
+               .pattern = plan.pattern,
+               .method = plan.method,
+               .data = plan.direction == Direction::write ? &data : nullptr,
+               .slice = {.first_file = static_cast<std::uint32_t>(number)}},
+          conductor_(conductor),
+          pacer_(conductor, plan.pattern, plan.rate ? plan.rate->real() : HUGE_VAL, phase) {}
 
     void work(std::latch& ready) {
         accounts_ = fmt::format("/proc/self/task/{}/io", ::gettid());
@@ -27,17 +39,29 @@ public:
         attempt([&] { engine = make_engine(stream_); });
         ready.count_down();
         attempt([&] {
+            if (source_ && (!conductor_.wait_until({}) || !take_passage())) return;
             while (!conductor_.is_stopped()) {
                 engine->run();
-                if (!conductor_.is_stopped()) begin_again();
+                if (conductor_.is_stopped() || (source_ && !take_passage())) return;
+                if (!source_) begin_again();
             }
         });
+    }
+
+    void add_latencies(LatencyHistogram& latencies) const {
+        TransferOutcome unused;
+        stream_.report(unused, latencies);
     }
 
     void add_to(CompanyTally& tally, Seconds elapsed) const {
         tally.moved += Bytes{pacer_.settled};
         tally.due += pacer_.due_by(elapsed);
-        if (!stream_.writes()) return;
+        tally.finished += is_finished_ ? 1U : 0U;
+        if (!is_finished_) tally.longest_lag = std::max(tally.longest_lag, pacer_.lag_at(elapsed));
+        if (!stream_.writes()) {
+            tally.read += Bytes{pacer_.settled};
+            return;
+        }
         tally.written += Bytes{pacer_.issued};
         tally.flushes += pacer_.flushes + (flushes_each_write_ ? pacer_.calls.load() : 0);
     }
@@ -52,12 +76,25 @@ private:
         try {
             step();
         } catch (const SystemError& error) {
-            conductor_.fail(std::make_exception_ptr(
-                SystemError(error.number(),
-                            stream_.writes() ? "a background writer failed" : "a background reader failed")));
+            const char* const who =
+                stream_.writes() ? "a background writer failed" : "a background reader failed";
+            conductor_.fail(source_ ? std::current_exception()
+                                    : std::make_exception_ptr(SystemError(error.number(), who)));
         } catch (...) {
             conductor_.fail(std::current_exception());
         }
+    }
+
+    bool take_passage() {
+        do {
+            is_finished_ = !source_(index_, passage_);
+        } while (!is_finished_ && passage_.size == Bytes{0} &&
+                 conductor_.wait_until(conductor_.elapsed() + Seconds(0.01)));
+        job_.pattern.file_size = passage_.size;
+        job_.slice.start = passage_.start;
+        job_.slice.first_file += other_data;
+        if (passage_.size > Bytes{0}) stream_.rewind();
+        return !is_finished_;
     }
 
     void begin_again() {
@@ -71,16 +108,22 @@ private:
         ++pacer_.flushes;
         file.sync_data();
         file.resize(Bytes{0});
-        // Each pass writes other data.
-        job_.slice.first_file += 1U << 12U;
+        job_.slice.first_file += other_data;
     }
 
+    /// Each pass writes other data.
+    static constexpr std::uint32_t other_data = 1U << 12U;
+
+    PassageSource source_;
+    std::size_t index_;
+    Passage passage_;
+    std::atomic<bool> is_finished_{false};
     Job job_;
     Conductor& conductor_;
     Pacer pacer_;
     std::atomic<bool> never_abandoned_{false};
     Stream stream_{job_, std::nullopt, never_abandoned_, &pacer_};
-    bool flushes_each_write_ = (::fcntl(job_.files.front().descriptor(), F_GETFL) & O_DSYNC) != 0;
+    bool flushes_each_write_ = !source_ && (::fcntl(job_.files.front().descriptor(), F_GETFL) & O_DSYNC) != 0;
     std::string accounts_;
 };
 
@@ -90,32 +133,42 @@ struct Company::State {
     State& operator=(const State&) = delete;
     ~State() { conductor.stop(); }
 
+    template <typename Visit>
+    void for_each(std::optional<std::size_t> only_job, const Visit& visit) const {
+        for (std::size_t index = 0; index < companions.size(); ++index) {
+            if (only_job.value_or(jobs[index]) == jobs[index]) visit(companions[index]);
+        }
+    }
+
     TestData data;
     std::latch ready;
     Conductor conductor;
+    Seconds period{};
     std::deque<Companion> companions;
+    /// That of each companion.
+    std::vector<std::size_t> jobs;
     std::vector<std::jthread> threads;
 };
 
-Company::Company(const CompanyJob& writers, const CompanyJob& readers, std::optional<Bytes> rate, Seed seed)
-    : state_(std::make_unique<State>(seed / 0, writers.files.size() + readers.files.size())) {
+Company::Company(const std::vector<CompanyJob>& jobs, Seed seed)
+    : state_(std::make_unique<State>(
+          seed / 0, std::transform_reduce(jobs.begin(), jobs.end(), std::size_t{0}, std::plus(),
+                                          std::mem_fn(&CompanyJob::threads)))) {
     State& state = *state_;
     // The threads' blocks are spread evenly in time. A random shift keeps the mean rate of short trials true.
     const double shift = std::ldexp(static_cast<double>((seed / 1).bits()), -64);
-    for (const CompanyJob* job : {&writers, &readers}) {
-        double place = shift;
-        for (const File& file : job->files) {
-            const Job own{.files = {&file, 1},
-                          .direction = job == &writers ? Direction::write : Direction::read,
-                          .pattern = job->pattern,
-                          .method = job->method,
-                          .data = job == &writers ? &state.data : nullptr,
-                          .slice = {.first_file = static_cast<std::uint32_t>(state.threads.size())}};
-            Companion& companion =
-                state.companions.emplace_back(own, state.conductor, rate ? rate->real() : HUGE_VAL,
-                                              place / static_cast<double>(job->files.size()));
+    for (std::size_t number = 0; number < jobs.size(); ++number) {
+        const CompanyJob& job = jobs[number];
+        for (std::size_t index = 0; index < job.threads; ++index) {
+            Companion& companion = state.companions.emplace_back(
+                job, index, state.threads.size(), state.data, state.conductor,
+                (static_cast<double>(index) + shift) / static_cast<double>(job.threads));
+            state.jobs.push_back(number);
             state.threads.emplace_back([&state, &companion] { companion.work(state.ready); });
-            place += 1;
+            if (job.rate)
+                state.period = std::max(
+                    state.period,
+                    Seconds(std::min(job.pattern.block, job.pattern.file_size).real() / job.rate->real()));
         }
     }
     state.ready.wait();
@@ -127,11 +180,25 @@ void Company::start() {
     state_->conductor.start();
 }
 
-CompanyTally Company::tally() const {
+CompanyTally Company::tally(std::optional<std::size_t> only_job) const {
     CompanyTally tally;
     const Seconds elapsed = state_->conductor.elapsed();
-    for (const Companion& companion : state_->companions) companion.add_to(tally, elapsed);
+    state_->for_each(only_job, [&](const Companion& companion) { companion.add_to(tally, elapsed); });
     return tally;
+}
+
+Seconds Company::period() const {
+    return state_->period;
+}
+
+void Company::check() {
+    if (state_->conductor.is_stopped()) stop();
+}
+
+StoredLatencies Company::latencies(std::size_t job) const {
+    LatencyHistogram latencies;
+    state_->for_each(job, [&latencies](const Companion& companion) { companion.add_latencies(latencies); });
+    return latencies.stored();
 }
 
 Bytes Company::from_storage() const {

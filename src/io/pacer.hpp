@@ -94,6 +94,21 @@ public:
                             std::max(0.0, (elapsed.count() * rate_ - head_start_) / block_.real()));
     }
 
+    /// So much has returned by now, and has been flushed as asked.
+    void settle(Bytes moved) {
+        if (moved.count == settled) return;
+        if (std::isfinite(rate_)) longest_lag_ = lag_at(conductor_.elapsed()).count();
+        settled = moved.count;
+    }
+
+    /// The longest from the time at which a block was due until it was settled, or until now.
+    [[nodiscard]] Seconds lag_at(Seconds elapsed) const {
+        if (!std::isfinite(rate_)) return {};
+        const std::uint64_t done = settled;
+        const Seconds due((static_cast<double>(done - done % block_.count) + head_start_) / rate_);
+        return std::max(Seconds(longest_lag_.load()), elapsed - due);
+    }
+
     /// The bytes of the calls that were admitted, and of those that have returned and been flushed as asked.
     std::atomic<std::uint64_t> issued{0};
     std::atomic<std::uint64_t> settled{0};
@@ -111,6 +126,7 @@ private:
     /// In bytes.
     double head_start_;
     bool is_inside_a_block_ = false;
+    std::atomic<double> longest_lag_{0};
 };
 
 }  // namespace fsshare

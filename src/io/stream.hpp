@@ -35,7 +35,7 @@ public:
     /// False after the last call, or once there is no point in going on.
     bool next(Call& call) {
         stop_if_asked();
-        if (pacer_ != nullptr) pacer_->settled = moved_.count;
+        if (pacer_ != nullptr) pacer_->settle(moved_);
         if (abandoned_.load(std::memory_order_relaxed) || !order_.next(call) ||
             (pacer_ != nullptr && !pacer_->admit(call)))
             return false;
@@ -60,7 +60,7 @@ public:
             job_.data->fill({buffer, call.size.count}, job_.slice.first_file + call.file, offset_of(call));
     }
 
-    /// After all of a call's bytes have moved.
+    /// After all of a call's bytes have moved, and have been flushed if it asks for that.
     void complete(const Call& call, const std::byte* buffer, Clock::duration latency) {
         latencies_.add(latency);
         busy_ += latency;

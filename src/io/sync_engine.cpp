@@ -24,10 +24,10 @@ public:
                 start = Clock::now();
             }
             transfer(call, buffer);
+            if (call.flush) stream_.file_of(call).sync_data();
             const Clock::time_point end = Clock::now();
             stream_.complete(call, buffer, end - start);
             start = end;
-            if (call.flush) stream_.file_of(call).sync_data();
         }
     }
 

@@ -52,8 +52,8 @@ private:
     /// False once nothing is left to issue or to wait for.
     bool queue_more() {
         // A flush must cover its block, so it waits for the calls in flight, and later calls wait for it.
-        if (to_flush_ != nullptr && pending_ == 0) std::exchange(to_flush_, nullptr)->sync_data();
-        while (to_flush_ == nullptr && !free_.empty()) {
+        if (to_flush_ && pending_ == 0) flush(*std::exchange(to_flush_, std::nullopt));
+        while (!to_flush_ && !free_.empty()) {
             const std::uint32_t index = free_.back();
             Slot& slot = slots_[index];
             if ((pending_ > 0 && stream_.is_ahead()) || !stream_.next(slot.call)) break;
@@ -62,7 +62,7 @@ private:
             free_.pop_back();
             batch_.push_back(index);
             queue(index);
-            if (slot.call.flush) to_flush_ = &stream_.file_of(slot.call);
+            if (slot.call.flush) to_flush_ = index;
         }
         return pending_ > 0;
     }
@@ -123,6 +123,19 @@ private:
             queue(index);
             return;
         }
+        if (!slot.call.flush) finish(index, now);
+    }
+
+    void flush(std::uint32_t index) {
+        const Clock::time_point start = Clock::now();
+        stream_.file_of(slots_[index].call).sync_data();
+        const Clock::time_point end = Clock::now();
+        stream_.note_active(end - start);
+        finish(index, end);
+    }
+
+    void finish(std::uint32_t index, Clock::time_point now) {
+        const Slot& slot = slots_[index];
         stream_.complete(slot.call, slot.buffer, now - slot.start);
         free_.push_back(index);
     }
@@ -151,7 +164,8 @@ private:
     /// Queued or in flight.
     std::uint32_t pending_ = 0;
     Clock::time_point active_since_;
-    const File* to_flush_ = nullptr;
+    /// The slot of a call that ends a block.
+    std::optional<std::uint32_t> to_flush_;
 };
 
 }  // namespace

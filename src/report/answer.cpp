@@ -4,13 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "count_curves.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/report/cell_texts.hpp"
+#include "fsshare/report/count_findings.hpp"
 #include "fsshare/report/phrases.hpp"
 #include "fsshare/report/rules.hpp"
 #include "noise_findings.hpp"
+#include "timeline.hpp"
 
 namespace fsshare {
 namespace {
@@ -39,7 +43,7 @@ doc::Document head_of(const Report& report, bool in_full, doc::Medium medium) {
     }
     where.insert(where.begin(), run.scenario.name + " on " + place_of(run.host));
     if (run.label != default_label(run.host)) where.push_back(run.label);
-    where.push_back(rounds_done(report));
+    if (run.scenario.course == Course::rounds) where.push_back(rounds_done(report));
     if (report.reads_were_cold)
         where.emplace_back(report.has_warm_reads ? "cold where asked" : "reads were cold");
     if (std::string words = few_words_on(report.disk_cache); !words.empty())
@@ -121,6 +125,15 @@ FirstAnswer answer_of(const Report& report, const ReportDetails& details, doc::M
     for (const ExtraColumn& column : report.rules->extra_columns())
         answer.columns.push_back({.title = column.title, .align = doc::Align::left, .fit = doc::Fit::drop});
     answer.minor_warnings = report.warnings.size() - answer.warnings.size();
+    if (const Course course = report.run.scenario.course; course != Course::rounds) {
+        answer.overview =
+            course == Course::timeline ? overview_of_timeline(report) : overview_of_counts(report);
+        bool attached = false;
+        for (std::string& line : settings_to_paste(report))
+            answer.overview.emplace_back(doc::Paragraph{
+                .text = std::move(line), .attached = std::exchange(attached, true), .wraps = false});
+        return answer;
+    }
     const bool only_controls = !compares_anything(report);
     for (const TableReport& table : report.tables) {
         // The line about noise stands for the controls.

@@ -27,6 +27,10 @@ Value summed(const Figure& figure, const ArmReport& arm, const ArmSamples& sampl
             return middle ? Value(static_cast<std::int64_t>(std::llround(*middle))) : Value();
         }
         case Summing::sum: return value_or_null(sum_of(samples.trials, figure.reading));
+        case Summing::largest: {
+            const std::vector<double> all = readings_of(samples.trials, figure.reading);
+            return all.empty() ? Value() : std::ranges::max(all);
+        }
         case Summing::first:
             return samples.trials.empty() ? Value() : reading_in(samples.trials.front()->readings);
         case Summing::per_second: {

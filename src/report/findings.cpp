@@ -12,9 +12,11 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/report/cell_texts.hpp"
+#include "fsshare/report/count_findings.hpp"
 #include "fsshare/report/phrases.hpp"
 #include "fsshare/report/rules.hpp"
 #include "storage_findings.hpp"
+#include "timeline.hpp"
 
 namespace fsshare {
 namespace {
@@ -244,6 +246,12 @@ void add_missing_figures(std::vector<std::string>& findings, const Report& repor
 
 std::vector<std::string> findings_of(const Report& report) {
     const Scenario& scenario = report.run.scenario;
+    if (scenario.course == Course::timeline) return findings_about_timeline(report);
+    if (scenario.course == Course::best_count) {
+        std::vector<std::string> findings = findings_about_counts(report);
+        add_storage_findings(findings, report);
+        return findings;
+    }
     const Keys keys = report.rules->keys();
     const Fields common = settings_of(keys, scenario);
     std::vector<std::string> findings = report.rules->leading_findings(report);

@@ -1,4 +1,5 @@
 #include "fsshare/base/json.hpp"
+#include "best_counts.hpp"
 #include "fsshare/doctor/check_json.hpp"
 #include "fsshare/host/host_json.hpp"
 #include "fsshare/report/output.hpp"
@@ -6,6 +7,7 @@
 #include "fsshare/report/stored_report.hpp"
 #include "fsshare/scenario/scenario_json.hpp"
 #include "noise_findings.hpp"
+#include "timeline.hpp"
 
 namespace fsshare {
 namespace {
@@ -113,6 +115,8 @@ std::string json_text_of(const Report& report) {
         json["disk_cache"] = report.disk_cache;
         json["speed_changes"] = report.speed_changes;
     }
+    if (scenario.course == Course::best_count) json["best"] = report.best;
+    if (scenario.course == Course::timeline) json["timeline"] = report.timeline;
     json["warnings"] = report.warnings;
     json["findings"] = report.findings;
     for (const std::string& sentence : noise_findings(report)) json["findings"].push_back(sentence);

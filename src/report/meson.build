@@ -1,8 +1,11 @@
 sources += files(
   'answer.cpp',
+  'best_counts.cpp',
   'cell_records.cpp',
   'cell_selection.cpp',
   'cell_texts.cpp',
+  'count_curves.cpp',
+  'count_findings.cpp',
   'counters_table.cpp',
   'curve_findings.cpp',
   'distribution_figures.cpp',
@@ -25,6 +28,7 @@ sources += files(
   'spread_table.cpp',
   'storage_findings.cpp',
   'stored_report.cpp',
+  'timeline.cpp',
   'warning_tally.cpp',
   'warning_weight.cpp',
 )

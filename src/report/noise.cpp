@@ -189,6 +189,8 @@ void flag_controls(Report& report) {
 }  // namespace
 
 void flag_noise(Report& report, const Result& result) {
+    // A guide gives each cell the rounds that it needs.
+    if (report.run.scenario.course != Course::rounds) return;
     flag_by_execution(report, result, "drift"_code, drift);
     flag_by_execution(report, result, "outliers"_code, outliers);
     flag_controls(report);

@@ -74,7 +74,7 @@ std::string how_to_settle(Cells cells, const Scenario& scenario) {
 }  // namespace
 
 std::vector<std::string> noise_findings(const Report& report) {
-    if (report.published) return {};
+    if (report.published || report.run.scenario.course != Course::rounds) return {};
     Cells controls;
     Cells unclear;
     for (const TableReport& table : report.tables) {

@@ -85,7 +85,12 @@ void rank_by_speed(std::vector<Rank>& ranking, double threshold) {
 }  // namespace
 
 std::optional<RatioEstimate> time_of_variant(const CellReport& cell) {
-    if (!cell.compared.is_time()) return std::nullopt;
+    if (!cell.compared.is_time()) {
+        std::vector<double> costs = cell.variant.values;
+        for (double& cost : costs)
+            cost = cell.compared.better == Better::higher && cost > 0 ? 1 / cost : cost;
+        return typical_value(costs, cell.rounds);
+    }
     const std::optional<RatioEstimate> time = cell.rounds.size() == 1 && !cell.repeats.empty()
                                                   ? typical_value_by_sets(cell.variant.values, cell.repeats)
                                                   : typical_value(cell.variant.values, cell.rounds);

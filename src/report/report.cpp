@@ -8,6 +8,7 @@
 #include <cmath>
 #include <numeric>
 #include <utility>
+#include "best_counts.hpp"
 #include "findings.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/report/rules.hpp"
@@ -15,6 +16,7 @@
 #include "fsshare/stats/sturdy.hpp"
 #include "noise.hpp"
 #include "storage_findings.hpp"
+#include "timeline.hpp"
 #include "warning_tally.hpp"
 
 namespace fsshare {
@@ -187,6 +189,8 @@ Report analyse(const Result& result, const ReportRules& rules) {
         report.tables.push_back(std::move(reported));
     }
     tally.add_warnings(report);
+    if (scenario.course == Course::best_count) find_best_counts(report, index);
+    if (scenario.course == Course::timeline) add_timeline(report, result);
     rules.sum_up(report, tally.seen());
     warn_about_storage(report, result, index);
     if (casts_doubt_on_cold_reads(report)) report.reads_were_cold = false;

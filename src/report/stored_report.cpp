@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "best_counts.hpp"
 #include "findings.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/json.hpp"
@@ -13,6 +14,7 @@
 #include "fsshare/host/host_json.hpp"
 #include "fsshare/report/rules.hpp"
 #include "fsshare/scenario/scenario_json.hpp"
+#include "timeline.hpp"
 
 namespace fsshare {
 namespace {
@@ -205,6 +207,8 @@ Report report_of(const Json& json, RulesOfKind rules_of) {
         report.disk_cache = json.value("disk_cache", DiskCache());
         report.speed_changes = json.value("speed_changes", std::vector<SpeedChange>());
     }
+    for (const Json& best : member(json, "best")) report.best.push_back(best_count_of(best, settings));
+    report.timeline = json.value("timeline", std::vector<TimelinePoint>());
     for (const Json& table : json.at("tables")) add_table(report, table, settings);
     // Worded anew, so that a report reads the same whichever release stored it.
     if (!report.published) report.findings = findings_of(report);

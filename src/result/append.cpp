@@ -63,6 +63,7 @@ Fields target_of(const ResultHeader& header) {
     facts.set("the number of ranks",
               static_cast<std::int64_t>(std::max<std::size_t>(header.host.clients.size(), 1)));
     facts.set("the kind", header.scenario.kind);
+    facts.set("stall", format_duration(header.scenario.stall));
     Texts tables;
     for (const Table& table : header.scenario.tables) tables.push_back(table.name);
     facts.set("the list of tables", "[" + join(tables, ", ") + "]");

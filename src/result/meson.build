@@ -1,5 +1,6 @@
 sources += files(
   'append.cpp',
+  'counts.cpp',
   'measurement.cpp',
   'result_file.cpp',
   'result_header.cpp',

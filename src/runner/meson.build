@@ -1,6 +1,8 @@
 sources += files(
   'bench.cpp',
   'budget.cpp',
+  'climb.cpp',
+  'count_search.cpp',
   'counter_readings.cpp',
   'fitting.cpp',
   'passengers.cpp',
@@ -10,5 +12,6 @@ sources += files(
   'speed_watch.cpp',
   'standing.cpp',
   'stock.cpp',
+  'timeline_guide.cpp',
   'usage_readings.cpp',
 )

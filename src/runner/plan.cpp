@@ -156,6 +156,8 @@ std::uint64_t runs_in_a_round(const Trial& trial, const Scenario& scenario) {
 }
 
 double pushes_for(const Plan& plan, const Scenario& scenario, double rounds) {
+    // A search tries a few of its cells.
+    if (scenario.course != Course::rounds) return 4 * rounds * static_cast<double>(scenario.executions);
     double pushes = 0;
     for (const SetupGroup& group : plan.groups) {
         // One push serves a whole queue of sets, but fresh sets join it in every round.
@@ -195,6 +197,11 @@ PlanTotals totals_of(const Plan& plan, const Scenario& scenario) {
     for (const Trial& trial : plan.trials) {
         add(trial.cost, times_for(runs_in_a_round(trial, scenario)));
         totals.trials += times_for(runs_in_a_round(trial, scenario));
+    }
+    // A guide decides as it goes, so only the limit is known.
+    if (scenario.course != Course::rounds) {
+        totals.written = totals.space > Bytes{0} ? scenario.write_limit.value_or(totals.space) : Bytes{0};
+        totals.read = {};
     }
     return totals;
 }

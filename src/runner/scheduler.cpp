@@ -5,6 +5,7 @@
 
 #include "bench.hpp"
 #include "fsshare/base/error.hpp"
+#include "guide.hpp"
 #include "passengers.hpp"
 #include "speed_watch.hpp"
 #include "standing.hpp"
@@ -42,9 +43,12 @@ public:
         std::iota(group_order_.begin(), group_order_.end(), std::size_t{0});
         shuffle(group_order_, Seed(terms_.seed) / 0);
         bench_.on_crowding = [this](std::size_t setup) { note_return_to(setup); };
+        if (scenario.course == Course::best_count) guide_ = make_count_search(plan, scenario);
+        if (scenario.course == Course::timeline) guide_ = make_timeline_guide(plan);
     }
 
     bool step() {
+        if (guide_) return follow_guide();
         if (watch_.is_due()) look_for_speed_changes();
         std::optional<std::size_t> chosen = least_settled();
         if (!chosen) {
@@ -74,6 +78,30 @@ private:
     [[nodiscard]] std::size_t setup_of(TrialId trial) const { return plan_.trials[trial].setup; }
     [[nodiscard]] std::size_t group_of(std::size_t duel) const {
         return plan_.setups[setup_of(plan_.duels[duel].baseline)].group;
+    }
+
+    bool follow_guide() {
+        if (watch_.is_due()) {
+            const std::size_t changes = watch_.search().changes().size();
+            if (changes > speed_changes_) guide_->start_over();
+            speed_changes_ = std::max(speed_changes_, changes);
+        }
+        const auto allows = [this](TrialId trial, double times) {
+            const Budget& budget = bench_.budget;
+            return budget.allows(
+                (plan_.trials[trial].is_build ? budget.of_build(setup_of(trial)) : budget.of_action(trial)) *
+                    times,
+                budget.spent());
+        };
+        const std::optional<Turn> turn = guide_->next({.now = surroundings_.clock(),
+                                                       .end = terms_.time_limit.value_or(Seconds::max() / 2),
+                                                       .allows = allows});
+        if (!turn) return false;
+        Round round{
+            .trials = {turn->trial}, .sets = {nullptr}, .duel = plan_.trials[turn->trial].duels.front()};
+        bench_.provide(round);
+        guide_->learn(bench_.run(round, turn->round).front());
+        return true;
     }
 
     [[nodiscard]] bool lacks_warmup(TrialId trial) const { return warmups_[trial] < scenario_.warmup; }
@@ -257,15 +285,16 @@ private:
     }
 
     void announce(const std::string& step) const {
-        Progress progress{
-            .spent = bench_.budget.spent(), .at_most = scenario_.precision.has_value(), .step = step};
+        Progress progress{.spent = bench_.budget.spent(),
+                          .at_most = scenario_.precision || guide_,
+                          .step = step.empty() && guide_ ? guide_->step() : step};
         for (const Standing& standing : standings_)
             progress.pairs_done += static_cast<std::uint64_t>(standing.pairs());
         const double done = static_cast<double>(progress.pairs_done) / static_cast<double>(standings_.size());
         const Seconds to_limit =
             std::max(Seconds{}, terms_.time_limit.value_or(Seconds::max()) - progress.spent.time);
         if (progress.at_most) {
-            progress.left = to_limit;
+            if (terms_.time_limit) progress.left = to_limit;
         } else if (done > 0) {
             progress.left = std::min(to_limit, (progress.spent.time - terms_.before.time) *
                                                    (static_cast<double>(scenario_.rounds) / done - 1));
@@ -288,6 +317,9 @@ private:
     std::optional<std::size_t> group_;
     Seconds stay_until_{};
     std::int64_t round_ = 0;
+    /// Null where all cells get rounds.
+    std::unique_ptr<Guide> guide_;
+    std::size_t speed_changes_ = 0;
 };
 
 Scheduler::Scheduler(const Plan& plan, const Scenario& scenario, Experiment& experiment, ExecutionTerms terms,

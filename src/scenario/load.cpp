@@ -74,6 +74,7 @@ Scenario load_scenario(const ScenarioText& text, const std::vector<std::string>&
         .precision = run.number("precision"),
         .realtime = run.get<std::string>("priority") == "realtime",
         .write_limit = run.known<Bytes>("write_limit"),
+        .stall = Seconds(run.get<double>("stall")),
         .seed_was_given = run.known<std::int64_t>("seed").has_value(),
         .remarks = reader.remarks()};
     if (!choice.variant.empty()) {

@@ -26,25 +26,29 @@ std::set<std::string> names_with(const Scenario& scenario) {
 }  // namespace
 
 Json settings_json(const Scenario& scenario) {
-    return {{"name", scenario.name},
-            {"title", scenario.title},
-            {"description", scenario.description},
-            {"kind", scenario.kind},
-            {"rounds", scenario.rounds},
-            {"warmup", scenario.warmup},
-            {"executions", scenario.executions},
-            {"precision", or_null(scenario.precision)},
-            {"time_limit", scenario.time_limit ? Json(scenario.time_limit->count()) : Json()},
-            {"write_limit", or_null(scenario.write_limit)},
-            {"disk_cache", or_null(scenario.disk_cache)},
-            {"shortened", scenario.shortened},
-            {"threshold", scenario.threshold},
-            {"cpu", scenario.cpus},
-            {"priority", scenario.realtime ? "realtime" : "normal"},
-            {"counters", scenario.counters},
-            {"sizes", names_with<Bytes>(scenario)},
-            {"shares", names_with<Share>(scenario)},
-            {"defaults", json_of(scenario.defaults)}};
+    Json json{{"name", scenario.name},
+              {"title", scenario.title},
+              {"description", scenario.description},
+              {"kind", scenario.kind},
+              {"rounds", scenario.rounds},
+              {"warmup", scenario.warmup},
+              {"executions", scenario.executions},
+              {"precision", or_null(scenario.precision)},
+              {"time_limit", scenario.time_limit ? Json(scenario.time_limit->count()) : Json()},
+              {"write_limit", or_null(scenario.write_limit)},
+              {"disk_cache", or_null(scenario.disk_cache)},
+              {"shortened", scenario.shortened},
+              {"threshold", scenario.threshold},
+              {"cpu", scenario.cpus},
+              {"priority", scenario.realtime ? "realtime" : "normal"},
+              {"counters", scenario.counters},
+              {"sizes", names_with<Bytes>(scenario)},
+              {"shares", names_with<Share>(scenario)},
+              {"defaults", json_of(scenario.defaults)}};
+    if (scenario.course != Course::rounds)
+        json["course"] = scenario.course == Course::best_count ? "best_count" : "timeline";
+    if (scenario.stall != Scenario().stall) json["stall"] = scenario.stall.count();
+    return json;
 }
 
 StoredScenario::StoredScenario(const Json& settings) {
@@ -68,6 +72,9 @@ StoredScenario::StoredScenario(const Json& settings) {
     scenario_.cpus = settings.value("cpu", CpuList());
     scenario_.realtime = optional_member<std::string>(settings, "priority") == "realtime";
     scenario_.counters = settings.value("counters", std::vector<std::string>());
+    if (const auto course = optional_member<std::string>(settings, "course"))
+        scenario_.course = course == "best_count" ? Course::best_count : Course::timeline;
+    scenario_.stall = Seconds(settings.value("stall", scenario_.stall.count()));
     scenario_.defaults = fields(settings.at("defaults"));
 }
 

@@ -39,4 +39,8 @@ struct PlanPreviews {
 /// `fsshare-plan` of the first directory, with the others' in `other_directories`.
 [[nodiscard]] std::string json_text_of(const PlanPreviews& previews);
 
+/// For a course other than `rounds`: `searches for at most 2 min, and may write …`.
+[[nodiscard]] std::string outlook_of(const Scenario& scenario, const PlanTotals& totals,
+                                     const std::string& directory);
+
 }  // namespace fsshare

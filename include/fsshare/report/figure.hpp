@@ -14,6 +14,7 @@ enum class Summing : std::uint8_t {
     median,
     whole_median,
     sum,
+    largest,
     first,
     /// Both it and the time are geometric means, so two arms that do the same differ by exactly the cell's
     /// ratio.

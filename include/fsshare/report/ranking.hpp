@@ -21,7 +21,8 @@ struct Rank {
     std::optional<std::size_t> speed_rank = {};
 };
 
-/// What the cell's variant takes for a byte; or in all, if it moves no data. Nothing for a published cell.
+/// What the cell's variant takes for a byte; or in all, if it moves no data. For another figure than the
+/// time, that figure as a cost. Nothing for a published cell.
 [[nodiscard]] std::optional<RatioEstimate> time_of_variant(const CellReport& cell);
 
 /// Each entrant, such as a disk, brings its cells for the same questions, and at least one. The least

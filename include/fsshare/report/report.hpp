@@ -118,6 +118,32 @@ struct TableReport {
     [[nodiscard]] const std::string& heading() const { return title.empty() ? name : title; }
 };
 
+/// The answer of one search for a count.
+struct BestCount {
+    /// The name of its table, and what sets it apart from the other searches there.
+    std::string work;
+    Fields parameters;
+    /// 0 if not even one keeps up.
+    std::int64_t streams = 0;
+    /// At that count.
+    std::optional<double> bytes_per_second = {};
+    std::optional<double> longest_stall = {};
+    /// The higher counts that cannot be told from it, and whether it is surely as quick as they are.
+    std::vector<std::int64_t> alike = {};
+    bool is_sure = true;
+    /// With a rate: the lowest count that fell behind, and how far.
+    std::optional<std::int64_t> next_streams = {};
+    std::optional<double> next_longest_stall = {};
+};
+
+/// One interval of sustained work.
+struct TimelinePoint {
+    /// Its end, since the work began.
+    double seconds = 0;
+    double read_bytes_per_second = 0;
+    double written_bytes_per_second = 0;
+};
+
 struct Report {
     /// The header of the result that this reports on.
     ResultHeader run;
@@ -127,6 +153,8 @@ struct Report {
     bool has_warm_reads = false;
     DiskCache disk_cache = {};
     std::vector<SpeedChange> speed_changes = {};
+    std::vector<BestCount> best = {};
+    std::vector<TimelinePoint> timeline = {};
     std::vector<Note> warnings = {};
     std::vector<TableReport> tables = {};
     std::vector<std::string> findings = {};

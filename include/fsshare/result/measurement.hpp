@@ -69,6 +69,16 @@ inline constexpr std::array usage{user_seconds, system_seconds, voluntary_switch
 /// What a trial wrote that no plan could foresee. It counts against the limit on writing.
 constexpr const char* unplanned_written = "unplanned_written";
 
+/// What a trial's streams moved in its time.
+constexpr const char* bytes = "bytes";
+/// Of streams with a rate: the furthest that one was behind. Else the longest call.
+constexpr const char* longest_stall = "longest_stall";
+/// Of an interval of a timeline.
+constexpr const char* read_rate = "read_bytes_per_second";
+constexpr const char* write_rate = "written_bytes_per_second";
+/// Its fixture has no data or space left for another trial.
+constexpr const char* is_last = "is_last";
+
 /// Before the name of a performance counter.
 constexpr const char* counter_prefix = "counter:";
 

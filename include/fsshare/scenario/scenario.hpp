@@ -37,6 +37,16 @@ constexpr std::int64_t first_rounds = 4;
 /// By the name of a table: what the size of its work was divided by, to fit the limits.
 using Shortening = std::map<std::string, std::uint64_t>;
 
+/// What decides which trial comes next.
+enum class Course : std::uint8_t {
+    /// Every cell gets its rounds.
+    rounds,
+    /// The cells differ in a count, and only those run that may be the best.
+    best_count,
+    /// Its one cell's work goes on until the limits end it, and each trial is an interval of that.
+    timeline,
+};
+
 /// A scenario after checking, with `--set` applied and every sweep expanded.
 struct Scenario {
     std::string name;
@@ -64,6 +74,9 @@ struct Scenario {
     std::optional<Bytes> disk_cache = {};
     /// The cells have the shortened work already.
     Shortening shortened = {};
+    Course course = Course::rounds;
+    /// How far behind its rate a stream may be.
+    Seconds stall{1};
     /// It is not stored.
     std::optional<Seconds> client_timeout = {};
     /// False if the seed was drawn.

@@ -95,6 +95,7 @@ Order CommandRunner::order_for(const std::string& command, const Workload& workl
     for (const auto& [key, variable] : {std::pair{"x", "X"}, {"y", "Y"}}) {
         if (workload.get<std::string>(key) != "none") order.variables.set(variable, workload.at(key));
     }
+    if (workload.number("streams")) order.variables.set("N", workload.at("streams"));
     if (scratch_) {
         order.variables.set(
             "SCRATCH", fmt::format("/proc/{}/fd/{}", ::getpid(), scratch_->files().front().descriptor()));

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "fsshare/report/phrases.hpp"
+#include "line_reading.hpp"
 #include "own_figures.hpp"
-#include "work_folder.hpp"
 #include "workload.hpp"
 
 namespace fsshare::commands {

@@ -9,6 +9,7 @@ sources += files(
   'findings.cpp',
   'kind.cpp',
   'limit_search.cpp',
+  'line_reading.cpp',
   'measurements.cpp',
   'order.cpp',
   'output_pipe.cpp',

@@ -13,6 +13,7 @@
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
+#include "line_reading.hpp"
 #include "readings.hpp"
 #include "workload.hpp"
 
@@ -201,23 +202,6 @@ double value_of_match(const OwnFigure& figure, const Expression& match) {
 
 Compared OwnFigure::compared() const {
     return {.reading = reading::figure_prefix + name, .name = name, .unit = unit, .better = better};
-}
-
-Texts words_in(std::string_view line) {
-    constexpr std::string_view between = " \t\n;&|()<>'\"`";
-    Texts words;
-    for (std::size_t start = line.find_first_not_of(between); start != std::string_view::npos;) {
-        const std::size_t end = line.find_first_of(between, start);
-        words.emplace_back(line.substr(start, end - start));
-        start = line.find_first_not_of(between, end);
-    }
-    return words;
-}
-
-bool runs_program(std::string_view line, std::string_view program) {
-    return std::ranges::any_of(words_in(line), [program](const std::string& word) {
-        return word.substr(word.rfind('/') + 1) == program;
-    });
 }
 
 std::vector<OwnFigure> own_figures_of(const Fields& workload) {

@@ -36,8 +36,4 @@ struct OwnFigure {
 /// Nothing if no expression matches. Throws InputError if what it finds is no number.
 [[nodiscard]] std::optional<double> find_in(const OwnFigure& figure, std::string_view text);
 
-/// The words of a line, without quotes and the shell's operators.
-[[nodiscard]] Texts words_in(std::string_view line);
-[[nodiscard]] bool runs_program(std::string_view line, std::string_view program);
-
 }  // namespace fsshare::commands

@@ -8,6 +8,7 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/scenario/load.hpp"
+#include "line_reading.hpp"
 #include "workload.hpp"
 
 namespace fsshare::commands {
@@ -107,6 +108,30 @@ Scenario scenario_of(const std::string& line, const LineOptions& options, const 
     scenario.tables.resize(1);
     scenario.tables.front().title = short_name(line, given);
     give_to_all_arms(scenario, given);
+    return scenario;
+}
+
+Scenario counting_scenario(const std::string& line, const LineOptions& options, const std::string& counts,
+                           const std::vector<std::string>& overrides) {
+    const Fields given = keys_given({line}, {}, options, overrides);
+    if (!passes_on_variable(line, "N")) {
+        throw InputError(fmt::format(
+            "the line {} has no $N, so every count would do the same. Put it in single quotes, as your own "
+            "shell empties $N in double quotes",
+            in_quotes(line)));
+    }
+    const std::string toml = fmt::format(
+        "kind = 'commands'\nrounds = 3\ntime_limit = '10min'\nworkload.streams = {}\n"
+        "[[table]]\nname = 'command'\nmeasure = 'command-1'\nbaseline = {{ streams = 1 }}\nvariant = {{ "
+        "start = 'together' }}\n",
+        counts);
+    Scenario scenario =
+        load_scenario({.name = "how-many", .origin = "how-many", .toml = toml}, overrides, {&schema(), 1});
+    scenario.tables.front().title = short_name(line, given);
+    give_to_all_arms(scenario, given);
+    // The first of its own figures, if it has any, says more than a time that may be fixed.
+    if (scenario.tables.size() > 1) scenario.tables.front().compared = scenario.tables[1].compared;
+    scenario.tables.resize(1);
     return scenario;
 }
 

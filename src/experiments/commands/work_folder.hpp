@@ -34,10 +34,4 @@ private:
     std::optional<Janitor> janitor_;
 };
 
-[[nodiscard]] bool mentions_variable(std::string_view line, std::string_view name);
-
-/// Throws InputError if the lines look as if the user's own shell had replaced `$DIR` by nothing. They would
-/// then work in the user's folders.
-void check_use_of_dir(const Fields& workload);
-
 }  // namespace fsshare::commands

@@ -120,6 +120,11 @@ const Schema& schema() {
                              .help = "Time for a command to clean up when it is stopped",
                              .initial = "3s",
                              .never_shown = true}),
+              of_the_action({.name = "streams",
+                             .type = KeyType::count,
+                             .help = "A count that the commands get as $N",
+                             .least = 1,
+                             .most = 256}),
               of_the_action(variable_key("x", "A text that the commands get as $X")),
               of_the_action(variable_key("y", "A text that the commands get as $Y")),
               of_no_effect(

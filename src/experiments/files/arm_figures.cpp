@@ -82,6 +82,10 @@ Figures figures() {
          .presence = Presence::with_its_group,
          .column = "background_asked_bytes_per_second",
          .derive = asked_company_rate},
+        {.name = "background.longest_stall",
+         .unit = Unit::seconds,
+         .summing = Summing::largest,
+         .reading = reading::background_lag},
     };
     static const std::vector<Figure> all =
         joined({figures_of_every_arm(), own, volumes::figures(), of_company});

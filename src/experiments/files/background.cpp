@@ -29,12 +29,15 @@ Background::Background(const Target& target, const CompanyPlan& plan, Seed seed)
         for (const File& file : read_.files()) static_cast<void>(evict(file));
         if (target.cold_start != nullptr) target.cold_start->push_out_all();
     }
-    const auto job_of = [](const ScratchFiles& scratch, Pattern pattern) {
+    const auto job_of = [&plan](const ScratchFiles& scratch, Direction direction, Pattern pattern) {
         pattern.files = 1;
-        return CompanyJob{.files = scratch.files(), .pattern = pattern};
+        return CompanyJob{
+            .files = scratch.files(), .direction = direction, .pattern = pattern, .rate = plan.rate};
     };
     if (plan.threads() > 0) {
-        company_.emplace(job_of(written_, plan.writers.pattern), job_of(read_, reading), plan.rate, seed / 1);
+        company_.emplace(std::vector{job_of(written_, Direction::write, plan.writers.pattern),
+                                     job_of(read_, Direction::read, reading)},
+                         seed / 1);
     }
 }
 

@@ -56,9 +56,9 @@ void add_company(std::vector<std::string>& findings, const Cells& all) {
     const CellReport& worst =
         **std::ranges::min_element(cells, {}, [](const CellReport* cell) { return cell->variant.rate(); });
     const ArmReport& arm = worst.variant;
-    const bool paced = std::ranges::all_of(cells, [](const CellReport* cell) {
-        return cell->variant.figures.number("background.asked_bytes_per_second").has_value();
-    });
+    std::optional<double> stall;
+    for (const CellReport* cell : cells)
+        stall = std::max(stall, cell->variant.figures.number("background.longest_stall"));
     const bool behind = std::ranges::any_of(cells, [](const CellReport* cell) {
         return std::ranges::count(cell->flags, "background_behind"_code) +
                    std::ranges::count(cell->flags, "background_idle"_code) >
@@ -73,7 +73,12 @@ void add_company(std::vector<std::string>& findings, const Cells& all) {
         "company moves {} MiB/s{}.",
         cells.size() > 1 ? "At worst," : "When it runs", company_of(arm.workload),
         !arm.has("volume") ? "" : " on " + file_system_of(arm.workload), format_rate(arm.rate().value_or(0)),
-        p99_of(arm), before, company_rate_text(arm), paced && !behind ? ", and never falls behind" : ""));
+        p99_of(arm), before, company_rate_text(arm),
+        stall && !behind
+            ? fmt::format(
+                  ", and was at most {} behind. `fsshare how-many --rate` tells how many keep up for long",
+                  format_duration(Seconds(*stall)))
+            : ""));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "surroundings_warnings.hpp"
 
 #include <fmt/format.h>
+#include <cmath>
 
 #include "fsshare/base/units.hpp"
 #include "fsshare/experiments/files/readings.hpp"
@@ -10,19 +11,28 @@ namespace {
 
 // docs/method.md states these.
 constexpr double rate_tolerance = 0.1;
+constexpr double longest_harmless_lag = 1;
+constexpr double shortest_telling_lag = 0.1;
 
 bool background_behind(const Measurement& trial, const Host& /*host*/) {
-    return reading_of(trial, reading::background_bytes) <
-           reading_of(trial, reading::background_due) * (1 - rate_tolerance);
+    const std::optional<double> lag = trial.readings.number(reading::background_lag);
+    return lag > longest_harmless_lag ||
+           (lag.value_or(HUGE_VAL) > shortest_telling_lag &&
+            reading_of(trial, reading::background_bytes) <
+                reading_of(trial, reading::background_due) * (1 - rate_tolerance));
 }
 
 std::string explain_background_behind(const Measurement& trial, const Host& /*host*/) {
     return fmt::format(
-        "The background threads fell behind their rate: in one trial they moved {} of what was due. The disk "
-        "cannot serve "
-        "them all, and the measured work had less company than was asked for.",
-        format_percent(reading_of(trial, reading::background_bytes) /
-                       reading_of(trial, reading::background_due)));
+        "The background threads fell behind their rate: in one trial {}. The disk cannot serve them all, and "
+        "the "
+        "measured work had less company than was asked for.",
+        reading_of(trial, reading::background_lag) > longest_harmless_lag
+            ? fmt::format("one was {} late",
+                          format_duration(Seconds(reading_of(trial, reading::background_lag))))
+            : fmt::format("they moved {} of what was due",
+                          format_percent(reading_of(trial, reading::background_bytes) /
+                                         reading_of(trial, reading::background_due))));
 }
 
 bool background_idle(const Measurement& trial, const Host& /*host*/) {

@@ -1,5 +1,6 @@
 #include "fsshare/experiments/files/timed_window.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "fsshare/experiments/files/readings.hpp"
@@ -21,13 +22,24 @@ void TimedWindow::read_traffic(Moment& moment) const {
     moment.from_storage = bytes_from_storage();
 }
 
+// Streams with a rate build up their queue over several blocks, which a short trial would never see.
+void TimedWindow::lead_in() {
+    company_->start();
+    pause_for(std::clamp(company_->period() * 3, Seconds(0.3), Seconds(3)));
+    company_before_ = company_->tally();
+    company_from_storage_ = company_->from_storage();
+}
+
 // The usage is read nearest to the timing, so that it does not count the reading of the others.
 void TimedWindow::start(const std::function<void()>& last) {
+    const bool is_paced = company_ != nullptr && company_->period() > Seconds{};
+    if (is_paced) lead_in();
     migrations_.emplace();
     read_traffic(start_);
     if (last) last();
     start_.usage = process_usage();
-    if (company_ != nullptr) company_->start();
+    if (is_paced) start_.company = company_->tally();
+    if (company_ != nullptr && !is_paced) company_->start();
     counters_.start();
     watch_ = {};
 }
@@ -47,7 +59,7 @@ void TimedWindow::stop(const std::function<void()>& first) {
     end_.usage = process_usage();
     if (first) first();
     // Before the process's count, so that a read in between cannot make ours look smaller than it is.
-    if (company_ != nullptr) company_from_storage_ = company_->from_storage();
+    if (company_ != nullptr) company_from_storage_ = company_->from_storage() - company_from_storage_;
     read_traffic(end_);
     end_.counts = counters_.counts();
     if (migrations_) end_.migrations = migrations_->so_far();
@@ -57,10 +69,14 @@ void TimedWindow::stop(const std::function<void()>& first) {
 }
 
 void TimedWindow::add_company(Fields& readings, const Moment& end) const {
-    readings.set(reading::background_bytes, end.company.moved);
-    readings.set(reading::background_due, end.company.due);
+    readings.set(reading::background_bytes, end.company.moved - start_.company.moved);
+    readings.set(reading::background_due, end.company.due - start_.company.due);
+    if (company_->period() > Seconds{})
+        readings.set(reading::background_lag, end.company.longest_lag.count());
     readings.set(reading::background_read, company_from_storage_);
-    readings.set(reading::background_written, company_in_all_.written);
+    // What was in flight at the start reaches the disk inside the window.
+    readings.set(reading::background_written,
+                 company_in_all_.written - std::min(company_before_.written, company_before_.moved));
     readings.set(reading::background_flushes, static_cast<std::int64_t>(company_in_all_.flushes));
 }
 
@@ -75,9 +91,11 @@ Measurement TimedWindow::until_lap(const char* measure, Fields readings) const {
 Measurement TimedWindow::until(const Moment& end, const char* measure, Fields readings) const {
     // Our I/O is told from a stranger's over the whole window, as buffered data reaches the disk only at its
     // end.
-    readings.set(reading::storage, start_.from_storage && end_.from_storage
-                                       ? *end_.from_storage - *start_.from_storage - company_from_storage_
-                                       : Value());
+    readings.set(reading::storage,
+                 start_.from_storage && end_.from_storage
+                     ? std::max(*end_.from_storage - *start_.from_storage, company_from_storage_) -
+                           company_from_storage_
+                     : Value());
     if (company_ != nullptr) add_company(readings, end);
     if (target_.image_home != nullptr && start_.device && end_.device) {
         readings.set(reading::image_read, end_.device->read - start_.device->read);

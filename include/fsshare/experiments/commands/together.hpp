@@ -38,6 +38,11 @@ struct TogetherRequest : LineOptions {
 [[nodiscard]] Scenario scenario_of(const std::string& line, const LineOptions& options,
                                    const TableChoice& question, const std::vector<std::string>& overrides);
 
+/// One line with each of `counts`, a list in TOML, as `$N`.
+[[nodiscard]] Scenario counting_scenario(const std::string& line, const LineOptions& options,
+                                         const std::string& counts,
+                                         const std::vector<std::string>& overrides);
+
 /// The directory of the first cold path, or the working directory.
 [[nodiscard]] std::string directory_to_watch(const LineOptions& request);
 

@@ -41,6 +41,8 @@ constexpr const char* queued_without_extents = "queued_without_extents";
 /// With company: what it moved in the trial's time, and what its rate had asked for by then.
 constexpr const char* background_bytes = "background_bytes";
 constexpr const char* background_due = "background_due";
+/// The furthest that one of them was behind its rate, in seconds.
+constexpr const char* background_lag = "background_lag";
 /// Over the same time as `disk_read`: what storage delivered to it, and how often it waited for stable
 /// storage.
 constexpr const char* background_read = "background_read";

@@ -18,7 +18,7 @@ namespace fsshare::files {
 /// should count.
 class TimedWindow {
 public:
-    /// A `company` works from `start` to `stop`.
+    /// A `company` works from `start` to `stop`; one with a rate gets going first.
     TimedWindow(const Target& target, Direction direction, Company* company = nullptr);
 
     /// `last` and `first` run as close to the timing as can be, but outside it.
@@ -45,6 +45,7 @@ private:
         CompanyTally company;
     };
 
+    void lead_in();
     void read_traffic(Moment& moment) const;
     void add_company(Fields& readings, const Moment& end) const;
     [[nodiscard]] Measurement until(const Moment& end, const char* measure, Fields readings) const;
@@ -58,6 +59,7 @@ private:
     Moment start_;
     Moment lap_;
     Moment end_;
+    CompanyTally company_before_;
     /// Taken after the disk's counters, so that it has all that those have.
     CompanyTally company_in_all_;
     Bytes company_from_storage_;

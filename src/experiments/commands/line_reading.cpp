@@ -1,0 +1,112 @@
+#include "line_reading.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+
+#include "fsshare/base/error.hpp"
+#include "fsshare/base/text.hpp"
+#include "fsshare/os/file.hpp"
+#include "workload.hpp"
+
+namespace fsshare::commands {
+namespace {
+
+/// Without quotes and the shell's operators.
+Texts words_in(std::string_view line) {
+    constexpr std::string_view between = " \t\n;&|()<>'\"`";
+    Texts words;
+    for (std::size_t start = line.find_first_not_of(between); start != std::string_view::npos;) {
+        const std::size_t end = line.find_first_of(between, start);
+        words.emplace_back(line.substr(start, end - start));
+        start = line.find_first_not_of(between, end);
+    }
+    return words;
+}
+
+/// As `$N`, `${N}`, or `N` inside `$((…))`.
+bool mentions_variable(std::string_view line, std::string_view name) {
+    const auto is_of_a_name = [](char letter) {
+        return letter == '_' || std::isalnum(static_cast<unsigned char>(letter)) != 0;
+    };
+    for (std::size_t at = line.find(name); at != std::string_view::npos; at = line.find(name, at + 1)) {
+        const std::string_view before = line.substr(0, at);
+        if (before.empty() || is_of_a_name(before.back()) ||
+            (at + name.size() < line.size() && is_of_a_name(line[at + name.size()])))
+            continue;
+        const std::size_t sum = before.rfind("((");
+        if (before.ends_with('$') || before.ends_with("${") ||
+            (sum != std::string_view::npos && before.find("))", sum) == std::string_view::npos))
+            return true;
+    }
+    return false;
+}
+
+/// Of the exported function or the text file that a word names; empty for any other word.
+std::string text_behind(const std::string& word) {
+    constexpr Bytes largest_script = 1_MiB;
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets it
+    if (const char* const function = std::getenv(("BASH_FUNC_" + word + "%%").c_str())) return function;
+    const std::string path = word.starts_with("$HERE/") ? word.substr(word.find('/') + 1) : word;
+    std::error_code unknown;
+    if (std::filesystem::file_size(path, unknown) - 1 >= largest_script.count || unknown ||
+        ::access(path.c_str(), R_OK) != 0)
+        return "";
+    const std::string text = File::open(path, O_RDONLY).read_all(largest_script);
+    return text.find('\0') == std::string::npos ? text : "";
+}
+
+/// `/*`, or `of=/db` where there is no `/db`.
+bool looks_like_an_emptied_path(const std::string& word) {
+    const std::string path = word.substr(word.find('=') + 1);
+    if (word.starts_with("--dir") && word.ends_with('=')) return true;
+    return path.starts_with('/') && !path.starts_with("//") &&
+           ::access(path.substr(0, path.find('/', 1)).c_str(), F_OK) != 0;
+}
+
+}  // namespace
+
+bool runs_program(std::string_view line, std::string_view program) {
+    return std::ranges::any_of(words_in(line), [program](const std::string& word) {
+        return word.substr(word.rfind('/') + 1) == program;
+    });
+}
+
+bool passes_on_variable(const std::string& line, const std::string& name) {
+    Texts texts{line};
+    std::ranges::transform(words_in(line), std::back_inserter(texts), text_behind);
+    // Other languages than the shell's quote the name.
+    return std::ranges::any_of(texts, [&name](const std::string& text) {
+        return mentions_variable(text, name) || text.find("'" + name + "'") != std::string::npos ||
+               text.find('"' + name + '"') != std::string::npos;
+    });
+}
+
+void check_use_of_dir(const Fields& workload) {
+    constexpr const char* quotes =
+        "Put the line in single quotes, as your own shell empties $DIR in double quotes";
+    bool is_used = false;
+    for (const char* key : {"commands", "prepare", "setup", "server"}) {
+        for (const std::string& line : texts_at(workload, key)) {
+            const Texts words = words_in(line);
+            const auto emptied = std::ranges::find_if(words, looks_like_an_emptied_path);
+            if (!mentions_variable(line, "DIR") && emptied != words.end())
+                throw InputError(fmt::format("the line {} has {}, but no $DIR. {}", in_quotes(line),
+                                             in_quotes(*emptied), quotes));
+            // fio works where it starts.
+            is_used = is_used || runs_program(line, "fio") || passes_on_variable(line, "DIR");
+        }
+    }
+    if (!is_used) {
+        throw InputError(
+            fmt::format("no line uses $DIR, the folder to work in, so it would not be what is measured. {}. "
+                        "For a program that works "
+                        "where it starts, write 'cd $DIR && PROGRAM'",
+                        quotes));
+    }
+}
+
+}  // namespace fsshare::commands

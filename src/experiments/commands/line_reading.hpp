@@ -1,0 +1,18 @@
+#pragma once
+
+#include "fsshare/base/fields.hpp"
+
+// What can be told from a user's line without running it.
+
+namespace fsshare::commands {
+
+[[nodiscard]] bool runs_program(std::string_view line, std::string_view program);
+
+/// Whether the line uses that variable, or names a script, a job file or an exported function that does.
+[[nodiscard]] bool passes_on_variable(const std::string& line, const std::string& name);
+
+/// Throws InputError if the lines look as if the user's own shell had replaced `$DIR` by nothing. They would
+/// then work in the user's folders.
+void check_use_of_dir(const Fields& workload);
+
+}  // namespace fsshare::commands

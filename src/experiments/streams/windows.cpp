@@ -1,0 +1,67 @@
+#include "windows.hpp"
+
+#include <algorithm>
+
+#include "fsshare/os/clock.hpp"
+
+namespace fsshare::streams {
+
+// docs/how-many.md states the times.
+
+Window watch_throughput(Company& company, std::size_t streams, Bytes call) {
+    constexpr Seconds shortest_ramp{0.15};
+    constexpr Seconds longest_ramp{1.5};
+    constexpr Seconds length{0.7};
+    struct Look {
+        Seconds time{};
+        Bytes moved;
+    };
+    const Stopwatch watch;
+    company.start();
+    std::optional<Look> first;
+    Look last;
+    // Often at first, as little data may last only moments.
+    for (bool is_over = false; !is_over;) {
+        pause_for(std::clamp(watch.elapsed() / 100, Seconds(0.0005), Seconds(0.005)));
+        company.check();
+        const CompanyTally tally = company.tally(0);
+        last = {.time = watch.elapsed(), .moved = tally.moved};
+        if (!first && last.time > shortest_ramp && (last.moved >= call * streams || last.time > longest_ramp))
+            first = last;
+        // A slow call must not leave a window with nothing in it.
+        is_over = tally.finished > 0 ||
+                  (first && last.time - first->time > length && last.moved - first->moved >= call * 8);
+    }
+    // Data that ran out early leaves too little after the ramp.
+    const Look from = first && last.time - first->time > first->time / 2 ? *first : Look{};
+    return {.time = last.time - from.time, .moved = last.moved - from.moved};
+}
+
+Window watch_lag(Company& company, Seconds stall) {
+    constexpr double shortest_watch = 3;
+    constexpr double hopeless = 3;
+    const Stopwatch watch;
+    company.start();
+    // Every stream gets to move a few blocks.
+    const Seconds unit = std::max(stall, company.period());
+    Seconds earlier_lag{};
+    Seconds last_growth{};
+    Window window;
+    for (bool is_clear = false; !is_clear;) {
+        pause_for(std::min(stall / 20, Seconds(0.05)));
+        company.check();
+        const CompanyTally all = company.tally();
+        if (all.finished > 0 && window.moved > Bytes{0}) break;
+        window = {.time = watch.elapsed(), .moved = company.tally(0).moved, .longest_lag = all.longest_lag};
+        if (window.longest_lag > earlier_lag * 1.15)
+            std::tie(earlier_lag, last_growth) = std::pair(window.longest_lag, window.time);
+        const double watched = window.time / unit;
+        const double lag = window.longest_lag / stall;
+        const bool is_slipping = lag > 0.25 && lag <= 1 && window.time - last_growth < window.time / 4;
+        is_clear = lag > hopeless || (watched > shortest_watch && lag < 0.1) ||
+                   watched > (is_slipping ? longest_watch : usual_watch);
+    }
+    return window;
+}
+
+}  // namespace fsshare::streams

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "fsshare/report/samples.hpp"
+
+namespace fsshare {
+
+class StoredScenario;
+
+/// Finds the answer of each search, and leaves out the counts that it did not try.
+void find_best_counts(Report& report, const SampleIndex& index);
+
+void to_json(nlohmann::ordered_json& json, const BestCount& best);
+[[nodiscard]] BestCount best_count_of(const nlohmann::ordered_json& json, const StoredScenario& settings);
+
+}  // namespace fsshare

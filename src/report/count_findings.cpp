@@ -1,0 +1,198 @@
+#include "fsshare/report/count_findings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "count_curves.hpp"
+#include "fsshare/base/text.hpp"
+#include "fsshare/base/units.hpp"
+#include "fsshare/report/phrases.hpp"
+#include "fsshare/result/counts.hpp"
+
+namespace fsshare {
+namespace {
+
+/// `On xfs, read`, or `Read`.
+std::string in_its_setting(const Curve& curve, std::string sentence) {
+    Fields others;
+    for (const Field& field : curve.parameters) {
+        if (field.name != "file_system") others.set(field.name, field.value);
+    }
+    const std::string type = text_at(curve.parameters, "file_system");
+    std::string text = (type.empty() ? "" : " on " + type) + with_parameters(others);
+    text = text.empty() ? std::move(sentence) : text.substr(1) + ", " + sentence;
+    text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
+    return text;
+}
+
+std::string order_in(const Curve& curve, const BestCount& best) {
+    const auto count = static_cast<std::uint64_t>(best.streams);
+    const char* const verb = best.work == "write" ? "write" : "read";
+    if (best.work == "command") return fmt::format("use N={} for `{}`", count, curve.table->heading());
+    if (curve.cells.front()->parameters.find("clients") != nullptr)
+        return fmt::format("{} with {} at a time", verb, counted(count, "client"));
+    if (best.work == "write") return fmt::format("write {} at a time", counted(count, "file"));
+    return fmt::format("read {} at a time",
+                       counted(count, best.work == "read" ? "large file" : "small file"));
+}
+
+std::string about_higher_counts(const Curve& curve, const BestCount& best) {
+    const auto is_worse = [&best](const CellReport* cell) {
+        return count_in(cell->parameters) > (best.alike.empty() ? best.streams : best.alike.back());
+    };
+    std::string text;
+    if (!best.alike.empty()) {
+        std::vector<std::string> counts;
+        for (const std::int64_t count : best.alike) counts.push_back(std::to_string(count));
+        text = fmt::format(" That cannot be told apart from {}{}, so the smallest count is advised.",
+                           counts.size() > 3 ? "counts up to " + counts.back() : listed(counts, "or"),
+                           best.is_sure ? "" : " in this noise");
+    }
+    // Twice the count is what people would try next.
+    const CellReport* worse = curve.at(best.streams * 2);
+    if (worse == nullptr || !is_worse(worse)) {
+        const auto first = std::ranges::find_if(curve.cells, is_worse);
+        worse = first != curve.cells.end() ? *first : nullptr;
+    }
+    if (worse == nullptr) return text;
+    const std::string figure = curve.text_of(curve.value_of(*worse));
+    const bool is_a_time = worse->compared.is_time() && !worse->variant.rate();
+    return text +
+           fmt::format(" With {} it {} {}.", count_in(worse->parameters), is_a_time ? "takes" : "is", figure);
+}
+
+std::string best_count_in(const Curve& curve, const BestCount& best, const CellReport& cell) {
+    const bool is_total = cell.variant.rate().has_value();
+    std::string text =
+        fmt::format("{}: {}{}", order_in(curve, best), curve.text_of(curve.value_of(cell)),
+                    is_total ? " in all" : (cell.compared.is_time() ? "" : " " + cell.compared.name));
+    if (const CellReport* const one = curve.at(1); one != nullptr && best.streams > 1)
+        text += fmt::format(", against {} for one", curve.text_of(curve.value_of(*one)));
+    text += "." + about_higher_counts(curve, best);
+    const double work = cell.variant.figures.number("usage.moved_bytes").value_or(1) /
+                        cell.baseline.figures.number("usage.moved_bytes").value_or(1);
+    if (cell.compared.is_time() && work > 1.1 &&
+        cell.variant.figures.number("usage.moved_bytes") > (1_MiB).real())
+        text += " It does more with a higher N, so counts are ranked by the bytes that it moves in a second.";
+    if (cell.variant.values.size() < 2) text += " That rests on one round; raise time_limit to be sure.";
+    return text;
+}
+
+std::string most_that_keep_up(const Curve& curve, const BestCount& best, Seconds stall) {
+    const Workload& keys = curve.cells.front()->variant.workload;
+    const char* const noun = best.work == "write" ? "writer" : "reader";
+    const auto rate_at = [&keys](const char* key) {
+        return keys.known<Bytes>(key) ? " of " + exact_size(keys.get<Bytes>(key)) + "/s" : "";
+    };
+    std::vector<std::string> company;
+    for (const auto& [key, other] :
+         {std::pair{"background_writers", "writer"}, {"background_readers", "reader"}}) {
+        if (const std::int64_t count = keys.known<std::int64_t>(key).value_or(0); count > 0)
+            company.push_back(counted(static_cast<std::uint64_t>(count), other));
+    }
+    const std::string beside =
+        company.empty() ? "" : " beside " + listed(company, "and") + rate_at("background_rate");
+    const std::string next_stall = format_duration(Seconds(best.next_longest_stall.value_or(0)));
+    if (best.streams == 0) {
+        return fmt::format("{}{} {} not keep up{}: a stream was {} behind, where {} is allowed.{}",
+                           counted(static_cast<std::uint64_t>(best.next_streams.value_or(1)), noun),
+                           rate_at("rate"), best.next_streams > 1 ? "do" : "does", beside, next_stall,
+                           format_duration(stall),
+                           best.is_sure ? "" : " The limits left no time to try fewer.");
+    }
+    std::string text = fmt::format("{}{}{} {} up{}, and the longest stall is {}.",
+                                   best.next_streams && best.is_sure ? "" : "at least ",
+                                   counted(static_cast<std::uint64_t>(best.streams), noun), rate_at("rate"),
+                                   best.streams == 1 ? "keeps" : "keep", beside,
+                                   format_duration(Seconds(best.longest_stall.value_or(0))));
+    if (best.next_streams)
+        text += fmt::format(" With {} it reaches {}, where {} is allowed.", *best.next_streams, next_stall,
+                            format_duration(stall));
+    return text + (best.is_sure || curve.blocked != nullptr ? "" : " The limits left no time to try more.");
+}
+
+/// Among searches that differ only in their file system.
+std::optional<std::string> best_file_system(const std::vector<Curve>& curves, const TableReport& table) {
+    std::int64_t most = 0;
+    std::vector<std::string> leaders;
+    std::size_t entrants = 0;
+    for (const Curve& curve : curves) {
+        if (curve.table != &table || curve.best == nullptr) continue;
+        if (!curve.is_about_a_rate() || curve.parameters.size() != 1 ||
+            curve.parameters.find("file_system") == nullptr ||
+            std::ranges::any_of(curve.cells, [](const CellReport* cell) {
+                return cell->variant.figures.number("volume.flush_excess") > 0.05;
+            }))
+            return std::nullopt;
+        ++entrants;
+        if (curve.best->streams > most) leaders.clear();
+        most = std::max(most, curve.best->streams);
+        if (curve.best->streams == most) leaders.push_back(text_at(curve.parameters, "file_system"));
+    }
+    if (entrants < 2 || most == 0) return std::nullopt;
+    return fmt::format("The most {} keep up on {}: {}.", table.name == "write" ? "writers" : "readers",
+                       listed(leaders, "and"), most);
+}
+
+}  // namespace
+
+std::vector<std::string> findings_about_counts(const Report& report) {
+    const std::vector<Curve> curves = curves_of(report);
+    std::vector<std::string> findings;
+    for (const TableReport& table : report.tables) {
+        if (std::optional<std::string> winner = best_file_system(curves, table))
+            findings.push_back(std::move(*winner));
+    }
+    for (const Curve& curve : curves) {
+        if (curve.best == nullptr || curve.cells.empty()) {
+            const CellReport& first = curve.blocked != nullptr ? *curve.blocked : curve.table->cells.front();
+            findings.push_back(
+                in_its_setting(curve, fmt::format("there is no count for \"{}\": {}.", curve.table->heading(),
+                                                  first.reason.value_or("no round was finished"))));
+            continue;
+        }
+        const BestCount& best = *curve.best;
+        const CellReport* const cell = curve.at(best.streams);
+        std::string text = curve.is_about_a_rate() || cell == nullptr
+                               ? most_that_keep_up(curve, best, report.run.scenario.stall)
+                               : best_count_in(curve, best, *cell);
+        const std::int64_t highest = count_in(curve.cells.back()->parameters);
+        if (curve.blocked != nullptr && !best.next_streams) {
+            text += fmt::format(" More than {} could not be tried: {}.", highest,
+                                curve.blocked->reason.value_or(""));
+        } else if (!curve.is_about_a_rate() && highest == best.streams) {
+            text += " No higher count was tried.";
+        }
+        findings.push_back(in_its_setting(curve, std::move(text)));
+    }
+    return findings;
+}
+
+std::vector<std::string> settings_to_paste(const Report& report) {
+    std::map<std::string, std::int64_t> counts;
+    for (const Curve& curve : curves_of(report)) {
+        if (curve.best == nullptr) continue;
+        if (curve.is_about_a_rate() || !curve.parameters.empty() || report.run.scenario.kind != "streams")
+            return {};
+        counts[curve.best->work] = curve.best->streams;
+    }
+    const auto line_for = [&counts](std::int64_t readers) {
+        // A transfer reads at one end and writes at the other.
+        return fmt::format(
+            "restic backup --read-concurrency {0} · rclone --checkers {0} --transfers {1} · xargs -P {0}",
+            readers, counts.contains("write") ? std::min(readers, counts["write"]) : readers);
+    };
+    const bool has_both = counts.contains("read") && counts.contains("read-small");
+    if (has_both && counts["read"] != counts["read-small"])
+        return {"For large files: " + line_for(counts["read"]),
+                "For small files: " + line_for(counts["read-small"])};
+    if (counts.contains("read") || counts.contains("read-small"))
+        return {"To use it: " + line_for(counts.begin()->second)};
+    if (counts.contains("write"))
+        return {fmt::format("To use it: rclone --transfers {0} · xargs -P {0}", counts["write"])};
+    return {};
+}
+
+}  // namespace fsshare
