@@ -153,19 +153,17 @@ TEST_CASE_METHOD(Workbench,
 }
 
 TEST_CASE_METHOD(Workbench, "an option is honoured or refused, and never ignored") {
-    const std::string fixtures = source_path("tests/fixtures/version-1/");
+    const std::string stored = source_path("tests/fixtures/version-1/");
     const std::string both =
         expect(0, run_arguments({"--dir", ".", "--label", "a", "--label", "b", "--latency", "--spread"})).out;
     CHECK_THAT(both, has("read · a") && has("read · b") && has("p99.9") && has("CV %"));
-    CHECK_THAT(expect(0, {"report", fixtures + "files.jsonl", "--latency"}).out,
-               has("p99.9") && !has("CV %"));
+    CHECK_THAT(expect(0, {"report", stored + "files.jsonl", "--latency"}).out, has("p99.9") && !has("CV %"));
     for (const auto& [call, cause] : std::vector<std::pair<Words, std::string>>{
-             {Words{"report", fixtures + "snapshot.json", "--latency"}, "snapshot"},
-             {Words{"compare", fixtures + "snapshot.json", fixtures + "snapshot.json", "--details"},
-              "snapshot"},
-             {Words{"compare", fixtures + "snapshot.json", fixtures + "snapshot.json", "--fail-slower", "5"},
+             {Words{"report", stored + "snapshot.json", "--latency"}, "snapshot"},
+             {Words{"compare", stored + "snapshot.json", stored + "snapshot.json", "--details"}, "snapshot"},
+             {Words{"compare", stored + "snapshot.json", stored + "snapshot.json", "--fail-slower", "5"},
               "no times"},
-             {Words{"report", fixtures + "cpu-cache.jsonl", "--latency"}, "no single calls"},
+             {Words{"report", stored + "cpu-cache.jsonl", "--latency"}, "no single calls"},
              {Words{"report", "thesis/table-3.8", "--spread"}, "published"},
              {Words{"run", "cpu/overhead", "--latency"}, "no single calls"},
              {Words{"run", "cpu/overhead", "--dir", "missing"}, "missing"},

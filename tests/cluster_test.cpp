@@ -282,3 +282,40 @@ TEST_CASE_METHOD(ClusterBench, "all clients read past the cache of the disk that
     CHECK(disk.share_of_hits_in(home / "r") == 0);
     CHECK(names_in(disk.path()).empty());
 }
+
+TEST_CASE_METHOD(ClusterBench, "a rank that makes no progress ends the run, and is named", "[slow]") {
+    const std::string rank = GENERATE("0", "2");
+    wrapper = "sh -c '[ $OMPI_COMM_WORLD_RANK = " + rank +
+              R"( ] && (until grep -qs measures r; do sleep 0.1; done; kill -STOP $$) & exec "$@"' sh)";
+    const Outcome outcome =
+        expect_of(3, 1, {"s.toml", "--out", "r", "--set", "rounds=100000", "--set", "client_timeout=3s"});
+    CHECK_THAT(outcome.err, has("rank " + rank + " on ") && has("no progress for 3 s"));
+    CHECK(warned(json({"report", "r"}), "incomplete"));
+}
+
+TEST_CASE_METHOD(ClusterBench, "clients that work are not taken for hung", "[slow]") {
+    CHECK(report_of(3, {"s.toml", "--set", "rounds=100000", "--set", "time_limit=5s", "--set",
+                        "client_timeout=2s"})["complete"] == true);
+}
+
+TEST_CASE_METHOD(ClusterBench, "the launcher of another MPI is refused by name", "[slow]") {
+    program += "-mpi";
+    prefix = {"env", "PMI_RANK=0", "PMI_SIZE=4"};
+    CHECK_THAT(expect(2, run_arguments()).err, has("MPICH") && has("PMI_SIZE") && has("built with Open MPI"));
+    CHECK(names_in(target).empty());
+}
+
+TEST_CASE_METHOD(ClusterBench, "how-many counts clients", "[slow]") {
+    const Outcome outcome =
+        Process({"mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "3", program + "-mpi", "how-many",
+                 target, "--set", "file_size=4MiB", "--set", "disk_cache=none", "--format", "json"},
+                home.path())
+            .wait();
+    INFO(outcome.err);
+    REQUIRE(outcome.status == 0);
+    const Json report = Json::parse(outcome.out);
+    CHECK(report["best"].size() == 2);
+    CHECK(report["tables"][1]["cells"].back()["parameters"]["clients"] == 3);
+    CHECK_THAT(report["findings"][0], has("Read with ") && has(" at a time"));
+    CHECK(names_in(target).empty());
+}

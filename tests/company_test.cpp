@@ -64,8 +64,9 @@ TEST_CASE_METHOD(Workbench, "company never runs ahead of its rate, and is flagge
     for (const Json& trial : trials_in(home / "r")) {
         const Json& readings = trial["measures"]["read"]["readings"];
         if (!readings.contains("background_due") || readings["background_due"] > (1_GiB).count) continue;
-        CHECK(readings["background_bytes"] <=
-              readings["background_due"].get<std::uint64_t>() + (32_KiB * 3).count);
+        // What was late at the start of the timing may be caught up inside it.
+        CHECK(readings["background_bytes"] <= readings["background_due"].get<double>() + (32_KiB * 9).real() +
+                                                  readings["background_lag"].get<double>() * (12_MiB).real());
         ++paced;
     }
     CHECK(paced == 2);

@@ -35,7 +35,7 @@ std::string span_keys(int sector_size, int start, int end) {
     return std::to_string(start * per_mebibyte) + "\\n" + std::to_string((end * per_mebibyte) - 1) + "\\n";
 }
 
-std::string command_in(const std::string& message) {
+std::string unwrapping_in(const std::string& message) {
     const std::size_t start = message.find('`') + 1;
     return message.substr(start, message.rfind('`') - start);
 }
@@ -98,7 +98,7 @@ TEST_CASE_METHOD(WrappingBench, "a wrapper is named, with a command that unwraps
     CHECK_THAT(message, has(name));
 
     const Words before = names_in(home.path());
-    shell(command_in(message));
+    shell(unwrapping_in(message));
     Words made;
     std::ranges::set_difference(names_in(home.path()), before, std::back_inserter(made));
     REQUIRE(made.size() == 1);
@@ -106,8 +106,8 @@ TEST_CASE_METHOD(WrappingBench, "a wrapper is named, with a command that unwraps
     CHECK(paths_in(json({"layout", "--image", raw})) == Words{"/hello"});
 
     write_file(home / raw, "precious");
-    CHECK_THROWS(shell(command_in(message)));
-    shell(command_in(expect(2, refused).err));
+    CHECK_THROWS(shell(unwrapping_in(message)));
+    shell(unwrapping_in(expect(2, refused).err));
     CHECK(read_file(home / raw) == "precious");
 }
 
@@ -116,6 +116,6 @@ TEST_CASE_METHOD(WrappingBench, "a fixed VHD is named, and read as it is") {
     const Json layout = json({"layout", "--image", "fixed"});
     CHECK(layout["files"] == json(scan)["files"]);
     REQUIRE(warned(layout, "fixed_vhd"));
-    shell(command_in(layout["warnings"][0]["message"]));
+    shell(unwrapping_in(layout["warnings"][0]["message"]));
     CHECK(json({"layout", "--image", "fixed.raw"})["warnings"].empty());
 }

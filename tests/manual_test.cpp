@@ -35,6 +35,7 @@ set -eu
 fsshare() {
   local small=(--set rounds=2 --set warmup=0 --set precision=off --set disk_cache=none)
   case "$*" in
+    how-many*|run\ sustained*) small=(--dry-run) ;;
     run\ cpu/*|together*|*--dry-run) ;;
     run*|advise*) small+=(--set file_size=256KiB) ;;
     *--measure*) ;;

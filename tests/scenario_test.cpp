@@ -3,6 +3,7 @@
 #include "fsshare/base/encoding.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/experiments/commands/kind.hpp"
+#include "fsshare/experiments/streams/kind.hpp"
 #include "fsshare/scenario/shipped.hpp"
 #include "support/catch.hpp"
 #include "support/sandbox.hpp"
@@ -209,8 +210,11 @@ TEST_CASE("the reference has a row for every key, with its words and default") {
     for (const auto& [keys, page] : {std::pair{&run_keys(), "scenarios"},
                                      {&files::schema().keys, "scenarios"},
                                      {&cpu_cache::schema().keys, "processor-caches"},
-                                     {&commands::kind().schema.keys, "real-programs"}}) {
-        const std::string reference = read_file(source_path("docs/" + std::string(page) + ".md"));
+                                     {&commands::kind().schema.keys, "real-programs"},
+                                     {&streams::kind().schema.keys, "how-many"}}) {
+        // The keys of a new file system stand once, with those of the kind files.
+        const std::string reference = read_file(source_path("docs/" + std::string(page) + ".md")) +
+                                      read_file(source_path("docs/scenarios.md"));
         for (const Key& key : *keys) {
             const std::size_t start = reference.find("\n| `" + std::string(key.name) + "` |");
             INFO(key.name);

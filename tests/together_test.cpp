@@ -4,43 +4,11 @@
 #include <filesystem>
 
 #include "fsshare/stats/summary.hpp"
+#include "support/command_bench.hpp"
 #include "support/disk.hpp"
-#include "support/workbench.hpp"
 
 using namespace fsshare;
 using namespace fsshare::test;
-
-namespace {
-
-class CommandBench : public Workbench {
-public:
-    [[nodiscard]] static Words together(const Words& arguments, int rounds = 2) {
-        return Words{"together", "--set",        "rounds=" + std::to_string(rounds), "--set", "warmup=0",
-                     "--set",    "precision=off"} +
-               arguments;
-    }
-
-    /// Of the processes whose numbers the commands have added to the file `pids`.
-    [[nodiscard]] std::size_t survivors() const {
-        const std::string pids = read_file(home / "pids");
-        return static_cast<std::size_t>(std::ranges::count_if(
-            split(trimmed(pids), '\n'),
-            [](std::string_view pid) { return std::filesystem::exists("/proc/" + std::string(pid)); }));
-    }
-
-    void wait_for_pids(std::ptrdiff_t count) const {
-        wait_for([&] {
-            return std::filesystem::exists(home / "pids") &&
-                   std::ranges::count(read_file(home / "pids"), '\n') >= count;
-        });
-    }
-};
-
-const Json& first_of(const Json& report, std::size_t table) {
-    return report["tables"][table]["cells"][0];
-}
-
-}  // namespace
 
 TEST_CASE_METHOD(CommandBench, "each start is prepared, and commands run alone and then at once") {
     const auto logged = [](const std::string& name) {
@@ -98,7 +66,8 @@ TEST_CASE_METHOD(CommandBench, "the cause of a slowdown is the CPU, or unknown f
         json(together({spin, "--beside", "while :; do :; done & while :; do :; done", "--set", "cpu=0"}, 4)),
         0);
     CHECK(shared["cause"] == "cpu");
-    const Json locked = json(together({"flock lock sleep 0.1", "--beside", "flock lock sleep 0.5"}, 4));
+    const Json locked = json(together(
+        {"flock lock sleep 0.1", "--beside", "flock lock sleep 0.5", "--set", "company_timeout=0.05s"}, 4));
     CHECK(first_of(locked, 0)["cause"] == "unknown");
     CHECK_THAT(locked["findings"][0], has("The cause is unknown"));
 }
@@ -143,13 +112,15 @@ TEST_CASE_METHOD(CommandBench, "the disk is named as the cause, and each remedy 
     CHECK(cells[0]["cause"] == "disk");
     CHECK(cells[0]["baseline"]["usage"]["read_bytes"].get<double>() == Approx((12_MiB).real()).epsilon(0.05));
     CHECK(!flagged(cells[0], "foreign_io"));
-    CHECK(cells[1]["remedy"]["line"] == "ionice -c3 sh -c 'cat " + disk.path() + "/b'");
+    CHECK_THAT(cells[1]["remedy"]["line"], has("ionice -c3 ") && has("bash -c 'cat " + disk.path() + "/b'"));
+    CHECK(cells[1]["remedy"]["gain_ratio"] == cells_named(report, "remedies")[0]["ratio"]);
     CHECK_THAT(report["findings"].dump(),
                has("ionice acts only under the schedulers") && has("nice shares out the CPU"));
     if (cells[3]["verdict"] == "unsupported") return;
     CHECK_THAT(cells[3]["remedy"]["line"], has("IOReadBandwidthMax=" + disk.device()));
     CHECK(cells[3]["remedy"]["company_ratio"] > 1);
     CHECK(cells[3]["ratio"] < cells[0]["ratio"]);
+    CHECK(cells[3]["variant"]["background"]["limit_sufficed"] == 1);
 }
 
 TEST_CASE_METHOD(CommandBench,
@@ -212,7 +183,7 @@ TEST_CASE_METHOD(CommandBench, "a command that fails or hangs gives no figure, a
          {{"sleep 0.3", "--beside", "no-such-program"}, "ended with status 127"},
          {{"true", "true", "--prepare", "echo no room; false"}, "its output ends: no room"},
          {{stubborn, "true", "--set", "timeout=0.2s"}, "was still running after its timeout of 200 ms"},
-         {{"sleep 999 & echo $! >> pids", "true", "--set", "timeout=0.2s"}, "had left processes"}}));
+         {{"sleep 999 & echo $! >> pids", "true", "--set", "timeout=0.2s"}, "had left processes (sleep)"}}));
     write_file(home / "pids", "none\n");
     const Outcome outcome = expect(1, together(arguments));
     CHECK_THAT(outcome.err, has(message));
@@ -229,9 +200,11 @@ TEST_CASE_METHOD(CommandBench, "no signal leaves a process or a cgroup of the co
                     .status == 0
             ? "bandwidth_limit"
             : "none";
-    Process run(command(together({"test ! -e pids || sleep 999", "--beside",
-                                  "cat /proc/self/cgroup > cgroup; setsid sleep 999 & echo $! >> pids; wait",
-                                  "--set", "remedy=" + limit, "--set", "bandwidth=1MiB"})),
+    Process run(command(together(
+                    {"test ! -e pids || sleep 999", "--beside",
+                     (limit == "none" ? "" : "grep fsshare- /proc/self/cgroup > cgroup || exec sleep 999; ") +
+                         std::string("setsid sleep 999 & echo $! >> pids; wait"),
+                     "--set", "remedy=" + limit, "--set", "bandwidth=1MiB"})),
                 home.path());
     wait_for_pids(1);
     const Words find{"find", "/sys/fs/cgroup", "-maxdepth",

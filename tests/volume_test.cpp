@@ -7,6 +7,7 @@
 #include "fsshare/experiments/kinds.hpp"
 #include "fsshare/experiments/volumes/new_file_system.hpp"
 #include "fsshare/inputs/scenario_source.hpp"
+#include "fsshare/os/sysfs.hpp"
 #include "support/disk.hpp"
 #include "support/workbench.hpp"
 
@@ -17,14 +18,15 @@ namespace {
 
 class VolumeBench : public Workbench {
 public:
-    /// The loop devices that are bound to an image in the target, as folders in sysfs.
-    [[nodiscard]] Words our_loops() const {
+    /// The loop devices that a run and its worker hold, as folders in sysfs.
+    [[nodiscard]] static Words loops_of(const Process& run) {
         Words loops;
-        for (const std::string& name : names_in("/sys/block")) {
-            const std::string folder = "/sys/block/" + name;
-            const Outcome backing =
-                name.size() < 8 ? Outcome{} : Process({"cat", folder + "/loop/backing_file"}).wait();
-            if (backing.out.starts_with(target)) loops.push_back(folder);
+        const std::string held = must_run({"sh", "-c",
+                                           "for id in $0 $(cat /proc/$0/task/*/children); do readlink "
+                                           "/proc/$id/fd/*; done | grep /dev/loop | sort -u",
+                                           std::to_string(run.id())});
+        for (const std::string_view device : split(held, '\n')) {
+            if (!device.empty()) loops.push_back("/sys/block/" + std::string(device.substr(5)));
         }
         return loops;
     }
@@ -65,7 +67,7 @@ TEST_CASE_METHOD(VolumeBench, "each new file system is read cold, counted and lo
             CHECK(cell["variant"]["fragments_per_file"] == 32);
     }
     CHECK(names_in(target).empty());
-    CHECK(our_loops().empty());
+    CHECK(must_run({"find", "/sys/block", "-name", "loop????"}).empty());
 }
 
 TEST_CASE_METHOD(VolumeBench,
@@ -154,7 +156,7 @@ TEST_CASE_METHOD(VolumeBench, "no signal leaves a device, a mount or a file") {
         home.path());
     wait_for([this] { return std::filesystem::exists(home / "r"); });
     wait_for_trials("r", 1);
-    const Words loops = our_loops();
+    const Words loops = loops_of(run);
     REQUIRE(loops.size() == 1);
     CHECK(read_file(loops.front() + "/loop/dio") == "1\n");
     CHECK_THAT(read_file("/proc/self/mountinfo"), !has("/dev/" + loops.front().substr(11) + " "));
@@ -223,6 +225,10 @@ TEST_CASE_METHOD(VolumeBench, "a stranger on the disk below an image is seen") {
     must_run({"dd", "if=/dev/urandom", "of=" + home / "other", "bs=1M", "count=8", "conv=fsync"});
     const Process stranger({"fio", "--name=other", "--filename=" + home / "other", "--direct=1", "--bs=1M",
                             "--readonly", "--thread", "--time_based", "--runtime=600"});
+    wait_for([&stranger] {
+        return read_named_number("/proc/" + std::to_string(stranger.id()) + "/io", "read_bytes") >
+               (64_MiB).count;
+    });
     CHECK(flagged(first_cell(set({"file_system=ext4", "file_size=32MiB", "rounds=1"})), "foreign_io"));
 }
 
@@ -232,8 +238,9 @@ TEST_CASE_METHOD(VolumeBench, "the shipped scenarios name winners, and draw a li
     const std::string name = GENERATE("file-systems", "ageing");
     const Json findings = json(Words{"run", name, "--dir", target, "--out", "r", "--set", "disk_cache=none"} +
                                set({"file_size=2MiB", "rounds=2", "warmup=0", "precision=off"}))["findings"];
-    CHECK_THAT(findings[0], has("For speed, ") && has("on ext4") && has("on xfs") && has("on btrfs"));
-    CHECK_THAT(findings[1], has("For sharing, "));
+    CHECK_THAT(findings[0],
+               has("For speed in the work \"Reading") && has("on ext4") && has("on xfs") && has("on btrfs"));
+    CHECK_THAT(findings[1], has("For sharing in the work "));
     CHECK_THAT(expect(0, {"report", "r", "--format", "html"}).out,
                has("Slowdown against read block") && has(">file_system = btrfs<"));
 }
@@ -309,4 +316,33 @@ variant = { start = "together" })"});
     const Fields readings = fixture->act(workload, Seed(1)).at(0).readings;
     CHECK(readings.known<std::string>("volume_type") == "xfs");
     CHECK(readings.number("volume_used").value_or(0) == Approx(0.5).margin(0.05));
+}
+
+TEST_CASE_METHOD(VolumeBench,
+                 "an image needs no more room than it says, and a striped XFS gets a size that fits") {
+    SKIP_UNLESS(can_mount(), mount_reason)
+    CHECK(first_cell(set({"file_system=xfs", "mkfs_options=-d su=64k,sw=4",
+                          "rounds=1"}))["variant"]["volume"]["size"] > (512_MiB).count);
+    const Disk tight({.type = "xfs", .mebibytes = 700});
+    target = tight.path();
+    CHECK(first_cell(set({"file_system=ext4", "rounds=1"}))["ratio"] > 0);
+}
+
+TEST_CASE_METHOD(
+    VolumeBench,
+    "mkfs is tried again if another loop device goes away, and the mounted device is not open for writing") {
+    SKIP_UNLESS(can_mount(), mount_reason)
+    write_file(home / "mkfs.btrfs",
+               "#!/bin/sh\necho >> tries\nif [ $(wc -l < tries) -le 3 ]; then echo 'ERROR: cannot check "
+               "mount status'; exit 1; fi\n"
+               "PATH=${PATH#*:} exec mkfs.btrfs \"$@\"\n");
+    must_run({"chmod", "+x", home / "mkfs.btrfs"});
+    prefix = {"sh", "-c", R"(PATH=$PWD:$PATH exec "$0" "$@")"};
+    expect(0, Words{"run", "--command",
+                    "touch $DIR/f; stat -c '%a %N' /proc/$(cut -d' ' -f4 /proc/$PPID/stat)/fd/* | grep "
+                    "/dev/loop >> $HERE/held",
+                    "--variant", "x=1", "--dir", target} +
+                  set({"file_system=btrfs", "volume_size=256MiB", "rounds=1", "warmup=0", "precision=off"}));
+    // The mode of a link in /proc shows how its file is open.
+    CHECK_THAT(read_file(home / "held"), has("500 ") && !has("700 "));
 }

@@ -36,6 +36,9 @@ mpi_needs=(libopenmpi-dev:library:ompi openmpi-bin:program:mpirun)
 cluster_needs=(moosefs-master:program:mfsmaster moosefs-chunkserver:program:mfschunkserver moosefs-client:program:mfsmount
   iproute2:program:ip)
 
+# shellcheck disable=SC2034
+clang_needs=(clang-19:program:clang++-19 libclang-rt-19-dev:file:/usr/lib/llvm-19/lib/clang/19/include/sanitizer)
+
 # Meson uses ccache where it finds it. With relative paths, clones in different folders share the cache.
 export CCACHE_BASEDIR=$root
 

@@ -48,6 +48,8 @@ public:
         });
     }
 
+    [[nodiscard]] Seconds period() const { return pacer_.period(); }
+
     void add_latencies(LatencyHistogram& latencies) const {
         TransferOutcome unused;
         stream_.report(unused, latencies);
@@ -57,7 +59,9 @@ public:
         tally.moved += Bytes{pacer_.settled};
         tally.due += pacer_.due_by(elapsed);
         tally.finished += is_finished_ ? 1U : 0U;
-        if (!is_finished_) tally.longest_lag = std::max(tally.longest_lag, pacer_.lag_at(elapsed));
+        const Seconds wait = is_finished_ ? Seconds{} : pacer_.wait_at(elapsed);
+        tally.longest_wait = std::max(tally.longest_wait, wait);
+        tally.longest_lag = std::max(tally.longest_lag, wait - pacer_.period());
         if (!stream_.writes()) {
             tally.read += Bytes{pacer_.settled};
             return;
@@ -165,10 +169,7 @@ Company::Company(const std::vector<CompanyJob>& jobs, Seed seed)
                 (static_cast<double>(index) + shift) / static_cast<double>(job.threads));
             state.jobs.push_back(number);
             state.threads.emplace_back([&state, &companion] { companion.work(state.ready); });
-            if (job.rate)
-                state.period = std::max(
-                    state.period,
-                    Seconds(std::min(job.pattern.block, job.pattern.file_size).real() / job.rate->real()));
+            state.period = std::max(state.period, companion.period());
         }
     }
     state.ready.wait();

@@ -97,17 +97,20 @@ public:
     /// So much has returned by now, and has been flushed as asked.
     void settle(Bytes moved) {
         if (moved.count == settled) return;
-        if (std::isfinite(rate_)) longest_lag_ = lag_at(conductor_.elapsed()).count();
+        if (std::isfinite(rate_)) longest_wait_ = wait_at(conductor_.elapsed()).count();
         settled = moved.count;
     }
 
     /// The longest from the time at which a block was due until it was settled, or until now.
-    [[nodiscard]] Seconds lag_at(Seconds elapsed) const {
+    [[nodiscard]] Seconds wait_at(Seconds elapsed) const {
         if (!std::isfinite(rate_)) return {};
         const std::uint64_t done = settled;
         const Seconds due((static_cast<double>(done - done % block_.count) + head_start_) / rate_);
-        return std::max(Seconds(longest_lag_.load()), elapsed - due);
+        return std::max(Seconds(longest_wait_.load()), elapsed - due);
     }
+
+    /// From one block to the next.
+    [[nodiscard]] Seconds period() const { return Seconds(block_.real() / rate_); }
 
     /// The bytes of the calls that were admitted, and of those that have returned and been flushed as asked.
     std::atomic<std::uint64_t> issued{0};
@@ -126,7 +129,7 @@ private:
     /// In bytes.
     double head_start_;
     bool is_inside_a_block_ = false;
-    std::atomic<double> longest_lag_{0};
+    std::atomic<double> longest_wait_{0};
 };
 
 }  // namespace fsshare

@@ -115,7 +115,7 @@ const CellReport* Curve::at(std::int64_t count) const {
 }
 
 bool Curve::is_about_a_rate() const {
-    return table->cells.front().compared.reading == reading::longest_stall;
+    return table->cells.front().compared.reading == reading::longest_wait;
 }
 
 double Curve::value_of(const CellReport& cell) const {
@@ -125,6 +125,7 @@ double Curve::value_of(const CellReport& cell) const {
 }
 
 std::string Curve::text_of(double value) const {
+    if (is_about_a_rate() && value == 0) return "0";
     if (counts_files(*this)) return format_count(value) + " files/s";
     return fsshare::text_of(value,
                             has_rates(*this) ? Unit::bytes_per_second : table->cells.front().compared.unit);

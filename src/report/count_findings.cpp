@@ -102,14 +102,16 @@ std::string most_that_keep_up(const Curve& curve, const BestCount& best, Seconds
                            format_duration(stall),
                            best.is_sure ? "" : " The limits left no time to try fewer.");
     }
-    std::string text = fmt::format("{}{}{} {} up{}, and the longest stall is {}.",
-                                   best.next_streams && best.is_sure ? "" : "at least ",
-                                   counted(static_cast<std::uint64_t>(best.streams), noun), rate_at("rate"),
-                                   best.streams == 1 ? "keeps" : "keep", beside,
-                                   format_duration(Seconds(best.longest_stall.value_or(0))));
+    std::string text =
+        fmt::format("{}{}{} {} up{}, and {}.", best.next_streams && best.is_sure ? "" : "at least ",
+                    counted(static_cast<std::uint64_t>(best.streams), noun), rate_at("rate"),
+                    best.streams == 1 ? "keeps" : "keep", beside,
+                    best.longest_stall > 0.0
+                        ? "the longest stall is " + format_duration(Seconds(best.longest_stall.value_or(0)))
+                        : "none ever stalls");
     if (best.next_streams)
-        text += fmt::format(" With {} it reaches {}, where {} is allowed.", *best.next_streams, next_stall,
-                            format_duration(stall));
+        text += fmt::format(" With {} a stall reaches {}, where {} is allowed.", *best.next_streams,
+                            next_stall, format_duration(stall));
     return text + (best.is_sure || curve.blocked != nullptr ? "" : " The limits left no time to try more.");
 }
 

@@ -58,12 +58,14 @@ std::vector<Ladder> ladders_of(const Scenario& scenario) {
 }
 
 bool is_about_a_rate(const Table& table) {
-    return table.compared.reading == reading::longest_stall;
+    return table.compared.reading == reading::longest_wait;
 }
 
 std::optional<double> cost_of(const Measurement& trial, const Compared& compared) {
     const double value = trial.value_of(compared);
     if (value <= 0) return std::nullopt;
+    if (compared.reading == reading::longest_wait)
+        return std::max(reading_of(trial, reading::longest_stall), 1e-9);
     if (!compared.is_time()) return compared.better == Better::higher ? 1 / value : value;
     return value /
            std::max({reading_of(trial, reading::bytes), reading_of(trial, "moved_bytes"), (1_MiB).real()});

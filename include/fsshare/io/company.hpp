@@ -48,7 +48,9 @@ struct CompanyTally {
     Bytes written;
     /// How often the writers waited for stable storage.
     std::uint64_t flushes = 0;
-    /// The furthest that any thread with a rate has been behind, flushes included.
+    /// Of any thread with a rate: the longest from when a block was due until it was done and flushed; and
+    /// the most by which that went past the time of its next block, which is how far it was behind.
+    Seconds longest_wait{};
     Seconds longest_lag{};
     /// Threads whose source has no more.
     std::size_t finished = 0;

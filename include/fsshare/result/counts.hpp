@@ -27,7 +27,8 @@ struct Ladder {
 /// If so, the question is how many keep up, and not how many are quickest.
 [[nodiscard]] bool is_about_a_rate(const Table& table);
 
-/// Less is better. A time counts for a byte, as more streams may do more. Nothing if the figure is missing.
+/// Less is better. A time counts for a byte, as more streams may do more. With a rate it is the longest
+/// stall. Nothing if the figure is missing.
 [[nodiscard]] std::optional<double> cost_of(const Measurement& trial, const Compared& compared);
 
 /// What one count has cost, by round.

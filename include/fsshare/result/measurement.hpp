@@ -73,6 +73,9 @@ constexpr const char* unplanned_written = "unplanned_written";
 constexpr const char* bytes = "bytes";
 /// Of streams with a rate: the furthest that one was behind. Else the longest call.
 constexpr const char* longest_stall = "longest_stall";
+/// Of streams with a rate: the longest from when a block was due until it was done. Unlike a stall, it is
+/// never 0.
+constexpr const char* longest_wait = "longest_wait";
 /// Of an interval of a timeline.
 constexpr const char* read_rate = "read_bytes_per_second";
 constexpr const char* write_rate = "written_bytes_per_second";

@@ -40,6 +40,16 @@ void leave_out_unprinted_figures(Report& report, const Samples& all) {
     });
 }
 
+/// Where they are judged by the command's own figure.
+void leave_out_remedies_by_time(Report& report) {
+    const auto pairs_a_remedy = [](const TableReport& table) { return table.name.starts_with("remedies"); };
+    if (std::ranges::count_if(report.tables, pairs_a_remedy) != 2) return;
+    leave_out(report, [](const TableReport& table, const CellReport& cell) {
+        return table.name == "remedies" &&
+               is_remedy_against_none(cell.baseline.workload, cell.variant.workload);
+    });
+}
+
 class CommandsRules final : public ReportRules {
 public:
     [[nodiscard]] Keys keys() const override { return schema().keys; }
@@ -58,6 +68,7 @@ public:
         volumes::allow_for_flushes(report);
         weigh_remedies(report);
         judge_cells(report);
+        leave_out_remedies_by_time(report);
         report.reads_were_cold = sum_of(all, reading::cold_bytes) > 0.0;
         // Nothing is known about the commands' other reads.
         report.has_warm_reads = report.reads_were_cold && !casts_doubt_on_cold_reads(report);

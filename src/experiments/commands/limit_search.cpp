@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <vector>
 
 #include "fsshare/stats/summary.hpp"
@@ -9,16 +10,20 @@
 namespace fsshare::commands {
 namespace {
 
-/// One pair settles a limit that is far off, and up to five one that is near.
+/// One pair settles a limit that is far off, and up to six one that is near.
 bool is_good(const LimitSearch& search, Bytes limit) {
-    constexpr std::size_t most_pairs = 5;
+    constexpr std::size_t most_pairs = 6;
     constexpr double far_off = 1.5;
-    std::vector<double> costs;
-    for (std::size_t good = 0, bad = 0;;) {
-        ++(costs.emplace_back(search.try_limit(limit)) <= tolerated_cost ? good : bad);
-        if (costs.front() > far_off || std::max(good, bad) >= std::min(good, bad) + 2 ||
-            costs.size() == most_pairs || !search.has_time())
-            return median(costs) <= tolerated_cost;
+    for (std::vector<double> costs;;) {
+        costs.push_back(search.try_limit(limit));
+        const double cost = mean(costs);
+        const double error =
+            costs.size() > 1 ? standard_deviation(costs) / std::sqrt(static_cast<double>(costs.size())) : 0;
+        const bool is_clear =
+            costs.size() > 1 ? std::abs(cost - tolerated_cost) > 2 * error + 0.02 : cost > far_off;
+        // A limit that is left in doubt is not advised.
+        if (is_clear || costs.size() == most_pairs || !search.has_time())
+            return cost + error <= tolerated_cost;
     }
 }
 

@@ -207,7 +207,8 @@ std::vector<Measurement> measurements_of(const std::vector<Start>& starts, const
         {.measure = measure::user_time,
          .time = Seconds(total.readings.number(fsshare::reading::user_seconds).value_or(0)),
          .readings = total.readings});
-    total.traffic = traffic_of(total);
+    // How much a server writes follows its checkpoints, not the storage.
+    if (servers.empty()) total.traffic = traffic_of(total);
     measurements.push_back(std::move(total));
     return measurements;
 }

@@ -169,6 +169,10 @@ std::string about_the_search(const CellReport& cell) {
     const std::optional<double> sufficed = cell.variant.figures.number("background.limit_sufficed");
     const std::string bound = format_percent(tolerated_cost - 1);
     if (!sufficed) return "";
+    if (*sufficed > 0 && estimate_of(cell).ratio > tolerated_cost)
+        return fmt::format(
+            " That limit had kept the command within {} of alone in a search; for a margin, take half of it.",
+            bound);
     return *sufficed > 0
                ? fmt::format(" It is the highest limit that kept the command within {} of alone in a search.",
                              bound)

@@ -58,6 +58,23 @@ bool limits_bandwidth(const Fields& workload) {
     return workload.known<std::string>("remedy") == remedy::bandwidth_limit;
 }
 
+/// `pgbench -T 4` for `/usr/lib/postgresql/15/bin/pgbench -T 4`, unless another line has a program of that
+/// name.
+std::string_view without_folder(std::string_view line, const Fields& workload) {
+    const auto parts_of = [](std::string_view whole) {
+        const std::string_view program = trimmed(whole).substr(0, trimmed(whole).find(' '));
+        const std::size_t name = program.starts_with('/') ? program.rfind('/') + 1 : 0;
+        return std::pair(program.substr(0, name), program.substr(name));
+    };
+    const auto [folder, name] = parts_of(line);
+    for (const char* key : {"commands", "beside"}) {
+        for (const std::string& other : texts_at(workload, key)) {
+            if (parts_of(other).second == name && parts_of(other).first != folder) return trimmed(line);
+        }
+    }
+    return trimmed(line).substr(folder.size());
+}
+
 }  // namespace
 
 std::string measure::of_command(std::size_t index) {
@@ -245,11 +262,11 @@ std::string short_name(std::string_view command, const Fields& workload) {
     constexpr std::size_t usual_length = 32;
     constexpr std::size_t shown_before_difference = 24;
     constexpr std::size_t shown_of_difference = 12;
-    const std::string_view own = trimmed(command);
+    const std::string_view own = without_folder(command, workload);
     std::set<std::size_t> differences;
     for (const char* key : {"commands", "beside"}) {
         for (const std::string& line : texts_at(workload, key)) {
-            const std::string_view other = trimmed(line);
+            const std::string_view other = without_folder(line, workload);
             if (other == own) continue;
             differences.insert(static_cast<std::size_t>(std::ranges::mismatch(own, other).in1 - own.begin()));
         }

@@ -48,6 +48,12 @@ void add_free_space(std::vector<std::string>& findings, const Cells& all) {
         has_fresh_arm ? " instead of " + fragments_of(worst.baseline) : ""));
 }
 
+std::string about_its_lag(double stall) {
+    return fmt::format(", and {}. `fsshare how-many --rate` tells how many keep up for long",
+                       stall > 0 ? "was at most " + format_duration(Seconds(stall)) + " behind"
+                                 : "was not behind in these short trials");
+}
+
 void add_company(std::vector<std::string>& findings, const Cells& all) {
     const Cells cells = select(all, [](const CellReport& cell) {
         return cell.variant.has("background") && cell.variant.has("latency") && cell.variant.rate();
@@ -73,12 +79,7 @@ void add_company(std::vector<std::string>& findings, const Cells& all) {
         "company moves {} MiB/s{}.",
         cells.size() > 1 ? "At worst," : "When it runs", company_of(arm.workload),
         !arm.has("volume") ? "" : " on " + file_system_of(arm.workload), format_rate(arm.rate().value_or(0)),
-        p99_of(arm), before, company_rate_text(arm),
-        stall && !behind
-            ? fmt::format(
-                  ", and was at most {} behind. `fsshare how-many --rate` tells how many keep up for long",
-                  format_duration(Seconds(*stall)))
-            : ""));
+        p99_of(arm), before, company_rate_text(arm), stall && !behind ? about_its_lag(*stall) : ""));
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace {
 // docs/method.md states these.
 constexpr double rate_tolerance = 0.1;
 constexpr double longest_harmless_lag = 1;
-constexpr double shortest_telling_lag = 0.1;
+constexpr double shortest_telling_lag = 0.05;
 
 bool background_behind(const Measurement& trial, const Host& /*host*/) {
     const std::optional<double> lag = trial.readings.number(reading::background_lag);

@@ -106,7 +106,7 @@ private:
             std::vector<CompanyJob> jobs = background();
             jobs.insert(jobs.begin(), load_.writes()
                                           ? writers(written_.files().first(load_.streams), load_.rate)
-                                          : readers(load_.streams, load_.rate));
+                                          : readers(load_.streams, load_.rate, load_.call));
             Company company(jobs, seed_);
             const TrafficMeter meter(ground_.place);
             const Bytes call = std::clamp(size_of(portions_) / std::max<std::size_t>(1, portions_.size()),
@@ -156,8 +156,8 @@ private:
         }
 
     private:
-        CompanyJob readers(std::size_t count, std::optional<Bytes> rate) {
-            return {.pattern = stream_pattern(load_.call, load_.call, load_.call, rate, false),
+        CompanyJob readers(std::size_t count, std::optional<Bytes> rate, Bytes call) {
+            return {.pattern = stream_pattern(call, call, call, rate, false),
                     .rate = rate,
                     .threads = count,
                     .source = [this](std::size_t /*thread*/, Passage& passage) {
@@ -170,12 +170,13 @@ private:
                                         ground_.room / 2 / std::max<std::size_t>(1, written_.files().size()));
             return {.files = files,
                     .direction = Direction::write,
-                    .pattern = stream_pattern(size, std::min(size, load_.flushed), load_.call, rate, true),
+                    .pattern = stream_pattern(size, std::min(size, load_.block), load_.call, rate, true),
                     .rate = rate};
         }
 
         std::vector<CompanyJob> background() {
-            return {readers(load_.background_readers, load_.background_rate),
+            return {readers(load_.background_readers, load_.background_rate,
+                            load_.background_rate ? load_.block : load_.call),
                     writers(written_.files().last(load_.background_writers), load_.background_rate)};
         }
 
@@ -185,6 +186,7 @@ private:
             Fields readings{{.name = common::bytes, .value = window.moved},
                             {.name = common::longest_stall, .value = stall.count()},
                             {.name = common::quiet, .value = quiet_}};
+            if (load_.rate) readings.set(common::longest_wait, window.longest_wait.count());
             meter.add_to(readings, tally);
             if (supply_) runner_.store_->note_reading(tally.read, supply_->begun());
             return {.measure = the_measure,

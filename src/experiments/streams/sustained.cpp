@@ -29,7 +29,7 @@ public:
           scratch_(ground.place.directory(), choose_naming(ground.place.directory()), load_.streams, {}),
           filled_(load_.streams) {
         const Bytes each = std::min(ground.room / load_.streams, file_size_limit());
-        block_ = std::min(load_.flushed, each);
+        block_ = std::min(load_.block, each);
         file_size_ = each - each % block_;
     }
 

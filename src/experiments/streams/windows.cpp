@@ -39,12 +39,12 @@ Window watch_throughput(Company& company, std::size_t streams, Bytes call) {
 
 Window watch_lag(Company& company, Seconds stall) {
     constexpr double shortest_watch = 3;
-    constexpr double hopeless = 3;
+    constexpr double hopeless = 2.5;
     const Stopwatch watch;
     company.start();
     // Every stream gets to move a few blocks.
     const Seconds unit = std::max(stall, company.period());
-    Seconds earlier_lag{};
+    Seconds earlier_wait{};
     Seconds last_growth{};
     Window window;
     for (bool is_clear = false; !is_clear;) {
@@ -52,13 +52,17 @@ Window watch_lag(Company& company, Seconds stall) {
         company.check();
         const CompanyTally all = company.tally();
         if (all.finished > 0 && window.moved > Bytes{0}) break;
-        window = {.time = watch.elapsed(), .moved = company.tally(0).moved, .longest_lag = all.longest_lag};
-        if (window.longest_lag > earlier_lag * 1.15)
-            std::tie(earlier_lag, last_growth) = std::pair(window.longest_lag, window.time);
+        window = {.time = watch.elapsed(),
+                  .moved = company.tally(0).moved,
+                  .longest_wait = all.longest_wait,
+                  .longest_lag = all.longest_lag};
+        if (window.longest_wait > earlier_wait * 1.15)
+            std::tie(earlier_wait, last_growth) = std::pair(window.longest_wait, window.time);
         const double watched = window.time / unit;
-        const double lag = window.longest_lag / stall;
-        const bool is_slipping = lag > 0.25 && lag <= 1 && window.time - last_growth < window.time / 4;
-        is_clear = lag > hopeless || (watched > shortest_watch && lag < 0.1) ||
+        const double wait = window.longest_wait / unit;
+        const bool is_slipping =
+            wait > 0.25 && window.longest_lag <= stall && window.time - last_growth < window.time / 4;
+        is_clear = window.longest_lag > stall * hopeless || (watched > shortest_watch && wait < 0.1) ||
                    watched > (is_slipping ? longest_watch : usual_watch);
     }
     return window;

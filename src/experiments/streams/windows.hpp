@@ -9,6 +9,7 @@ struct Window {
     Seconds time{};
     Bytes moved;
     /// Of all its threads with a rate.
+    Seconds longest_wait{};
     Seconds longest_lag{};
 };
 

@@ -72,9 +72,10 @@ const Schema& schema() {
                .least = 512,
                .most = 1 << 24,
                .shapes = Shapes::action},
-              {.name = "flush_size",
+              {.name = "block_size",
                .type = KeyType::size,
-               .help = "A writer with a rate, or a sustained one, flushes after so many bytes",
+               .help = "With a rate, or sustained: what a writer flushes at a time, and a background reader "
+                       "reads",
                .initial = "1MiB",
                .least = 512,
                .most = 1 << 30,
@@ -105,7 +106,7 @@ Load::Load(const Workload& workload)
       streams(threads_in(workload, "streams")),
       rate(workload.known<Bytes>("rate")),
       call(workload.get<Bytes>("io_size")),
-      flushed(workload.get<Bytes>("flush_size")),
+      block(workload.get<Bytes>("block_size")),
       background_readers(threads_in(workload, "background_readers")),
       background_writers(threads_in(workload, "background_writers")),
       background_rate(workload.known<Bytes>("background_rate")),
@@ -133,7 +134,7 @@ void complete(Scenario& scenario) {
         if (std::ranges::any_of(table.cells, has_a_rate)) {
             if (!std::ranges::all_of(table.cells, has_a_rate))
                 throw InputError("rate: none cannot be swept along with rates");
-            table.compared = {.reading = fsshare::reading::longest_stall, .name = "stall"};
+            table.compared = {.reading = fsshare::reading::longest_wait, .name = "wait for a block"};
         }
         if (std::ranges::any_of(table.cells, is_sustained)) scenario.course = Course::timeline;
     }

@@ -46,9 +46,8 @@ struct Load {
     std::string work;
     std::size_t streams;
     std::optional<Bytes> rate;
-    /// The size of a call, and what a writer flushes at a time.
     Bytes call;
-    Bytes flushed;
+    Bytes block;
     std::size_t background_readers;
     std::size_t background_writers;
     std::optional<Bytes> background_rate;
