@@ -81,7 +81,8 @@ TEST_CASE("a cell can compare any figure, and its ratio is above 1 where the var
     }
 
     result.trials[1].measurements[0].readings = {};
-    CHECK(analyse(result, server_rules()).tables[0].cells[0].reason == "a trial gave no queries above 0");
+    CHECK_THAT(analyse(result, server_rules()).tables[0].cells[0].reason.value_or(""),
+               has("a trial gave no queries above 0; on average"));
 }
 
 TEST_CASE("a round that was paused or not cold counts for no figure") {

@@ -114,6 +114,13 @@ TEST_CASE_METHOD(CommandBench, "the most writers that keep up are told with both
     CHECK(cells_named(report, "write")[0]["variant"]["values"][0] > 0.05);
     CHECK(cells_named(report, "write")[0]["variant"]["latency"]["max"] > 0.05);
     CHECK(best["next_streams"] == 16);
+    Json better = report;
+    better["best"][0]["streams"] = 32;
+    write_file(home / "better.json", better.dump());
+    write_file(home / "now.json", report.dump());
+    expect(0, {"compare", "now.json", "better.json", "--fail-slower", "10%"});
+    CHECK_THAT(expect(3, {"compare", "better.json", "now.json", "--fail-slower", "10%"}).err,
+               has("32 keep up in the reference, and only 2"));
     CHECK(best["next_longest_stall"] > 1);
     CHECK_THAT(report["findings"][0], has("2 writers of 2 MiB/s keep up beside 1 reader of 2 MiB/s") &&
                                           has("With 16 a stall reaches"));
@@ -166,7 +173,7 @@ TEST_CASE_METHOD(CommandBench, "sustained work tells the speeds before and after
                      .modelled = true,
                      .seek_microseconds = 50,
                      .megabytes_per_second = 120,
-                     .traits = {"cliff=200:10"}});
+                     .traits = {"cliff=120:10"}});
     const Outcome outcome = expect(0, {"run", "sustained", "--dir", disk.path(), "--set", "time_limit=24s",
                                        "--set", "block_size=1MiB", "--out", "r"});
     CHECK_THAT(outcome.err, has("may write up to 1 TiB") && has("never take more than"));
@@ -176,9 +183,11 @@ TEST_CASE_METHOD(CommandBench, "sustained work tells the speeds before and after
                                           [](const Json& own) { return own["phase"]; });
     REQUIRE(change != report["speed_changes"].end());
     CHECK((*change)["bytes_per_second_after"] < 11.5e6);
-    CHECK((*change)["after_bytes"] > (150_MiB).count);
+    CHECK((*change)["after_bytes"] > (80_MiB).count);
     CHECK(report["timeline"].size() >= 20);
-    CHECK(cells_named(report, "write")[0]["ratio"] > 1.5);
+    CHECK(cells_named(report, "write")[0]["variant"]["bytes_per_second"] < 11.5e6);
+    CHECK(cells_named(report, "read")[0]["variant"]["bytes_per_second"] !=
+          cells_named(report, "write")[0]["variant"]["bytes_per_second"]);
     CHECK_THAT(expect(0, {"report", "r", "--format", "html"}).out, has("Speed over time"));
     write_file(home / "r.json", report.dump());
     CHECK(json({"report", "r.json"}) == report);
@@ -200,4 +209,17 @@ TEST_CASE_METHOD(CommandBench,
     CHECK(run.wait().status == -SIGINT);
     CHECK(json({"report", "r"})["timeline"].size() >= 8);
     CHECK(names_in(disk.path()).empty());
+}
+
+TEST_CASE_METHOD(CommandBench,
+                 "files that were just written are read cold, and the result is kept away from them") {
+    must_run({"sh", "-c", "for n in 1 2 3 4; do head -c 32M /dev/urandom > $0/f$n; done", target});
+    const Outcome outcome =
+        Process(Words{"env", "TMPDIR=" + home.path()} +
+                    command({"how-many", "--files", ".", "--work", "read", "--format", "json"}),
+                target)
+            .wait();
+    CHECK(!warned(Json::parse(outcome.out), "not_cold"));
+    CHECK(names_in(target).size() == 4);
+    CHECK_THAT(outcome.err, has("stored in " + home / "fsshare-how-many-"));
 }

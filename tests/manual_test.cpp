@@ -45,6 +45,7 @@ fsshare() {
 }
 mkdir -p mnt/{disk/{db,mail,mail.new},hdd,ssd,ext4,xfs,btrfs}
 seq 2000 | tee mnt/disk/{db/orders.db,mail/1,mail.new/1} > /dev/null
+seq 130 | split --lines=1 - mnt/disk/mail/part-
 printf '#!/bin/sh\necho row >> mnt/disk/db/table' > load-test
 chmod +x load-test
 PATH=$PATH:/usr/sbin mke2fs -q -t ext4 -d mnt disk.img 4M
@@ -81,8 +82,9 @@ TEST_CASE("every link in the manual leads somewhere") {
             REQUIRE(std::filesystem::exists(file));
             if (match->str(2).empty()) continue;
             std::string anchors = lower_case(read_file(file));
-            std::erase_if(anchors,
-                          [](char letter) { return letter == '\'' || letter == ',' || letter == '/'; });
+            std::erase_if(anchors, [](char letter) {
+                return letter == '\'' || letter == ',' || letter == '?' || letter == '/';
+            });
             std::ranges::replace(anchors, ' ', '-');
             CHECK(anchors.find("#-" + match->str(2) + "\n") != std::string::npos);
         }

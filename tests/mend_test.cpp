@@ -99,8 +99,8 @@ TEST_CASE("later batches do not fall into the gaps that earlier ones have left")
 
 TEST_CASE("a file is left if the free space would place it no better, or is too small") {
     SKIP_UNLESS(can_mount(), mount_reason);
-    const auto [type, plug_size, enough] =
-        GENERATE(table<std::string, std::string, std::size_t>({{"ext4", "1M", 32}, {"xfs", "256K", 5}}));
+    const std::string type = GENERATE("ext4", "xfs");
+    CAPTURE(type);
     const MendingBench on({.type = type});
     on.tangle("d", 1, 1_MiB);
     static_cast<void>(on.shell("cat /dev/zero > rest; sync -f ."));
@@ -111,8 +111,10 @@ TEST_CASE("a file is left if the free space would place it no better, or is too 
         ::fallocate(rest.descriptor(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, hole * 131'072, 20'480);
     rest.sync_file_system();
     // These take the long runs that the file system had held back.
-    for (std::size_t plug = 0, fragments = 0; fragments < enough; ++plug) {
-        on.prepare(fmt::format("fallocate -l {} d/plug{}", plug_size, plug));
+    // ext4 fills holes first, and XFS does not show what it would hand out.
+    for (std::size_t plug = 0, fragments = 0; type == "xfs" ? fragments < 5 : on.layout_of("d")["free_space"]["largest"] > (128_KiB).count; ++plug) {
+        on.prepare(
+            fmt::format("fallocate -l {} d/plug{} && sync -f .", type == "xfs" ? "256K" : "128K", plug));
         fragments = fragments_at(on.at(fmt::format("d/plug{}", plug)));
     }
     CHECK_THAT(why_left(on.mend({"d/f0"})), has("no better"));

@@ -54,6 +54,12 @@ TEST_CASE_METHOD(OwnCommandBench, "a line whose $DIR is missing or was emptied i
     CHECK_THAT(refusal("cd && touch ran"), has("single quotes"));
     CHECK_THAT(refusal("dd if=/dev/zero of=/no-such-db count=0"), has("\"of=/no-such-db\", but no $DIR"));
     CHECK_THAT(refusal("ls $DIR", {"--prepare", "ls /*"}), has("\"/*\", but no $DIR"));
+    CHECK_THAT(refusal("ls $DIR", {"--prepare", "cd  && touch ran"}), has("\"cd\", but no $DIR"));
+    CHECK_THAT(refusal("ls $DIR", {"--prepare", "ls /var/*"}), has("\"/var/*\", but no $DIR"));
+    CHECK_THAT(refusal("fio --name=j --size=4k --filename " + home / "db"), has("outside the new folder"));
+    write_file(target + "/job.fio",
+               "[j]\r\n;directory=/old\r\ndirectory = " + home.path() + "\r\nsize=4k\r\n");
+    CHECK_THAT(refusal("fio $HERE/target/job.fio"), has("directory=" + home.path().substr(0, 20)));
     CHECK_THAT(expect(2, run("ls $DIR", {})).err, has("needs something to compare"));
     CHECK_THAT(expect(2, run_arguments({"--prepare", "true"})).err, has("go with --command"));
     CHECK(names_in(home.path()) == Words{"s.toml", "target"});

@@ -9,7 +9,9 @@ using namespace fsshare;
 using namespace fsshare::test;
 
 TEST_CASE_METHOD(CommandBench, "timing starts once the company is at work") {
-    const std::string start_up = GENERATE("sleep 0.3", "timeout 0.3 sh -c 'while :; do :; done'");
+    const std::string start_up = GENERATE("sleep 0.3", "timeout 0.3 sh -c 'while :; do :; done'",
+                                          "dd if=/dev/zero of=index bs=1M count=2 conv=fsync; sleep 0.4",
+                                          "for n in 1 2 3 4 5 6 7 8; do echo > log$n; sleep 0.05; done");
     expect(0,
            together({"test ! -e began || test -e working", "--prepare", "rm -f began working", "--beside",
                      "touch began; " + start_up +
@@ -42,12 +44,13 @@ TEST_CASE_METHOD(CommandBench, "a command that runs as long but does less gets n
 }
 
 TEST_CASE_METHOD(CommandBench, "an idle leftover is no part of the time, and is named and ended") {
-    const std::string lifetime = GENERATE("0.9", "999");
-    const Json report =
-        json(together({"setsid sleep " + lifetime + " & echo $! >> pids; sleep 0.1", "true"}, 1));
+    const std::string leftover =
+        GENERATE("sleep 0.9", "sleep 999", "sh -c 'while :; do echo >> beat; sleep 0.2; done'");
+    const Json report = json(together(
+        {"setsid " + leftover + " & echo $! >> pids; sleep 0.1", "true", "--set", "timeout=20s"}, 1));
     CHECK(first_of(report, 0)["variant"]["mean"] < 0.8);
     CHECK(flagged(first_of(report, 0), "leftover"));
-    CHECK_THAT(report["warnings"].dump(), has("left sleep running"));
+    CHECK_THAT(report["warnings"].dump(), has("sleep running"));
     CHECK(survivors() == 0);
     CHECK_THAT(expect(1, together({"false", "false", "--prepare", "sleep 999 & sleep 0.1"})).err,
                has("left running (sleep)") && has("--server"));
@@ -138,6 +141,9 @@ TEST_CASE_METHOD(CommandBench, "a server that fails, ends or never gets ready is
     CHECK_THAT(
         failure({"--server", "sleep 99", "--ready", "echo not yet; false", "--set", "ready_timeout=0.3s"}),
         has("not ready after 300 ms") && has("not yet"));
+    CHECK_THAT(failure({"--server", "sleep 0.3; exit 5", "--ready", "sleep 999"}), has("status 5"));
+    CHECK_THAT(failure({"--server", "sleep 99", "--ready", "sleep 999", "--set", "ready_timeout=0.3s"}),
+               has("--ready has not ended"));
     CHECK_THAT(failure({"--server", "sleep 99", "--ready", "no-such-probe"}), has("status 127"));
     CHECK_THAT(expect(2, together({"true", "true", "--ready", "true"})).err, has("--server"));
 }
@@ -175,4 +181,26 @@ TEST_CASE_METHOD(CommandBench, "the guide's PostgreSQL is slowed by a backup, an
     CHECK(first_of(report, 0)["verdict"] != "same");
     CHECK(first_of(report, 0)["variant"]["usage"]["written_bytes"] > 0);
     CHECK_THAT(report["findings"][0], has("as much tps as alone"));
+}
+
+TEST_CASE_METHOD(CommandBench, "company that a slow launcher starts is left to work") {
+    expect(0,
+           together({"test ! -e began || until test -e worked; do sleep 0.05; done", "--prepare",
+                     "rm -f began worked", "--beside",
+                     "touch began; sleep 0.05; setsid -f sh -c 'timeout 0.3 sha1sum /dev/zero; touch worked'",
+                     "--set", "timeout=20s"}));
+}
+
+TEST_CASE_METHOD(CommandBench, "the figure that suffers leads, and one that falls to 0 is told") {
+    const auto report_on = [this](const std::string& beside) {
+        return json(
+            together({"sleep 0.1; if rm busy; then echo " + beside + "; else echo rate 50 wait 10; fi",
+                      "--beside", "while :; do : > busy; done", "--prepare", "rm -f busy", "--higher",
+                      R"(rate=rate (\d+))", "--lower", R"(wait=wait (\d+))"},
+                     3));
+    };
+    CHECK_THAT(report_on("rate 50 wait 30")["findings"][0], has("3.00× as much wait"));
+    const Json starved = report_on("rate 0 wait 10");
+    CHECK_THAT(cells_named(starved, "figure-rate")[0]["reason"], has("from 50.0 to 0"));
+    CHECK(flagged(first_of(starved, 0), "fixed_time"));
 }

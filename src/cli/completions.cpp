@@ -27,7 +27,10 @@ Words choices_for(const CommandHelp& command, const ArgumentHelp& argument) {
     } else if (argument.name == "--set") {
         for (const Key& key : run_keys()) words.push_back(std::string(key.name) + "=");
         for (const Schema& schema : all_schemas()) {
-            for (const Key& key : schema.keys) words.push_back(std::string(key.name) + "=");
+            for (const Key& key : schema.keys) {
+                if (std::ranges::count(words, std::string(key.name) + "=") == 0)
+                    words.push_back(std::string(key.name) + "=");
+            }
         }
     } else if (argument.name == "SCENARIO" || (argument.name == "NAME" && command.name == "scenarios")) {
         for (const ShippedScenario& scenario : shipped_scenarios()) words.emplace_back(scenario.name);

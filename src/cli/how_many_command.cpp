@@ -1,6 +1,10 @@
 #include "how_many_command.hpp"
 
+#include <fmt/format.h>
+#include <filesystem>
 #include "fsshare/base/error.hpp"
+#include "fsshare/base/random.hpp"
+#include "fsshare/os/file.hpp"
 #include "line_options.hpp"
 
 namespace fsshare::cli {
@@ -10,6 +14,12 @@ struct HowManyCommand : RunRequest, HowManyRequest, RunOutput {
     std::vector<std::string> places;
     std::vector<std::string> overrides;
 };
+
+/// The result would then be written among those files.
+bool is_working_inside(const std::string& path) {
+    const std::optional<std::string> real = real_path(path);
+    return real && (real_path(".").value_or("") + "/").starts_with(*real == "/" ? *real : *real + "/");
+}
 
 Status execute(const HowManyCommand& command) {
     RunRequest request = static_cast<const RunRequest&>(command);
@@ -21,6 +31,9 @@ Status execute(const HowManyCommand& command) {
         commands::LineOptions where;
         where.cold = {*command.files};
         request.directories = {directory_to_watch(where)};
+        if (!request.out && is_working_inside(*command.files))
+            request.out = std::filesystem::temp_directory_path() /
+                          fmt::format("fsshare-how-many-{:08x}.jsonl", draw_number());
     }
     if (command.line && request.directories.empty()) request.directories = {directory_to_watch(command)};
     return run_and_report(how_many_scenario(command, command.overrides), std::move(request), command);

@@ -149,15 +149,15 @@ std::vector<std::string> findings_of(const Comparison& comparison) {
     for (std::size_t file = 0; file < comparison.reports.size(); ++file) {
         const Report& report = comparison.reports[file];
         if (report.run.scenario.course == Course::rounds) continue;
+        // Those of a timeline end with advice.
         const std::size_t answers =
-            report.run.scenario.course == Course::timeline ? 1 : report.findings.size();
+            report.run.scenario.course == Course::timeline ? report.tables.size() : report.findings.size();
         for (std::size_t index = 0; index < std::min(answers, report.findings.size()); ++index)
             findings.push_back(comparison.names[file] + ": " + report.findings[index]);
     }
-    if (findings.empty()) {
-        if (auto finding = which_is_fastest(comparison, voice)) findings.push_back(std::move(*finding));
-        if (auto finding = which_suffers_least(comparison, voice)) findings.push_back(std::move(*finding));
-    }
+    if (!findings.empty()) return findings;
+    if (auto finding = which_is_fastest(comparison, voice)) findings.push_back(std::move(*finding));
+    if (auto finding = which_suffers_least(comparison, voice)) findings.push_back(std::move(*finding));
     for (std::size_t file = 1; file < comparison.reports.size(); ++file)
         findings.push_back(against_reference(comparison, file, voice));
     return findings;

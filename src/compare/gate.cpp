@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <tuple>
 
@@ -10,6 +11,7 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/report/cell_selection.hpp"
+#include "fsshare/result/counts.hpp"
 
 namespace fsshare {
 namespace {
@@ -111,9 +113,40 @@ std::optional<double> sure_loss_of_speed(const Comparison& comparison, std::size
                                                                     : std::nullopt;
 }
 
+/// Two searches for the most that keep up share few cells, so their answers are held against each other.
+GateOutcome hold_counts_to(double limit, const Comparison& comparison) {
+    GateOutcome outcome;
+    bool has_judged = false;
+    for (std::size_t file = 1; file < comparison.reports.size(); ++file) {
+        for (const BestCount& own : comparison.reports[file].best) {
+            for (const BestCount& usual : comparison.reports.front().best) {
+                if (own.work != usual.work || own.parameters != usual.parameters) continue;
+                has_judged = true;
+                // All that is sure is that fewer than `next_streams` keep up.
+                if (!own.next_streams || static_cast<double>(usual.streams) <=
+                                             static_cast<double>(*own.next_streams - 1) * (1 + limit))
+                    continue;
+                outcome.passed = false;
+                outcome.messages.push_back(fmt::format(
+                    "for {}{}, {} keep up in the reference, and only {} on {}", own.work,
+                    with_parameters(own.parameters), usual.streams, own.streams, comparison.names[file]));
+            }
+        }
+    }
+    if (!has_judged)
+        throw InputError(
+            "the limit can judge nothing: it needs a search that the reference and another file both have");
+    return outcome;
+}
+
 }  // namespace
 
 GateOutcome hold_to(const ComparisonLimits& limits, Comparison& comparison) {
+    const Scenario& reference = comparison.reports.front().run.scenario;
+    if ((limits.slowdown || limits.time) && reference.course == Course::best_count &&
+        std::ranges::any_of(reference.tables, is_about_a_rate))
+        return hold_counts_to(std::min(limits.slowdown.value_or(HUGE_VAL), limits.time.value_or(HUGE_VAL)),
+                              comparison);
     GateOutcome outcome;
     if (limits.slowdown) {
         const CellGate gate(comparison, &ComparedResult::slowdown, *limits.slowdown);

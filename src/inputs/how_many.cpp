@@ -92,6 +92,12 @@ Scenario scenario_of_streams(const HowManyRequest& request, std::vector<std::str
     if (!sets(overrides, "write_limit"))
         scenario.write_limit =
             std::max(24_GiB, 8_GiB * static_cast<std::uint64_t>(searches * (has_a_rate ? 6 : 1)));
+    // Each execution is a whole search.
+    const auto executions = static_cast<std::uint64_t>(scenario.executions);
+    if (!sets(overrides, "time_limit") && scenario.time_limit)
+        *scenario.time_limit *= static_cast<double>(executions);
+    if (!sets(overrides, "write_limit") && scenario.write_limit)
+        scenario.write_limit = *scenario.write_limit * executions;
     return scenario;
 }
 

@@ -109,7 +109,7 @@ private:
             --pending_;
             settle(index, result, now);
         }
-        if (pending_ == 0) stream_.note_active(now - active_since_);
+        if (pending_ == 0) stream_.note_active(now - std::exchange(active_since_, now));
     }
 
     void settle(std::uint32_t index, int result, Clock::time_point now) {
@@ -127,10 +127,9 @@ private:
     }
 
     void flush(std::uint32_t index) {
-        const Clock::time_point start = Clock::now();
         stream_.file_of(slots_[index].call).sync_data();
         const Clock::time_point end = Clock::now();
-        stream_.note_active(end - start);
+        stream_.note_active(end - active_since_);
         finish(index, end);
     }
 

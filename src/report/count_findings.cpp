@@ -39,8 +39,11 @@ std::string order_in(const Curve& curve, const BestCount& best) {
 }
 
 std::string about_higher_counts(const Curve& curve, const BestCount& best) {
-    const auto is_worse = [&best](const CellReport* cell) {
-        return count_in(cell->parameters) > (best.alike.empty() ? best.streams : best.alike.back());
+    const CellReport& chosen = *curve.at(best.streams);
+    const bool more_is_better = chosen.variant.rate() || chosen.compared.better == Better::higher;
+    const auto is_worse = [&](const CellReport* cell) {
+        return count_in(cell->parameters) > (best.alike.empty() ? best.streams : best.alike.back()) &&
+               (curve.value_of(*cell) < curve.value_of(chosen)) == more_is_better;
     };
     std::string text;
     if (!best.alike.empty()) {
@@ -173,6 +176,8 @@ std::vector<std::string> findings_about_counts(const Report& report) {
 }
 
 std::vector<std::string> settings_to_paste(const Report& report) {
+    // What suits the memory need not suit the disk.
+    if (std::ranges::count(weighty_warnings(report), "not_cold"_code, &Note::code) > 0) return {};
     std::map<std::string, std::int64_t> counts;
     for (const Curve& curve : curves_of(report)) {
         if (curve.best == nullptr) continue;

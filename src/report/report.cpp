@@ -69,8 +69,11 @@ CellReport report_cell(const Cell& cell, const Compared& compared, const Pairing
     } else if (samples.baseline.empty()) {
         report.reason = "no round was finished";
     } else {
-        report.reason = compared.is_time() ? "a trial took no measurable time"
-                                           : fmt::format("a trial gave no {} above 0", compared.name);
+        report.reason = compared.is_time()
+                            ? "a trial took no measurable time"
+                            : fmt::format("a trial gave no {} above 0; on average it went from {} to {}",
+                                          compared.name, text_of(mean(report.baseline.values), compared.unit),
+                                          text_of(mean(report.variant.values), compared.unit));
     }
     return report;
 }
@@ -93,6 +96,8 @@ void complete_arm(ArmReport& arm, const CellReport& cell, const Samples& trials,
         .typical_setup = index.typical_setup_of(trial, has_setups ? inspected->reading : nullptr)};
     for (const Measurement* own : trials) samples.latencies.add(own->latencies);
     add_figures(arm, figures, samples);
+    if (cell.compared.unit == Unit::bytes_per_second && !trials.empty())
+        arm.figures.set(rate_figure, cell.estimate ? typical_value_of(arm, cell) : mean(arm.values));
     for (const char* name : rules.readings_to_keep()) arm.readings[name] = readings_of(trials, name);
     for (const double share : {0.1, 0.5, 0.75, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999, 0.9999}) {
         const std::optional<Seconds> time = samples.latencies.percentile(share);

@@ -33,6 +33,25 @@ double speed_between(Timeline timeline, Phase phase, double from, double to) {
     return to > from ? moved_between(timeline, phase, from, to) / (to - from) : 0;
 }
 
+/// Where single intervals scatter too much to show a step, longer ones may.
+std::vector<SpeedChange> steps_among(std::vector<SpeedSample> samples, Seconds length) {
+    constexpr std::size_t fewest_to_merge = 20;
+    while (true) {
+        std::vector<SpeedChange> changes = SpeedStates(samples, length).changes();
+        if (!changes.empty() || samples.size() < fewest_to_merge) return changes;
+        std::vector<SpeedSample> merged;
+        for (std::size_t index = 0; index < samples.size(); ++index) {
+            if (index % 2 == 0 && index + 1 < samples.size()) {
+                merged.push_back(samples[index]);
+                continue;
+            }
+            merged.back().time += samples[index].time;
+            merged.back().bytes += samples[index].bytes;
+        }
+        samples = std::move(merged);
+    }
+}
+
 /// Each speed is what was moved over the time that it took, without the two intervals that may hold the
 /// change.
 void refine_speeds(std::vector<SpeedChange>& changes, Timeline timeline) {
@@ -54,6 +73,18 @@ void refine_speeds(std::vector<SpeedChange>& changes, Timeline timeline) {
     }
 }
 
+/// For changes that are too gradual, too small or too late for a step. The readers need the first tenth to
+/// get going.
+std::pair<double, double> ends_of(Timeline timeline, Phase phase) {
+    const double end = timeline.back().seconds;
+    return {speed_between(timeline, phase, end * 0.1, end * 0.35),
+            speed_between(timeline, phase, end * 0.75, end)};
+}
+
+bool differ_much(double one, double other) {
+    return std::max(one, other) > std::min(one, other) * 1.3;
+}
+
 std::string course_of_phase(const Report& report, Phase phase) {
     const char* const who = phase == Phase::read ? "Reading" : "Writing";
     std::string text;
@@ -69,13 +100,9 @@ std::string course_of_phase(const Report& report, Phase phase) {
     if (!text.empty()) return text + ".";
     const double end = report.timeline.back().seconds;
     const double moved = moved_between(report.timeline, phase, 0, end);
-    // Changes that are too gradual, too small or too late for a step of their own.
-    const double at_first = speed_between(report.timeline, phase, 0, end / 5);
-    const double at_last = speed_between(report.timeline, phase, end * 4 / 5, end);
-    constexpr double steady = 1.25;
-    if (std::max(at_first, at_last) > std::min(at_first, at_last) * steady) {
+    if (const auto [at_first, at_last] = ends_of(report.timeline, phase); differ_much(at_first, at_last)) {
         return fmt::format(
-            "{} went from {} in the first fifth to {} in the last, over {} and {}, with no step that surely "
+            "{} went from {} near the start to {} near the end, over {} and {}, with no step that surely "
             "lasts.",
             who, format_rate(at_first), format_rate(at_last), format_duration(Seconds(end)),
             rounded_sum(moved));
@@ -108,7 +135,7 @@ std::vector<doc::Text> bars_of(Timeline timeline, Phase phase) {
 }  // namespace
 
 void add_timeline(Report& report, const Result& result) {
-    std::vector<SpeedSample> samples;
+    std::map<Phase, std::vector<SpeedSample>> samples;
     std::map<Phase, double> moved;
     for (const TrialRecord& record : result.trials) {
         if (record.execution != result.trials.back().execution || record.measurements.empty()) continue;
@@ -125,18 +152,21 @@ void add_timeline(Report& report, const Result& result) {
             };
             const double own = rate_in(point, phase) * interval.time.count();
             if (interval.readings.known<bool>(reading::paused) != true && (own > 0 || moved[phase] > 0)) {
-                samples.push_back({.trial = static_cast<TrialId>(phase),
-                                   .phase = phase,
-                                   .after = start,
-                                   .after_bytes = bytes(moved[phase]),
-                                   .time = interval.time,
-                                   .bytes = bytes(own)});
+                samples[phase].push_back({.trial = static_cast<TrialId>(phase),
+                                          .phase = phase,
+                                          .after = start,
+                                          .after_bytes = bytes(moved[phase]),
+                                          .time = interval.time,
+                                          .bytes = bytes(own)});
             }
             moved[phase] += own;
         }
     }
     if (report.timeline.empty()) return;
-    report.speed_changes = SpeedStates(samples, Seconds(report.timeline.back().seconds)).changes();
+    for (const Phase phase : {Phase::write, Phase::read})
+        std::ranges::move(steps_among(samples[phase], Seconds(report.timeline.back().seconds)),
+                          std::back_inserter(report.speed_changes));
+    std::ranges::stable_sort(report.speed_changes, {}, &SpeedChange::after);
     refine_speeds(report.speed_changes, report.timeline);
 }
 
@@ -146,16 +176,20 @@ std::vector<std::string> findings_about_timeline(const Report& report) {
         if (has_phase(report.timeline, phase)) findings.push_back(course_of_phase(report, phase));
     }
     if (findings.empty()) return {"Nothing was written or read before the run ended."};
-    const bool falls = std::ranges::any_of(report.speed_changes, [](const SpeedChange& change) {
-        return change.speed_after < change.speed_before;
-    });
+    const auto has_fallen = [&report](Phase phase) {
+        const auto [at_first, at_last] = ends_of(report.timeline, phase);
+        return (at_last < at_first && differ_much(at_first, at_last)) ||
+               std::ranges::any_of(report.speed_changes, [phase](const SpeedChange& change) {
+                   return change.phase == phase && change.speed_after < change.speed_before;
+               });
+    };
     findings.emplace_back(
-        falls ? "Plan long jobs with the last speed. A short test would have shown only the first."
-              : "A cache or credits that last longer than this would not show; raise time_limit and "
-                "write_limit to look further.");
+        has_fallen(Phase::write) || has_fallen(Phase::read)
+            ? "Plan long jobs with the last speed. A short test would have shown only the first."
+            : "A cache or credits that last longer than this would not show; raise time_limit and "
+              "write_limit to look further.");
     const std::optional<Seconds>& limit = report.run.scenario.time_limit;
-    if (report.complete && limit && report.run.scenario.executions == 1 &&
-        Seconds(report.timeline.back().seconds) < *limit * 0.8 - Seconds(5))
+    if (report.complete && limit && Seconds(report.timeline.back().seconds) < *limit * 0.8 - Seconds(5))
         findings.emplace_back("It ended before time_limit, as write_limit or the free space was used up.");
     return findings;
 }

@@ -79,7 +79,7 @@ Verdict CountRanking::verdict_on(std::size_t place) const {
 
 bool CountRanking::is_alike(std::size_t place) const {
     const std::optional<RatioEstimate>& own = against_quickest[place];
-    return own && own->ratio < within_reach && verdict_on(place) != Verdict::slower;
+    return own && own->ratio < most_for_an_equal && verdict_on(place) != Verdict::slower;
 }
 
 std::optional<CountRanking> rank_counts(std::span<const Costs> counts, double threshold) {

@@ -156,8 +156,8 @@ std::uint64_t runs_in_a_round(const Trial& trial, const Scenario& scenario) {
 }
 
 double pushes_for(const Plan& plan, const Scenario& scenario, double rounds) {
-    // A search tries a few of its cells.
-    if (scenario.course != Course::rounds) return 4 * rounds * static_cast<double>(scenario.executions);
+    // A search makes do with the trials that it can get, and one push serves several.
+    if (scenario.course != Course::rounds) return rounds * static_cast<double>(scenario.executions);
     double pushes = 0;
     for (const SetupGroup& group : plan.groups) {
         // One push serves a whole queue of sets, but fresh sets join it in every round.

@@ -37,6 +37,9 @@ using Costs = std::map<std::int64_t, double>;
 /// A count that costs less than so much more than the quickest may only have been unlucky.
 constexpr double within_reach = 1.25;
 
+/// One that costs so much more is not advised, however wide the range.
+constexpr double most_for_an_equal = 1.15;
+
 struct CountRanking {
     /// Places among the counts: the quickest, and the lowest that cannot be told from it.
     std::size_t quickest = 0;

@@ -79,6 +79,8 @@ constexpr const char* longest_wait = "longest_wait";
 /// Of an interval of a timeline.
 constexpr const char* read_rate = "read_bytes_per_second";
 constexpr const char* write_rate = "written_bytes_per_second";
+/// The work has not settled into its pattern yet.
+constexpr const char* is_early = "is_early";
 /// Its fixture has no data or space left for another trial.
 constexpr const char* is_last = "is_last";
 

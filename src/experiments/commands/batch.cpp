@@ -41,8 +41,8 @@ void Batch::start(Role role) const {
         ::send(supervisors_[index].socket().descriptor(), &moment, sizeof moment, MSG_NOSIGNAL);
 }
 
-void Batch::wait_for(Role role) {
-    hear_from(those_of(role));
+void Batch::wait_for(Role role, const std::function<void()>& meanwhile) {
+    hear_from(those_of(role), meanwhile);
 }
 
 void Batch::stop_company() {
@@ -60,13 +60,14 @@ void Batch::check() {
     static_cast<void>(listen(0));
 }
 
-void Batch::hear_from(const std::vector<std::size_t>& awaited) {
+void Batch::hear_from(const std::vector<std::size_t>& awaited, const std::function<void()>& meanwhile) {
     // A signal just before the wait would not interrupt it.
     constexpr int longest_wait_ms = 250;
     std::set<std::size_t> silent(awaited.begin(), awaited.end());
     std::erase_if(silent, [this](std::size_t index) { return has_ended_[index]; });
     while (!silent.empty()) {
         for (const std::size_t index : listen(longest_wait_ms)) silent.erase(index);
+        if (meanwhile && !silent.empty()) meanwhile();
     }
 }
 
@@ -108,10 +109,10 @@ void Batch::receive(std::size_t index) {
     if (has_failed) throw std::runtime_error(failure_of(orders_[index], message));
 }
 
-Outcome run_alone(Order order) {
+Outcome run_alone(Order order, const std::function<void()>& meanwhile) {
     Batch batch({std::move(order)});
     batch.start(Role::job);
-    batch.wait_for(Role::job);
+    batch.wait_for(Role::job, meanwhile);
     return batch.outcomes().front();
 }
 

@@ -29,8 +29,8 @@ public:
 
     /// Starts those of that role at one moment.
     void start(Role role) const;
-    /// Until company is at work, or jobs have ended.
-    void wait_for(Role role);
+    /// Until company is at work, or jobs have ended. `meanwhile` is called a few times a second.
+    void wait_for(Role role, const std::function<void()>& meanwhile = {});
     void wait_for_first() { hear_from({0}); }
     void stop_company();
     /// For a batch of one server. All but `measure` wait for the answer.
@@ -44,7 +44,7 @@ public:
 private:
     [[nodiscard]] std::vector<std::size_t> those_of(Role role) const;
     /// Waits until each of them has sent a message. Any other may only end meanwhile.
-    void hear_from(const std::vector<std::size_t>& awaited);
+    void hear_from(const std::vector<std::size_t>& awaited, const std::function<void()>& meanwhile = {});
     /// Returns those that have sent one.
     std::vector<std::size_t> listen(int milliseconds);
     void receive(std::size_t index);
@@ -56,6 +56,6 @@ private:
 };
 
 /// Runs one job to its end.
-Outcome run_alone(Order order);
+Outcome run_alone(Order order, const std::function<void()>& meanwhile = {});
 
 }  // namespace fsshare::commands

@@ -11,6 +11,7 @@
 #include "fsshare/base/units.hpp"
 #include "fsshare/experiments/volumes/readings.hpp"
 #include "fsshare/os/clock.hpp"
+#include "fsshare/report/phrases.hpp"
 #include "readings.hpp"
 #include "workload.hpp"
 
@@ -22,11 +23,32 @@ std::string whole_identity(const Workload& workload) {
     return work.setup + work.action;
 }
 
-/// By its first figure; or else its time, for a byte if it moves many, as it may run for a fixed time.
-double cost_of(const Outcome& outcome, const std::vector<OwnFigure>& figures) {
-    if (const std::optional<double> own = outcome.figures.front(); own > 0.0)
-        return figures.front().better == Better::higher ? 1 / *own : *own;
-    return outcome.time().count() / std::max(outcome.in_all.moved, 1_MiB).real();
+std::string identity_of_company(const Order& order) {
+    return fmt::format("{}\n{}\n{}", order.command, text_at(order.variables, "X"),
+                       text_at(order.variables, "Y"));
+}
+
+bool needs_a_search(const Workload& workload) {
+    return workload.get<std::string>("remedy") == remedy::bandwidth_limit &&
+           !workload.known<Bytes>("bandwidth");
+}
+
+/// By that one of its figures; or else by its time, for a byte if it moves many, as it may run for a fixed
+/// time.
+double cost_against(const Outcome& outcome, const Outcome& alone, const std::vector<OwnFigure>& figures,
+                    std::size_t index) {
+    const std::optional<double> own = outcome.figures.at(index);
+    const std::optional<double> usual = alone.figures.at(index);
+    if (own && usual) {
+        const auto [above, below] =
+            figures[index].better == Better::higher ? std::pair(*usual, *own) : std::pair(*own, *usual);
+        constexpr double ruinous = 1000;
+        return above == below ? 1 : std::min(above / below, ruinous);
+    }
+    const auto pace = [](const Outcome& run) {
+        return run.time().count() / std::max(run.in_all.moved, 1_MiB).real();
+    };
+    return pace(outcome) / pace(alone);
 }
 
 }  // namespace
@@ -46,11 +68,16 @@ std::vector<Measurement> CommandRunner::build(bool /*timed*/, Seed /*seed*/) {
         run_untimed("setup", workload_);
     }
     if (!texts_at(workload_, "server").empty()) start_server();
-    // Here, so that the scheduler does not take a search for the time of a trial.
-    for (const Workload& limited : shared_.to_search) {
-        if (work_of(limited).setup == work_of(workload_).setup &&
-            !shared_.limits.contains(whole_identity(limited)))
-            shared_.limits[whole_identity(limited)] = search_limit(limited);
+    // Here, so that the scheduler takes neither for the time of a trial.
+    for (const Workload& action : shared_.actions) {
+        if (work_of(action).setup != work_of(workload_).setup || !starts_together(action)) continue;
+        if (const std::vector<Order> company = company_orders(action);
+            std::ranges::any_of(company, [](const Order& own) { return !own.awaited; })) {
+            shared_.experiment.on_long_step("watching the company get to work");
+            static_cast<void>(start(company, action));
+        }
+        if (needs_a_search(action) && !shared_.limits.contains(whole_identity(action)))
+            shared_.limits[whole_identity(action)] = search_limit(action);
     }
     return {};
 }
@@ -77,7 +104,7 @@ std::vector<Measurement> CommandRunner::act(const Workload& workload, Seed seed)
         starts.push_back(start_with_limit(workload));
     } else {
         starts.push_back(start_together(
-            workload, {.prefix = prefix_for(remedy), .limit = nullptr, .is_a_rehearsal = false}));
+            workload, {.prefix = prefix_for(remedy), .limit = nullptr, .is_of_a_search = false}));
     }
     if (remedy != remedy::none) starts.back().readings.set(reading::shell, shell_of(workload));
     return measurements_of(starts, shared_.counters, own_figures_of(workload), remedy != remedy::none);
@@ -113,6 +140,19 @@ Order CommandRunner::timed_order(std::size_t index, const Workload& workload) co
     order.counters = shared_.counters;
     if (index == 0) order.figures = own_figures_of(workload);
     return order;
+}
+
+std::vector<Order> CommandRunner::company_orders(const Workload& workload) const {
+    std::vector<Order> orders;
+    for (const std::string& command : texts_at(workload, "beside")) {
+        Order& order = orders.emplace_back(order_for(command, workload));
+        order.role = Role::company;
+        order.timeout = Seconds(workload.get<double>("company_timeout"));
+        if (const auto known = shared_.start_ups.find(identity_of_company(order));
+            known != shared_.start_ups.end())
+            order.awaited = known->second;
+    }
+    return orders;
 }
 
 std::string CommandRunner::run_untimed(const char* key, const Workload& workload) const {
@@ -158,8 +198,10 @@ void CommandRunner::time(Start& start, const std::vector<Order>& orders, const R
     batch.wait_for(Role::company);
     if (server_) server_->start_measuring();
     batch.start(Role::job);
-    batch.wait_for_first();
-    if (restraint.is_a_rehearsal) restraint.limit->change_to(1024_GiB);
+    if (restraint.is_of_a_search) {
+        batch.wait_for_first();
+        restraint.limit->change_to(1024_GiB);
+    }
     batch.wait_for(Role::job);
     if (server_) start.server = server_->stop_measuring();
     batch.stop_company();
@@ -170,7 +212,9 @@ void CommandRunner::time(Start& start, const std::vector<Order>& orders, const R
         const Outcome& outcome = batch.outcomes()[index];
         const bool is_company = orders[index].role == Role::company;
         (is_company ? start.company : start.timed).push_back(outcome);
-        if (is_company) shared_.activities[orders[index].command] = outcome.activity;
+        // Company that a remedy holds back shows nothing of its own ways.
+        if (is_company && restraint.prefix.empty() && restraint.limit == nullptr)
+            shared_.start_ups[identity_of_company(orders[index])] = outcome.start_up;
     }
     if (before && after) add_traffic(start, after->read - before->read, after->written - before->written);
     if (volume_ == nullptr || !own_before || !own_after) return;
@@ -187,12 +231,7 @@ Start CommandRunner::start_together(const Workload& workload, const Restraint& r
     std::vector<Order> orders;
     while (orders.size() < texts_at(workload, "commands").size())
         orders.push_back(timed_order(orders.size(), workload));
-    for (const std::string& command : texts_at(workload, "beside")) {
-        Order& order = orders.emplace_back(order_for(command, workload));
-        order.role = Role::company;
-        order.timeout = Seconds(workload.get<double>("company_timeout"));
-        if (shared_.activities.contains(command)) order.awaited = shared_.activities[command];
-    }
+    std::ranges::move(company_orders(workload), std::back_inserter(orders));
     for (Order& order : std::span(orders).last(commands_to_restrain(workload).size())) {
         order.prefix = restraint.prefix;
         order.limit = restraint.limit;
@@ -210,7 +249,7 @@ Start CommandRunner::start_with_limit(const Workload& workload) {
     const std::optional<Bytes> given = workload.known<Bytes>("bandwidth");
     const FoundLimit found = given ? FoundLimit{.rate = *given} : shared_.limits.at(whole_identity(workload));
     const BandwidthLimit limit(disk(), found.rate);
-    Start start = start_together(workload, {.prefix = {}, .limit = &limit, .is_a_rehearsal = false});
+    Start start = start_together(workload, {.prefix = {}, .limit = &limit, .is_of_a_search = false});
     start.readings.set(reading::bandwidth, found.rate);
     start.readings.set(reading::cgroup_version, std::int64_t{limit.version()});
     if (!given) start.readings.set(reading::limit_sufficed, std::int64_t{found.suffices});
@@ -232,14 +271,24 @@ FoundLimit CommandRunner::search_limit(const Workload& workload) {
         if (!is_company)
             search.lowest += Bytes{static_cast<std::uint64_t>(moved / (shared_.search_time.count() / 4))};
     }
+    const Order first = timed_order(0, workload);
+    // A load at a fixed rate shows its suffering only in its latency.
+    std::size_t figure = 0;
+    if (first.figures.size() > 1) {
+        const Outcome alone = start({first}, workload).timed.front();
+        const auto suffers = [&](std::size_t index) {
+            return cost_against(free.timed.front(), alone, first.figures, index) > tolerated_cost;
+        };
+        while (figure < first.figures.size() && !suffers(figure)) ++figure;
+        figure %= first.figures.size();
+    }
     search.try_limit = [&](Bytes rate) {
         shared_.experiment.on_long_step("trying a limit of " + format_rate(rate.real()));
-        const Order first = timed_order(0, workload);
-        const double alone = cost_of(start({first}, workload).timed.front(), first.figures);
+        const Outcome alone = start({first}, workload).timed.front();
         const BandwidthLimit limit(disk(), rate);
         const Start limited =
-            start_together(workload, {.prefix = {}, .limit = &limit, .is_a_rehearsal = true});
-        return cost_of(limited.timed.front(), first.figures) / alone;
+            start_together(workload, {.prefix = {}, .limit = &limit, .is_of_a_search = true});
+        return cost_against(limited.timed.front(), alone, first.figures, figure);
     };
     return highest_good_limit(search);
 }

@@ -20,12 +20,12 @@ struct Shared {
     Texts counters;
     /// For each search for a limit.
     Seconds search_time;
-    /// The workloads whose limit is to be searched for.
-    std::vector<Workload> to_search = {};
+    /// The workloads of all trials.
+    std::vector<Workload> actions = {};
     /// By their work.
     std::map<std::string, FoundLimit> limits = {};
-    /// By the line of company.
-    std::map<std::string, Activity> activities = {};
+    /// By the line of company and its variables.
+    std::map<std::string, StartUp> start_ups = {};
 };
 
 /// Runs the trials of the workloads that share one setup.
@@ -45,7 +45,7 @@ private:
         Texts prefix;
         const BandwidthLimit* limit;
         /// The limit ends with the first command, as nothing after that is looked at.
-        bool is_a_rehearsal;
+        bool is_of_a_search;
     };
 
     [[nodiscard]] Order order_for(const std::string& command, const Workload& workload) const;
@@ -53,6 +53,7 @@ private:
     /// Returns the programs that they left idle.
     std::string run_untimed(const char* key,
                             const Workload& workload) const;  // NOLINT(modernize-use-nodiscard)
+    [[nodiscard]] std::vector<Order> company_orders(const Workload& workload) const;
     void start_server();
     /// Empties the folder, prepares, and makes the paths cold.
     [[nodiscard]] Start prepare(const Workload& workload) const;

@@ -71,7 +71,8 @@ void add_derived_tables(Scenario& scenario) {
         for (const OwnFigure& figure : figures) derived.push_back(comparing(first, figure, "figure"));
         if (const Table remedies = remedies_of(first); !remedies.cells.empty()) {
             derived.push_back(remedies);
-            if (!figures.empty()) derived.push_back(comparing(remedies, figures.front(), "remedies"));
+            for (const OwnFigure& figure : figures)
+                derived.push_back(comparing(remedies, figure, "remedies"));
         }
         for (Table& own : std::span(derived).subspan(before)) {
             if (before > 0 || std::ranges::count(scenario.tables, own.name, &Table::name) > 0)

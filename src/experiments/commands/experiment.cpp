@@ -23,11 +23,6 @@ Bytes volume_size_for(const Place& place) {
     return std::clamp(Bytes{std::bit_floor(half.count)}, 512_MiB, 2_GiB);
 }
 
-bool needs_a_search(const Workload& workload) {
-    return workload.get<std::string>("remedy") == remedy::bandwidth_limit &&
-           !workload.known<Bytes>("bandwidth");
-}
-
 class CommandsExperiment final : public Experiment {
 public:
     CommandsExperiment(const Place& place, const Scenario& scenario)
@@ -100,9 +95,7 @@ public:
     std::vector<Note> begin(const std::vector<const Workload*>& setups,
                             const std::vector<const Workload*>& actions) override {
         clear_abandoned_cgroups();
-        for (const Workload* workload : actions) {
-            if (needs_a_search(*workload)) shared_.to_search.push_back(*workload);
-        }
+        for (const Workload* workload : actions) shared_.actions.push_back(*workload);
         for (const Workload* workload : setups) {
             if (!texts_at(*workload, "setup").empty()) static_cast<void>(choose_naming(place_.directory()));
         }

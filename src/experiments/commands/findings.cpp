@@ -130,25 +130,40 @@ std::string slowdown_in(const TableReport& table, const CellReport& cell, double
            (names_both ? cause_in(cell, index.has_value()) : "");
 }
 
+double storage_moved_for(const ArmReport& arm) {
+    return arm.figures.number("usage.read_bytes").value_or(0) +
+           arm.figures.number("usage.written_bytes").value_or(0);
+}
+
+/// Less is what loading a program or updating an inode takes.
+constexpr double next_to_nothing = (16_KiB).real();
+
 /// An all-clear says nothing about the disk if that was not used.
 std::string about_the_disk(const CellReport& cell, const Host& host) {
-    constexpr double next_to_nothing = (256_KiB).real();
     const Fields& figures = cell.variant.figures;
     if (cell.cause == "disk" || !figures.number("usage.calls") || fetcher_on(host) != Fetcher::kernel)
         return "";
-    if (figures.number("usage.read_bytes").value_or(0) + figures.number("usage.written_bytes").value_or(0) <
-        next_to_nothing) {
-        return texts_at(cell.variant.workload, "cold").empty() &&
-                       texts_at(cell.variant.workload, "server").empty()
-                   ? "Nothing came from the disk for this command, so this says nothing about the disk. "
-                     "`--cold PATH` takes its "
-                     "files out of memory, and `--server` counts a server's work."
-                   : "Nothing came from the disk for this command, so this says nothing about the disk.";
+    if (storage_moved_for(cell.variant) < next_to_nothing) {
+        const bool can_be_helped = texts_at(cell.variant.workload, "cold").empty() &&
+                                   texts_at(cell.variant.workload, "server").empty();
+        return fmt::format(
+            "Nothing came from the disk for this command, so this says nothing about the disk.{}",
+            can_be_helped
+                ? " `--cold PATH` takes its files out of memory, and `--server` counts a server's work."
+                : "");
     }
     return figures.number("background.storage_bytes").value_or(next_to_nothing) < next_to_nothing &&
                    !is_flagged(cell, "company_idle"_code)
                ? "Nothing came from the disk for the company. `--cold PATH` takes its files out of memory."
                : "";
+}
+
+/// Writes count as the disk's when they are made, but unless it waits for them they stay in memory.
+bool stays_in_memory(const ArmReport& arm, const CellReport& cell) {
+    const bool waits = !cell.compared.is_time() ||
+                       arm.figures.number("usage.disk_wait_seconds") > typical_value_of(arm, cell) / 20;
+    return storage_moved_for(arm) < next_to_nothing ||
+           (!waits && arm.figures.number("usage.read_bytes") < next_to_nothing);
 }
 
 void add_company(std::vector<std::string>& findings, const TableReport& table, const Report& report,
@@ -213,6 +228,14 @@ void add_file_systems(std::vector<std::string>& findings, const TableReport& tab
             best.size() == 1 ? fmt::format("Of these, {} suits {} best.", best.front(), command)
                              : fmt::format("For {}, {} cannot be told apart.", command, listed(best, "and")));
     }
+    if (leads && has_one_baseline && std::ranges::all_of(cells, [](const CellReport* cell) {
+            return stays_in_memory(cell->baseline, *cell) && stays_in_memory(cell->variant, *cell);
+        })) {
+        findings.emplace_back(
+            "Nothing came from the disk, and the command hardly waited for it, so this compares work in "
+            "memory. "
+            "`--cold '$DIR'` makes it read from the disk, and `sync -f $DIR` at its end times its writes.");
+    }
     for (const CellReport* cell : cells) {
         if (!leads && !cell->differs()) continue;
         const Workload& own = cell->variant.workload;
@@ -244,12 +267,22 @@ bool is_told_first(const TableReport& table) {
             }));
 }
 
-std::vector<std::string> leading_findings(const Report& report) {
-    // A command's own figures say more than its time.
+std::vector<const TableReport*> most_telling_first(const Report& report) {
     std::vector<const TableReport*> tables;
     for (const TableReport& table : report.tables) tables.push_back(&table);
-    std::ranges::stable_partition(
-        tables, [](const TableReport* table) { return !table->cells.front().compared.is_time(); });
+    std::ranges::stable_sort(tables, {}, [](const TableReport* table) {
+        const bool is_time = table->cells.front().compared.is_time();
+        const bool suffers = is_alone_against_together(*table) &&
+                             std::ranges::any_of(table->cells, [](const CellReport& cell) {
+                                 return cell.verdict == Verdict::slower && cell.remedy.empty();
+                             });
+        return std::pair(is_time, !is_time && !suffers);
+    });
+    return tables;
+}
+
+std::vector<std::string> leading_findings(const Report& report) {
+    const std::vector<const TableReport*> tables = most_telling_first(report);
     std::vector<std::string> findings;
     std::vector<const Workload*> told;
     for (const TableReport* table : tables) {

@@ -40,12 +40,11 @@ void leave_out_unprinted_figures(Report& report, const Samples& all) {
     });
 }
 
-/// Where they are judged by the command's own figure.
-void leave_out_remedies_by_time(Report& report) {
-    const auto pairs_a_remedy = [](const TableReport& table) { return table.name.starts_with("remedies"); };
-    if (std::ranges::count_if(report.tables, pairs_a_remedy) != 2) return;
-    leave_out(report, [](const TableReport& table, const CellReport& cell) {
-        return table.name == "remedies" &&
+/// The pairs of remedies are shown for the one figure that the findings go by.
+void leave_out_other_remedies(Report& report) {
+    const Compared leading = most_telling_first(report).front()->cells.front().compared;
+    leave_out(report, [&leading](const TableReport& table, const CellReport& cell) {
+        return table.name.starts_with("remedies") && cell.compared != leading &&
                is_remedy_against_none(cell.baseline.workload, cell.variant.workload);
     });
 }
@@ -68,7 +67,7 @@ public:
         volumes::allow_for_flushes(report);
         weigh_remedies(report);
         judge_cells(report);
-        leave_out_remedies_by_time(report);
+        if (!report.tables.empty()) leave_out_other_remedies(report);
         report.reads_were_cold = sum_of(all, reading::cold_bytes) > 0.0;
         // Nothing is known about the commands' other reads.
         report.has_warm_reads = report.reads_were_cold && !casts_doubt_on_cold_reads(report);

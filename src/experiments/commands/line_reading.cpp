@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 
@@ -59,12 +60,74 @@ std::string text_behind(const std::string& word) {
     return text.find('\0') == std::string::npos ? text : "";
 }
 
-/// `/*`, or `of=/db` where there is no `/db`.
-bool looks_like_an_emptied_path(const std::string& word) {
+/// `/`, `/*`, or `of=/db` where there is no `/db`. In a line that `destroys`, any path near the root.
+bool looks_like_an_emptied_path(const std::string& word, bool destroys) {
     const std::string path = word.substr(word.find('=') + 1);
     if (word.starts_with("--dir") && word.ends_with('=')) return true;
-    return path.starts_with('/') && !path.starts_with("//") &&
-           ::access(path.substr(0, path.find('/', 1)).c_str(), F_OK) != 0;
+    if (!path.starts_with('/') || path.starts_with("//") || path.starts_with("/dev/")) return false;
+    std::error_code unknown;
+    const bool is_a_program =
+        std::filesystem::is_regular_file(path, unknown) && ::access(path.c_str(), X_OK) == 0;
+    return ::access(path.substr(0, path.find('/', 1)).c_str(), F_OK) != 0 ||
+           (destroys && !is_a_program && std::ranges::count(path, '/') <= 2);
+}
+
+/// What is left of `cd $DIR`, and goes to the user's home.
+bool has_a_bare_cd(std::string_view line) {
+    for (std::size_t at = line.find("cd"); at != std::string_view::npos; at = line.find("cd", at + 1)) {
+        const std::size_t next = line.find_first_not_of(" \t\"'", at + 2);
+        if ((at == 0 || std::string_view(" \t\n;&|(").find(line[at - 1]) != std::string_view::npos) &&
+            (next == std::string_view::npos ||
+             std::string_view(";&|)\n").find(line[next]) != std::string_view::npos))
+            return true;
+    }
+    return false;
+}
+
+/// Empty if nothing in it looks as if `$DIR` had been there.
+std::string trace_of_an_emptied_dir(const std::string& line, bool prepares) {
+    constexpr std::array destructive{"rm", "find",  "dd",    "truncate", "mv",
+                                     "cp", "rsync", "chmod", "chown",    "shred"};
+    if (mentions_variable(line, "DIR")) return "";
+    if (has_a_bare_cd(line)) return "cd";
+    const bool destroys = prepares || std::ranges::any_of(destructive, [&line](const char* program) {
+                              return runs_program(line, program);
+                          });
+    for (const std::string& word : words_in(line)) {
+        if (looks_like_an_emptied_path(word, destroys)) return word;
+    }
+    return line.find("\"\"/") != std::string::npos ? "\"\"/" : "";
+}
+
+/// fio overwrites whatever its job names, which is often a device or a real database.
+void check_fio_job(const std::string& line) {
+    const Texts words = words_in(line);
+    Texts settings;
+    for (std::size_t index = 0; index < words.size(); ++index) {
+        const std::string& word = words[index];
+        const bool is_apart = (word.ends_with('=') || word == "--directory" || word == "--filename") &&
+                              index + 1 < words.size();
+        if (word.starts_with("--"))
+            settings.push_back(word.substr(2) + (word.find('=') == std::string::npos ? "=" : "") +
+                               (is_apart ? words[index + 1] : ""));
+        const std::string job = text_behind(word);
+        for (const std::string_view own : split(job, '\n')) settings.emplace_back(own);
+    }
+    for (std::string& setting : settings) {
+        std::erase_if(setting, [](char letter) {
+            return letter == ' ' || letter == '\t' || letter == '"' || letter == '\r';
+        });
+        if (!setting.starts_with("directory=") && !setting.starts_with("filename=") &&
+            !setting.starts_with("opendir="))
+            continue;
+        const std::string place = setting.substr(setting.find('=') + 1);
+        if (place.starts_with('/') || place.starts_with('~') || place.starts_with("..") ||
+            mentions_variable(place, "HERE"))
+            throw InputError(
+                fmt::format("the fio job has {}, so it would work outside the new folder. Leave that out, or "
+                            "write ${{DIR}} there",
+                            in_quotes(setting)));
+    }
 }
 
 }  // namespace
@@ -89,13 +152,14 @@ void check_use_of_dir(const Fields& workload) {
     constexpr const char* quotes =
         "Put the line in single quotes, as your own shell empties $DIR in double quotes";
     bool is_used = false;
-    for (const char* key : {"commands", "prepare", "setup", "server"}) {
+    for (const std::string_view key : {"commands", "beside", "prepare", "setup", "server", "ready"}) {
         for (const std::string& line : texts_at(workload, key)) {
-            const Texts words = words_in(line);
-            const auto emptied = std::ranges::find_if(words, looks_like_an_emptied_path);
-            if (!mentions_variable(line, "DIR") && emptied != words.end())
-                throw InputError(fmt::format("the line {} has {}, but no $DIR. {}", in_quotes(line),
-                                             in_quotes(*emptied), quotes));
+            if (const std::string trace = trace_of_an_emptied_dir(line, key == "prepare" || key == "setup");
+                !trace.empty())
+                throw InputError(fmt::format(
+                    "the line {} has {}, but no $DIR. {}. If it is meant so, begin it with 'cd $DIR &&'",
+                    in_quotes(line), in_quotes(trace), quotes));
+            if (runs_program(line, "fio")) check_fio_job(line);
             // fio works where it starts.
             is_used = is_used || runs_program(line, "fio") || passes_on_variable(line, "DIR");
         }

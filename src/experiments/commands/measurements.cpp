@@ -59,7 +59,7 @@ void add_accounts(Fields& readings, std::span<const Outcome> outcomes, std::span
 /// Company that a remedy holds back may well get nothing done.
 bool is_idle(const Outcome& company, bool has_remedy) {
     const TreeProgress& done = company.progress;
-    return company.activity == Activity::nothing ||
+    return company.start_up.activity == Activity::nothing ||
            (!has_remedy && !company.was_awake && done.moved + done.read + done.written == Bytes{0} &&
             done.cpu_time < company.time_of_progress / 100);
 }

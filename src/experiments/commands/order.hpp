@@ -30,6 +30,13 @@ enum class Role : std::uint8_t {
 /// What company does once it is at work.
 enum class Activity : std::uint8_t { nothing, computing, using_storage };
 
+/// How company gets to work.
+struct StartUp {
+    Activity activity = Activity::using_storage;
+    /// What storage has moved for it by then.
+    Bytes storage;
+};
+
 /// One line for a shell, and how to run it.
 struct Order {
     std::string command;
@@ -39,8 +46,8 @@ struct Order {
     std::optional<Seconds> timeout = {};
     /// From SIGTERM to SIGKILL.
     Seconds grace{};
-    /// The most that company is expected to do.
-    Activity awaited = Activity::using_storage;
+    /// What company is waited for. Without it, this start is only there to find that out.
+    std::optional<StartUp> awaited = {};
     /// What goes before the shell.
     Texts prefix = {};
     const BandwidthLimit* limit = nullptr;
@@ -74,7 +81,7 @@ struct Outcome {
     TreeProgress in_all;
     /// Of company: what it was found doing before the timing; what it did from then until it was told to
     /// stop, and how long that was; and whether it was awake at the end.
-    Activity activity = Activity::nothing;
+    StartUp start_up{.activity = Activity::nothing, .storage = {}};
     TreeProgress progress;
     Seconds time_of_progress{};
     bool was_awake = false;

@@ -20,20 +20,26 @@ void Server::wait_until_ready(const Order& ready, Seconds patience) {
     constexpr int cannot_be_run = 126;
     constexpr int not_found = 127;
     constexpr Seconds between_attempts{0.1};
-    for (const Stopwatch watch;; pause_for(between_attempts)) {
+    const Stopwatch watch;
+    std::string last_failure = "the line of --ready has not ended";
+    const auto check_all = [&] {
+        check();
+        if (watch.elapsed() < patience) return;
+        throw std::runtime_error(
+            fmt::format("the server was not ready after {} (`--set ready_timeout=10min` allows more): {}",
+                        format_duration(patience), last_failure));
+    };
+    for (;; pause_for(between_attempts)) {
         try {
-            run_alone(ready);
+            run_alone(ready, check_all);
             // Another server may have answered, while ours is about to find its port taken.
             pause_for(between_attempts);
             check();
             return;
         } catch (const CommandFailed& failure) {
-            check();
             if (failure.status == cannot_be_run || failure.status == not_found) throw;
-            if (watch.elapsed() < patience) continue;
-            throw std::runtime_error(
-                fmt::format("the server was not ready after {} (`--set ready_timeout=10min` allows more): {}",
-                            format_duration(patience), failure.what()));
+            last_failure = failure.what();
+            check_all();
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include <sys/socket.h>
 
+#include <numeric>
 #include <thread>
 #include <type_traits>
 
@@ -18,7 +19,15 @@ constexpr Seconds least_head_start{0.05};
 constexpr Seconds patience_with_a_leftover{1};
 constexpr Seconds patience_with_a_background_job{10};
 constexpr Seconds rest_of_a_started_server{0.3};
+constexpr Seconds rest_of_a_stopping_server{15};
 constexpr Seconds longest_shutdown{60};
+
+/// What a line has left running when its shell has ended.
+struct Leftovers {
+    WorkWatch watch = {};
+    Moment since = now();
+    Usage ended_before = usage_of_children();
+};
 
 class Supervisor {
 public:
@@ -52,17 +61,14 @@ private:
     [[nodiscard]] Seconds elapsed() const { return now() - outcome_.start; }
 
     void follow_job() {
-        std::optional<WorkWatch> leftovers;
         while (true) {
             const Seconds pause = waits_.time_to_next_look(elapsed());
             const bool must_stop =
-                tree_.wait_for_news(leftovers ? std::min(pause, leftovers->time_to_next_look()) : pause);
+                tree_.wait_for_news(left_ ? std::min(pause, left_->watch.time_to_next_look()) : pause);
             const bool any_left = tree_.reap();
             outcome_.end = now();
-            if (has_failed() || must_stop) return;
-            if (leftovers && is_work_over(*leftovers, any_left)) return;
-            if (!any_left) return;
-            if (outcome_.shell && !leftovers) leftovers.emplace();
+            if (has_failed() || must_stop || (left_ && is_work_over(*left_, any_left)) || !any_left) return;
+            if (outcome_.shell && !left_) left_.emplace();
             if (order_.timeout && elapsed() > *order_.timeout) {
                 outcome_.ending = Outcome::Ending::timed_out;
                 outcome_.leftovers.add(join(programs_of(look_at_descendants().processes), ", "));
@@ -73,60 +79,101 @@ private:
     }
 
     /// If it is, and they were idle in the end, the time ends where their work did.
-    bool is_work_over(WorkWatch& leftovers, bool any_left) {
-        constexpr Seconds too_brief_to_tell{0.05};
-        const Moment last_busy = leftovers.last_busy();
-        any_left ? static_cast<void>(leftovers.look_if_due()) : leftovers.look();
+    bool is_work_over(Leftovers& left, bool any_left) {
+        constexpr Seconds too_brief_to_tell{0.06};
+        WorkWatch& watch = left.watch;
+        any_left ? static_cast<void>(watch.look_if_due()) : watch.look();
         // Such a line has nothing but its background job, which may be waiting for a server.
         const bool is_the_job = tree_.was_a_launcher() && tree_.ends_in_the_background();
-        const Seconds idle = now() - (any_left ? leftovers.last_busy() : last_busy);
+        const Seconds idle = now() - watch.last_steadily_busy();
         if (any_left && idle < (is_the_job ? patience_with_a_background_job : patience_with_a_leftover))
             return false;
-        const bool ended_at_work = !any_left && leftovers.is_busy() && leftovers.has_used_storage();
-        if (!any_left && (is_the_job || ended_at_work || idle < too_brief_to_tell)) return true;
-        outcome_.end = last_busy;
-        outcome_.leftovers.add(join(leftovers.programs(), ", "));
+        if (!any_left && (is_the_job || idle < too_brief_to_tell)) return true;
+        // A server that only started up and then slept has done none of the command's work.
+        const bool was_a_job =
+            watch.storage() >= 1_MiB || usage_of_children().user_time - left.ended_before.user_time >
+                                            (watch.last_steadily_busy() - left.since) / 2;
+        outcome_.end = was_a_job ? watch.last_steadily_busy() : left.since;
+        outcome_.leftovers.add(join(watch.programs(), ", "));
         return true;
+    }
+
+    /// Whether what company's shell has left is still its work.
+    bool do_leftovers_go_on() {
+        if (tree_.was_a_launcher() || tree_.ends_in_the_background()) return true;
+        WorkWatch& watch = (left_ ? *left_ : left_.emplace()).watch;
+        watch.look_if_due();
+        return now() - watch.last_busy() < Seconds(watch.was_ever_busy() ? 0.2 : 0.025);
     }
 
     /// False once it must stop or has failed.
     bool keep_company(std::optional<Seconds> longest) {
+        if (left_) longest = std::min(longest.value_or(Seconds::max()), left_->watch.time_to_next_look());
         const bool must_stop = tree_.wait_for_news(longest);
         const bool any_left = tree_.reap();
         if (has_failed() || must_stop) return false;
-        if (outcome_.shell && !(any_left && (tree_.was_a_launcher() || tree_.ends_in_the_background()))) {
+        if (outcome_.shell && !(any_left && do_leftovers_go_on())) {
             outcome_.running += now() - tree_.launched();
             tree_.stop();
+            left_.reset();
             ++outcome_.restarts;
             tree_.launch();
         }
         return true;
     }
 
+    /// Watches it until it has kept storage busy for two seconds, has run to its end, or the time is up.
+    bool rehearse() {
+        constexpr Seconds stretch{0.1};
+        constexpr std::size_t long_spell = 20;
+        WorkWatch watch;
+        std::vector<Bytes> moved;
+        Bytes counted;
+        for (bool is_over = false; !is_over;) {
+            if (!keep_company(watch.time_to_next_look())) return false;
+            is_over = elapsed() > least_head_start && (outcome_.restarts > 0 || elapsed() > order_.timeout);
+            if (!watch.look_if_due() && is_over) watch.look();
+            if (!is_over && elapsed() < stretch * static_cast<double>(moved.size() + 1)) continue;
+            moved.push_back(watch.storage() - std::min(counted, watch.storage()));
+            counted += moved.back();
+            is_over = is_over || spells_in(moved).length_of_last >= long_spell;
+        }
+        StartUp& found = outcome_.start_up;
+        if (watch.was_ever_busy()) found.activity = Activity::computing;
+        if (!watch.has_used_storage()) return true;
+        const auto first = moved.begin() + static_cast<std::ptrdiff_t>(spells_in(moved).first_long);
+        found = {.activity = Activity::using_storage,
+                 .storage = std::accumulate(moved.begin(), first, std::min(*first, 256_KiB))};
+        return true;
+    }
+
     /// It gives up on an activity when the company has run to its end without it, or the time is up.
-    bool wait_until_at_work() {
-        Activity awaited = order_.awaited;
+    bool wait_until_at_work(StartUp awaited) {
         Seconds deadline = order_.timeout.value_or(Seconds{});
         std::int64_t restarts = 0;
         for (WorkWatch watch; keep_company(watch.time_to_next_look());) {
             if (!watch.look_if_due() || elapsed() < least_head_start) continue;
-            if (watch.is_busy()) outcome_.activity = Activity::computing;
-            if (watch.has_used_storage()) outcome_.activity = Activity::using_storage;
-            if (outcome_.activity >= awaited) return true;
-            outcome_.activity = Activity::nothing;
-            if (elapsed() < deadline && outcome_.restarts == restarts) continue;
-            if (awaited == Activity::computing || !watch.was_ever_busy()) return true;
-            awaited = Activity::computing;
-            deadline += elapsed();
-            restarts = outcome_.restarts + 1;
-            if (watch.is_busy()) outcome_.activity = awaited;
-            if (watch.is_busy()) return true;
+            const bool is_late = elapsed() > deadline || outcome_.restarts > restarts;
+            if (is_late && awaited.activity == Activity::using_storage &&
+                !(watch.has_used_storage() && outcome_.restarts == 0)) {
+                awaited.activity = Activity::computing;
+                deadline += elapsed();
+                restarts = outcome_.restarts + 1;
+                continue;
+            }
+            const bool has_arrived = awaited.activity == Activity::using_storage
+                                         ? is_late || watch.storage() >= awaited.storage
+                                         : watch.is_busy();
+            if (has_arrived)
+                outcome_.start_up = {.activity = std::max(awaited.activity, Activity::computing),
+                                     .storage = awaited.storage};
+            if (has_arrived || is_late || awaited.activity == Activity::nothing) return true;
         }
         return false;
     }
 
     void follow_company() {
-        const bool goes_on = wait_until_at_work();
+        const bool goes_on = order_.awaited ? wait_until_at_work(*order_.awaited) : rehearse();
         const TreeProgress before = progress_of_descendants();
         const Moment since = now();
         const std::int64_t earlier_restarts = outcome_.restarts;
@@ -182,8 +229,9 @@ private:
     void shut_down() {
         ask_programs_to_end();
         const Moment asked = now();
-        for (WorkWatch watch;
-             reap_children() && now() - watch.last_busy() < order_.grace && now() - asked < longest_shutdown;
+        for (WorkWatch watch; reap_children() &&
+                              now() - watch.last_busy() < std::max(order_.grace, rest_of_a_stopping_server) &&
+                              now() - asked < longest_shutdown;
              std::this_thread::sleep_for(Seconds(0.002))) {
             tree_.drain();
             watch.look_if_due();
@@ -195,6 +243,7 @@ private:
     Outcome& outcome_;
     CommandTree tree_;
     WaitMeter waits_;
+    std::optional<Leftovers> left_;
 };
 
 }  // namespace

@@ -140,7 +140,7 @@ std::vector<CellReport*> figures_beside(Report& report, const TableReport& table
     std::vector<CellReport*> cells;
     for (TableReport& other : report.tables) {
         for (CellReport& own : other.cells) {
-            if (other.measure == table.measure && !own.compared.is_time() && own.estimate &&
+            if (other.measure == table.measure && !own.compared.is_time() && !own.variant.values.empty() &&
                 own.baseline.workload == cell.baseline.workload &&
                 own.variant.workload == cell.variant.workload)
                 cells.push_back(&own);
@@ -155,6 +155,9 @@ void judge_time(CellReport& cell, const std::vector<CellReport*>& figures, doubl
         !figures.empty() && figures.front()->compared.better == Better::higher ? figures.front() : nullptr;
     double fall = fall_of_work(cell);
     if (rate != nullptr && rate->verdict == Verdict::slower) fall = estimate_of(*rate).ratio / ratio;
+    // A rate that falls to 0 has no ratio.
+    if (rate != nullptr && !rate->estimate && mean(rate->variant.values) < mean(rate->baseline.values) / 2)
+        fall = std::max(fall, 2.0);
     const bool is_fixed = fall > 1 + threshold && ratio < longest_fixed_time &&
                           ratio > 1 / longest_fixed_time && fall > 1 / ratio;
     cell.cause = cause_if_unclear(cell, threshold);

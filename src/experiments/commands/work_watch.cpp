@@ -22,6 +22,7 @@ WorkWatch::WorkWatch()
       so_far_(at_first_),
       last_look_(now()),
       last_busy_(last_look_),
+      last_steadily_busy_(last_look_),
       pause_(shortest_pause_between_looks) {}
 
 Seconds WorkWatch::time_to_next_look() const {
@@ -47,6 +48,9 @@ void WorkWatch::look() {
                more.moved >= moved_at_work || more.read + more.written >= moved_at_work;
     if (more.read + more.written > Bytes{0}) ++looks_with_storage_;
     if (is_busy_) last_busy_ = start;
+    busy_looks_in_a_row_ = is_busy_ ? busy_looks_in_a_row_ + 1 : 0;
+    if (busy_looks_in_a_row_ >= looks_that_show_steady_use || more.moved + more.read >= more_than_a_program)
+        last_steadily_busy_ = start;
     was_ever_busy_ = was_ever_busy_ || is_busy_;
     if (!state.processes.empty()) programs_ = programs_of(state.processes);
     last_look_ = start;
@@ -54,9 +58,25 @@ void WorkWatch::look() {
     pause_ = std::clamp<Seconds>((now() - start) * 10, shortest_pause_between_looks, Seconds(0.1));
 }
 
-bool WorkWatch::has_used_storage() const {
+Bytes WorkWatch::storage() const {
     const TreeProgress all = so_far_.since(at_first_);
-    return all.read + all.written >= more_than_a_program || looks_with_storage_ >= looks_that_show_steady_use;
+    return all.read + all.written;
+}
+
+bool WorkWatch::has_used_storage() const {
+    return storage() >= more_than_a_program || looks_with_storage_ >= looks_that_show_steady_use;
+}
+
+Spells spells_in(const std::vector<Bytes>& moved) {
+    const Bytes heavy = moved.empty() ? Bytes{0} : std::ranges::max(moved) / 16;
+    // The length of the spell that ends at each.
+    std::vector<std::size_t> lengths{0};
+    for (const Bytes own : moved) lengths.push_back(own > heavy ? lengths.back() + 1 : 0);
+    const std::size_t long_enough = (std::ranges::max(lengths) + 1) / 2;
+    return {
+        .first_long =
+            static_cast<std::size_t>(std::ranges::find(lengths, long_enough) - lengths.begin()) - long_enough,
+        .length_of_last = lengths.back()};
 }
 
 }  // namespace fsshare::commands

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <unistd.h>
 #include <algorithm>
 #include <bit>
 
@@ -105,7 +106,11 @@ public:
 
     std::vector<Note> begin(const std::vector<const Workload*>& /*setups*/,
                             const std::vector<const Workload*>& /*actions*/) override {
-        if (large_) return {};
+        if (large_) {
+            // Files that were just copied there must not be written out in the midst of a trial.
+            ::syncfs(place_.directory().descriptor());
+            return {};
+        }
         clear_abandoned_folders(place_.directory());
         static_cast<void>(choose_naming(place_.directory()));
         return {};

@@ -31,6 +31,9 @@ void evict_portions(std::span<const Portion> portions) {
     for (const Portion& portion : portions) {
         stop_if_asked();
         const File file = open_portion(portion);
+        // Dirty pages cannot be dropped.
+        ::sync_file_range(file.descriptor(), 0, 0,
+                          SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE | SYNC_FILE_RANGE_WAIT_AFTER);
         ::posix_fadvise(file.descriptor(), 0, 0, POSIX_FADV_DONTNEED);
     }
 }

@@ -72,21 +72,25 @@ public:
         const CompanyTally before = std::exchange(tally_, now);
         Bytes read = now.read - before.read;
         const Bytes written = (now.moved - now.read) - (before.moved - before.read);
-        CompanyTally own;
-        own.read = read;
-        own.written = now.written - before.written;
-        own.flushes = now.flushes - before.flushes +
-                      own.written.count / (scattered_write * scattered_writes_to_a_flush).count;
+        // Since the start, as data reaches the disk in other intervals than its calls.
+        CompanyTally all = now;
+        all.flushes += overwritten_ / scattered_writes_to_a_flush;
         Fields readings;
-        meter_->add_to(readings, own);
-        meter_.emplace(ground_.place);
+        meter_->add_to(readings, all);
+        readings.set(fsshare::reading::unplanned_written, now.written - before.written);
         // While little is written, two readers may meet on the same data. FUSE counts nothing as delivered.
-        if (const auto delivered = readings.known<Bytes>(reading::storage); delivered > Bytes{0})
-            read = std::min(read, delivered.value_or(read));
-        readings.set(reading::consumed, read);
+        if (const Bytes delivered = readings.known<Bytes>(reading::storage).value_or(Bytes{0});
+            delivered > Bytes{0}) {
+            read = std::min(read, delivered - std::exchange(delivered_, delivered));
+            readings.set(reading::consumed, delivered);
+        }
         readings.set(fsshare::reading::read_rate, read.real() / time.count());
         readings.set(fsshare::reading::write_rate, written.real() / time.count());
         readings.set(fsshare::reading::bytes, read + written);
+        // Until there is enough to read, the writers have the disk nearly to themselves.
+        elapsed_ += time;
+        if (block_ * blocks_counted_ < passage_of_a_reader * 16 && elapsed_ < interval_ * 20)
+            readings.set(fsshare::reading::is_early, true);
         // Snapshots, or other programs, can take space that overwriting would not.
         if (free_at_first_ && room_in(ground_.place.directory()).bytes < *free_at_first_ / 5)
             readings.set(fsshare::reading::is_last, true);
@@ -115,7 +119,7 @@ private:
             blocks_counted_ = done;
             CompanyTally tally = company.tally();
             // Calls into the page cache do not count before their flush.
-            tally.moved = company.tally(1).moved + tally.read + block_ * done;
+            tally.moved = scattered_write * flushed_overwrites_ + tally.read + block_ * done;
             return tally;
         }
     }
@@ -151,6 +155,7 @@ private:
     bool next_to_overwrite(Passage& passage) {
         if (passage.size > Bytes{0} && ++overwritten_ % scattered_writes_to_a_flush == 0) {
             for (const File& file : scratch_.files()) file.sync_data();
+            flushed_overwrites_ += scattered_writes_to_a_flush;
         }
         passage = anywhere(scattered_write, O_WRONLY);
         return true;
@@ -176,10 +181,13 @@ private:
     std::vector<std::atomic<std::uint64_t>> filled_;
     std::atomic<std::uint64_t> blocks_done_{0};
     std::atomic<std::uint64_t> overwritten_{0};
+    std::atomic<std::uint64_t> flushed_overwrites_{0};
     std::atomic<std::uint64_t> choices_{0};
     // At the end of the last interval.
     Stopwatch watch_;
     CompanyTally tally_;
+    Seconds elapsed_{};
+    Bytes delivered_;
     std::uint64_t blocks_counted_ = 0;
     std::optional<TrafficMeter> meter_;
     /// Last, so that its threads end first.

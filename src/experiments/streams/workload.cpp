@@ -74,8 +74,8 @@ const Schema& schema() {
                .shapes = Shapes::action},
               {.name = "block_size",
                .type = KeyType::size,
-               .help = "With a rate, or sustained: what a writer flushes at a time, and a background reader "
-                       "reads",
+               .help =
+                   "What a paced or sustained writer flushes at a time, and a paced background reader reads",
                .initial = "1MiB",
                .least = 512,
                .most = 1 << 30,
@@ -148,6 +148,9 @@ void complete(Scenario& scenario) {
             "it once for each value");
     if (!scenario.time_limit)
         throw InputError("sustained work goes on until time_limit, so that cannot be off");
+    if (scenario.executions > 1)
+        throw InputError(
+            "executions would cut sustained work into short parts; run it again with --append instead");
     writing.compared = rate_named(fsshare::reading::write_rate, "writing");
     if (Load(at_the_end).background_readers == 0) return;
     Table reading = writing;
