@@ -76,8 +76,8 @@ TEST_CASE_METHOD(OwnCommandBench,
     expect(0, run(links + "true", {"--variant", "x=1"}));
     CHECK(names_in(target).empty());
 
-    Process killed(command(run(links + "echo $$ >> $HERE/pids; sleep 999", {"--variant", "x=1"})),
-                   home.path());
+    const Process killed(command(run(links + "echo $$ >> $HERE/pids; sleep 999", {"--variant", "x=1"})),
+                         home.path());
     wait_for_pids(1);
     killed.signal(SIGKILL);
     wait_for([this] { return names_in(target).empty(); });

@@ -338,10 +338,10 @@ TEST_CASE_METHOD(
                "PATH=${PATH#*:} exec mkfs.btrfs \"$@\"\n");
     must_run({"chmod", "+x", home / "mkfs.btrfs"});
     prefix = {"sh", "-c", R"(PATH=$PWD:$PATH exec "$0" "$@")"};
-    expect(0, Words{"run", "--command",
-                    "touch $DIR/f; stat -c '%a %N' /proc/$(cut -d' ' -f4 /proc/$PPID/stat)/fd/* | grep "
-                    "/dev/loop >> $HERE/held",
-                    "--variant", "x=1", "--dir", target} +
+    const std::string line =
+        "touch $DIR/f; stat -c '%a %N' /proc/$(cut -d' ' -f4 /proc/$PPID/stat)/fd/* | "
+        "grep /dev/loop >> $HERE/held";
+    expect(0, Words{"run", "--command", line, "--variant", "x=1", "--dir", target} +
                   set({"file_system=btrfs", "volume_size=256MiB", "rounds=1", "warmup=0", "precision=off"}));
     // The mode of a link in /proc shows how its file is open.
     CHECK_THAT(read_file(home / "held"), has("500 ") && !has("700 "));

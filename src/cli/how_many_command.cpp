@@ -31,9 +31,10 @@ Status execute(const HowManyCommand& command) {
         commands::LineOptions where;
         where.cold = {*command.files};
         request.directories = {directory_to_watch(where)};
-        if (!request.out && is_working_inside(*command.files))
+        if (!request.out && is_working_inside(*command.files)) {
             request.out = std::filesystem::temp_directory_path() /
                           fmt::format("fsshare-how-many-{:08x}.jsonl", draw_number());
+        }
     }
     if (command.line && request.directories.empty()) request.directories = {directory_to_watch(command)};
     return run_and_report(how_many_scenario(command, command.overrides), std::move(request), command);

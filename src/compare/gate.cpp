@@ -133,9 +133,10 @@ GateOutcome hold_counts_to(double limit, const Comparison& comparison) {
             }
         }
     }
-    if (!has_judged)
+    if (!has_judged) {
         throw InputError(
             "the limit can judge nothing: it needs a search that the reference and another file both have");
+    }
     return outcome;
 }
 
@@ -144,9 +145,10 @@ GateOutcome hold_counts_to(double limit, const Comparison& comparison) {
 GateOutcome hold_to(const ComparisonLimits& limits, Comparison& comparison) {
     const Scenario& reference = comparison.reports.front().run.scenario;
     if ((limits.slowdown || limits.time) && reference.course == Course::best_count &&
-        std::ranges::any_of(reference.tables, is_about_a_rate))
+        std::ranges::any_of(reference.tables, is_about_a_rate)) {
         return hold_counts_to(std::min(limits.slowdown.value_or(HUGE_VAL), limits.time.value_or(HUGE_VAL)),
                               comparison);
+    }
     GateOutcome outcome;
     if (limits.slowdown) {
         const CellGate gate(comparison, &ComparedResult::slowdown, *limits.slowdown);

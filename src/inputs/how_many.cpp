@@ -25,9 +25,10 @@ Texts chosen_works(const Texts& written, const Texts& choices, const Texts& usua
     for (const std::string& list : written) {
         for (const std::string_view word : split(list, ',')) {
             const auto found = std::ranges::find(choices, normal_word(trimmed(word)), normal_word);
-            if (found == choices.end())
+            if (found == choices.end()) {
                 throw InputError(fmt::format("--work: {} is not a choice; {}", in_quotes(word),
                                              suggestion(word, choices)));
+            }
             asked.push_back(*found);
         }
     }
@@ -51,10 +52,11 @@ bool sets(const std::vector<std::string>& overrides, std::string_view key) {
 
 Scenario as_a_search(Scenario scenario) {
     if (scenario.title.empty()) scenario.title = "How many at once";
-    if (scenario.precision)
+    if (scenario.precision) {
         throw InputError(
             "precision: how-many goes on until the best count is sure; threshold says what counts as a "
             "difference");
+    }
     scenario.course = Course::best_count;
     return scenario;
 }
@@ -86,12 +88,14 @@ Scenario scenario_of_streams(const HowManyRequest& request, std::vector<std::str
     for (Table& table : scenario.tables) table.title = title_of_work(table.name);
     // A rate takes long trials, and each further search needs its own time.
     const auto searches = static_cast<double>(ladders_of(scenario).size());
-    if (!sets(overrides, "time_limit"))
+    if (!sets(overrides, "time_limit")) {
         scenario.time_limit = std::max(
             Seconds(110), (has_a_rate ? std::max(scenario.stall, Seconds(1)) * 110 : Seconds(36)) * searches);
-    if (!sets(overrides, "write_limit"))
+    }
+    if (!sets(overrides, "write_limit")) {
         scenario.write_limit =
             std::max(24_GiB, 8_GiB * static_cast<std::uint64_t>(searches * (has_a_rate ? 6 : 1)));
+    }
     // Each execution is a whole search.
     const auto executions = static_cast<std::uint64_t>(scenario.executions);
     if (!sets(overrides, "time_limit") && scenario.time_limit)
@@ -105,9 +109,10 @@ Scenario scenario_of_streams(const HowManyRequest& request, std::vector<std::str
 
 Scenario how_many_scenario(const HowManyRequest& request, const std::vector<std::string>& overrides) {
     if (!request.line) {
-        if (!request.is_empty())
+        if (!request.is_empty()) {
             throw InputError(
                 "--cold, --prepare, --higher, --lower, --server, --ready and --shell go with --command");
+        }
         return as_a_search(scenario_of_streams(request, overrides));
     }
     if (!request.works.empty() || request.files || request.rate)

@@ -52,7 +52,10 @@ private:
     /// False once nothing is left to issue or to wait for.
     bool queue_more() {
         // A flush must cover its block, so it waits for the calls in flight, and later calls wait for it.
-        if (to_flush_ && pending_ == 0) flush(*std::exchange(to_flush_, std::nullopt));
+        if (to_flush_ && pending_ == 0) {
+            flush(*to_flush_);
+            to_flush_.reset();
+        }
         while (!to_flush_ && !free_.empty()) {
             const std::uint32_t index = free_.back();
             Slot& slot = slots_[index];

@@ -129,9 +129,10 @@ FirstAnswer answer_of(const Report& report, const ReportDetails& details, doc::M
         answer.overview =
             course == Course::timeline ? overview_of_timeline(report) : overview_of_counts(report);
         bool attached = false;
-        for (std::string& line : settings_to_paste(report))
+        for (std::string& line : settings_to_paste(report)) {
             answer.overview.emplace_back(doc::Paragraph{
                 .text = std::move(line), .attached = std::exchange(attached, true), .wraps = false});
+        }
         return answer;
     }
     const bool only_controls = !compares_anything(report);

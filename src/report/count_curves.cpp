@@ -39,15 +39,17 @@ doc::Table table_of_curves(const std::vector<Curve>& curves) {
     std::set<std::int64_t> chosen;
     for (const Curve& curve : curves) {
         for (const CellReport* cell : curve.cells) counts.insert(count_in(cell->parameters));
-        if (curve.best != nullptr)
+        if (curve.best != nullptr) {
             chosen.insert(
                 {1, curve.best->streams, curve.best->next_streams.value_or(curve.best->streams * 2)});
+        }
     }
     doc::Table table{
         .columns = {{.title = "at once", .align = doc::Align::left}}, .rows = {}, .attached = false};
-    for (const std::int64_t count : counts)
+    for (const std::int64_t count : counts) {
         table.columns.push_back({.title = std::to_string(count),
                                  .fit = chosen.contains(count) ? doc::Fit::keep : doc::Fit::drop});
+    }
     table.columns.push_back({.title = "", .align = doc::Align::left});
     for (const Curve& curve : curves) {
         std::vector<doc::Text>& row =
@@ -139,9 +141,10 @@ std::vector<Curve> curves_of(const Report& report) {
         Cells outdated;
         for (const std::size_t index : ladder.cells) {
             const CellReport& cell = curve.table->cells[index];
-            if (cell.estimate && !cell.variant.values.empty())
+            if (cell.estimate && !cell.variant.values.empty()) {
                 (std::ranges::count(cell.flags, earlier_speed_flag) > 0 ? outdated : curve.cells)
                     .push_back(&cell);
+            }
             if (cell.verdict == Verdict::unsupported && curve.blocked == nullptr) curve.blocked = &cell;
         }
         if (curve.cells.empty()) curve.cells = outdated;

@@ -67,10 +67,12 @@ std::string about_higher_counts(const Curve& curve, const BestCount& best) {
 }
 
 std::string best_count_in(const Curve& curve, const BestCount& best, const CellReport& cell) {
-    const bool is_total = cell.variant.rate().has_value();
-    std::string text =
-        fmt::format("{}: {}{}", order_in(curve, best), curve.text_of(curve.value_of(cell)),
-                    is_total ? " in all" : (cell.compared.is_time() ? "" : " " + cell.compared.name));
+    std::string text = fmt::format("{}: {}", order_in(curve, best), curve.text_of(curve.value_of(cell)));
+    if (cell.variant.rate()) {
+        text += " in all";
+    } else if (!cell.compared.is_time()) {
+        text += " " + cell.compared.name;
+    }
     if (const CellReport* const one = curve.at(1); one != nullptr && best.streams > 1)
         text += fmt::format(", against {} for one", curve.text_of(curve.value_of(*one)));
     text += "." + about_higher_counts(curve, best);
@@ -112,9 +114,10 @@ std::string most_that_keep_up(const Curve& curve, const BestCount& best, Seconds
                     best.longest_stall > 0.0
                         ? "the longest stall is " + format_duration(Seconds(best.longest_stall.value_or(0)))
                         : "none ever stalls");
-    if (best.next_streams)
+    if (best.next_streams) {
         text += fmt::format(" With {} a stall reaches {}, where {} is allowed.", *best.next_streams,
                             next_stall, format_duration(stall));
+    }
     return text + (best.is_sure || curve.blocked != nullptr ? "" : " The limits left no time to try more.");
 }
 
@@ -192,9 +195,10 @@ std::vector<std::string> settings_to_paste(const Report& report) {
             readers, counts.contains("write") ? std::min(readers, counts["write"]) : readers);
     };
     const bool has_both = counts.contains("read") && counts.contains("read-small");
-    if (has_both && counts["read"] != counts["read-small"])
+    if (has_both && counts["read"] != counts["read-small"]) {
         return {"For large files: " + line_for(counts["read"]),
                 "For small files: " + line_for(counts["read-small"])};
+    }
     if (counts.contains("read") || counts.contains("read-small"))
         return {"To use it: " + line_for(counts.begin()->second)};
     if (counts.contains("write"))

@@ -121,8 +121,10 @@ std::vector<doc::Text> bars_of(Timeline timeline, Phase phase) {
     constexpr std::array blocks{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     const double step = timeline.back().seconds / width;
     std::vector<double> speeds;
-    for (double place = 0; speeds.size() < width; place += 1)
-        speeds.push_back(speed_between(timeline, phase, place * step, (place + 1) * step));
+    for (std::size_t place = 0; place < width; ++place) {
+        const double start = static_cast<double>(place) * step;
+        speeds.push_back(speed_between(timeline, phase, start, start + step));
+    }
     const double top = std::ranges::max(speeds);
     std::string bars;
     for (const double speed : speeds)
@@ -163,9 +165,10 @@ void add_timeline(Report& report, const Result& result) {
         }
     }
     if (report.timeline.empty()) return;
-    for (const Phase phase : {Phase::write, Phase::read})
+    for (const Phase phase : {Phase::write, Phase::read}) {
         std::ranges::move(steps_among(samples[phase], Seconds(report.timeline.back().seconds)),
                           std::back_inserter(report.speed_changes));
+    }
     std::ranges::stable_sort(report.speed_changes, {}, &SpeedChange::after);
     refine_speeds(report.speed_changes, report.timeline);
 }

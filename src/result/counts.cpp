@@ -50,9 +50,10 @@ std::vector<Ladder> ladders_of(const Scenario& scenario) {
             if (own == ladders.end()) own = ladders.insert(own, {.table = table, .parameters = others});
             own->cells.push_back(cell);
         }
-        for (auto ladder = ladders.begin() + first; ladder != ladders.end(); ++ladder)
+        for (auto ladder = ladders.begin() + first; ladder != ladders.end(); ++ladder) {
             std::ranges::sort(ladder->cells, {},
                               [&cells](std::size_t cell) { return count_in(cells[cell].parameters); });
+        }
     }
     return ladders;
 }
@@ -91,9 +92,10 @@ std::optional<CountRanking> rank_counts(std::span<const Costs> counts, double th
     CountRanking ranking{.quickest = static_cast<std::size_t>(quickest - counts.begin()),
                          .against_quickest = {},
                          .threshold = threshold};
-    for (const Costs& costs : counts)
+    for (const Costs& costs : counts) {
         ranking.against_quickest.push_back(costs.empty() ? std::nullopt
                                                          : std::optional(cost_against(costs, *quickest)));
+    }
     while (!ranking.is_alike(ranking.best)) ++ranking.best;
     return ranking;
 }

@@ -103,9 +103,10 @@ void Batch::receive(std::size_t index) {
     const bool has_failed = message.ending != Outcome::Ending::done;
     has_ended_[index] = has_failed || orders_[index].role != Role::server;
     outcomes_[index] = message;
-    if (message.ending == Outcome::Ending::failed && orders_[index].role == Role::job)
+    if (message.ending == Outcome::Ending::failed && orders_[index].role == Role::job) {
         throw CommandFailed(failure_of(orders_[index], message),
                             message.shell.value_or(ProcessEnd{}).shell_status());
+    }
     if (has_failed) throw std::runtime_error(failure_of(orders_[index], message));
 }
 

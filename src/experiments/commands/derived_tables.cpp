@@ -21,10 +21,11 @@ Table remedies_of(const Table& table) {
     Table paired{
         .name = "remedies", .title = "With a remedy against without", .measure = table.measure, .cells = {}};
     for (const Cell& cell : table.cells) {
-        if (!starts_together(cell.baseline) && text_at(cell.variant, "remedy") != remedy::none)
+        if (!starts_together(cell.baseline) && text_at(cell.variant, "remedy") != remedy::none) {
             paired.cells.push_back({.parameters = cell.parameters,
                                     .baseline = with_no_remedy(cell.variant),
                                     .variant = cell.variant});
+        }
     }
     return paired;
 }
@@ -46,6 +47,30 @@ Table comparing(Table table, const OwnFigure& figure, const std::string& prefix)
     return table;
 }
 
+void check_lines(const Table& table) {
+    for (const Cell& cell : table.cells) {
+        for (const Workload* arm : {&cell.baseline, &cell.variant}) {
+            static_cast<void>(own_figures_of(*arm));
+            if (has_new_folder(*arm)) check_use_of_dir(*arm);
+        }
+    }
+}
+
+std::vector<Table> derived_from(Table table) {
+    const bool has_one_command = texts_at(table.cells.front().variant, "commands").size() == 1;
+    if (measure::command_in(table.measure) != 0U && !(table.measure == measure::total && has_one_command))
+        return {};
+    table.measure = measure::of_command(0);
+    std::vector<Table> derived;
+    const std::vector<OwnFigure> figures = figures_of(table);
+    for (const OwnFigure& figure : figures) derived.push_back(comparing(table, figure, "figure"));
+    if (const Table remedies = remedies_of(table); !remedies.cells.empty()) {
+        derived.push_back(remedies);
+        for (const OwnFigure& figure : figures) derived.push_back(comparing(remedies, figure, "remedies"));
+    }
+    return derived;
+}
+
 }  // namespace
 
 bool is_remedy_against_none(const Workload& baseline, const Workload& variant) {
@@ -55,28 +80,12 @@ bool is_remedy_against_none(const Workload& baseline, const Workload& variant) {
 void add_derived_tables(Scenario& scenario) {
     std::vector<Table> derived;
     for (const Table& table : scenario.tables) {
-        for (const Cell& cell : table.cells) {
-            for (const Workload* arm : {&cell.baseline, &cell.variant}) {
-                static_cast<void>(own_figures_of(*arm));
-                if (has_new_folder(*arm)) check_use_of_dir(*arm);
-            }
-        }
-        const bool has_one_command = texts_at(table.cells.front().variant, "commands").size() == 1;
-        if (measure::command_in(table.measure) != 0U && !(table.measure == measure::total && has_one_command))
-            continue;
-        Table first = table;
-        first.measure = measure::of_command(0);
-        const std::size_t before = derived.size();
-        const std::vector<OwnFigure> figures = figures_of(first);
-        for (const OwnFigure& figure : figures) derived.push_back(comparing(first, figure, "figure"));
-        if (const Table remedies = remedies_of(first); !remedies.cells.empty()) {
-            derived.push_back(remedies);
-            for (const OwnFigure& figure : figures)
-                derived.push_back(comparing(remedies, figure, "remedies"));
-        }
-        for (Table& own : std::span(derived).subspan(before)) {
-            if (before > 0 || std::ranges::count(scenario.tables, own.name, &Table::name) > 0)
+        check_lines(table);
+        const bool is_first = derived.empty();
+        for (Table& own : derived_from(table)) {
+            if (!is_first || std::ranges::count(scenario.tables, own.name, &Table::name) > 0)
                 own.name = table.name + "-" + own.name;
+            derived.push_back(std::move(own));
         }
     }
     std::ranges::move(derived, std::back_inserter(scenario.tables));

@@ -107,9 +107,10 @@ void check_fio_job(const std::string& line) {
         const std::string& word = words[index];
         const bool is_apart = (word.ends_with('=') || word == "--directory" || word == "--filename") &&
                               index + 1 < words.size();
-        if (word.starts_with("--"))
+        if (word.starts_with("--")) {
             settings.push_back(word.substr(2) + (word.find('=') == std::string::npos ? "=" : "") +
                                (is_apart ? words[index + 1] : ""));
+        }
         const std::string job = text_behind(word);
         for (const std::string_view own : split(job, '\n')) settings.emplace_back(own);
     }
@@ -122,11 +123,12 @@ void check_fio_job(const std::string& line) {
             continue;
         const std::string place = setting.substr(setting.find('=') + 1);
         if (place.starts_with('/') || place.starts_with('~') || place.starts_with("..") ||
-            mentions_variable(place, "HERE"))
+            mentions_variable(place, "HERE")) {
             throw InputError(
                 fmt::format("the fio job has {}, so it would work outside the new folder. Leave that out, or "
                             "write ${{DIR}} there",
                             in_quotes(setting)));
+        }
     }
 }
 
@@ -155,10 +157,11 @@ void check_use_of_dir(const Fields& workload) {
     for (const std::string_view key : {"commands", "beside", "prepare", "setup", "server", "ready"}) {
         for (const std::string& line : texts_at(workload, key)) {
             if (const std::string trace = trace_of_an_emptied_dir(line, key == "prepare" || key == "setup");
-                !trace.empty())
+                !trace.empty()) {
                 throw InputError(fmt::format(
                     "the line {} has {}, but no $DIR. {}. If it is meant so, begin it with 'cd $DIR &&'",
                     in_quotes(line), in_quotes(trace), quotes));
+            }
             if (runs_program(line, "fio")) check_fio_job(line);
             // fio works where it starts.
             is_used = is_used || runs_program(line, "fio") || passes_on_variable(line, "DIR");

@@ -128,6 +128,29 @@ Traffic traffic_of(const Measurement& total) {
     return {.phase = read > written ? Phase::read : Phase::write, .bytes = std::max(read, written)};
 }
 
+void add_overlaps(Fields& readings, const Outcome& outcome, const Start& start, bool has_remedy,
+                  bool is_first) {
+    // A command that a remedy holds back is meant to outlast the first.
+    const bool is_held_back = has_remedy && start.company.empty() && !is_first;
+    if (start.timed.size() + start.company.size() > 1 && !is_held_back)
+        readings.set(reading::overlap, overlap_of(outcome, start));
+    if (const std::optional<double> overlap = overlap_of_work(outcome, start); overlap && !has_remedy)
+        readings.set(reading::overlap_of_work, *overlap);
+}
+
+TreeProgress own_traffic_of(const Start& start) {
+    std::vector<Outcome> all = start.timed;
+    all.insert(all.end(), start.company.begin(), start.company.end());
+    if (start.server) all.push_back(*start.server);
+    TreeProgress own;
+    for (const Outcome& outcome : all) {
+        own.read += outcome.in_all.read;
+        own.written += outcome.in_all.written;
+        own.write_calls += outcome.in_all.write_calls;
+    }
+    return own;
+}
+
 /// Sizes and counts add up, and the disk was quiet only if it always was.
 void add_up(Fields& sum, const Fields& readings) {
     for (const auto& [name, value] : readings) {
@@ -148,15 +171,7 @@ std::vector<Outcome> Start::restrained() const {
 }
 
 void add_traffic(Start& start, Bytes disk_read, Bytes disk_written) {
-    std::vector<Outcome> all = start.timed;
-    all.insert(all.end(), start.company.begin(), start.company.end());
-    if (start.server) all.push_back(*start.server);
-    TreeProgress own;
-    for (const Outcome& outcome : all) {
-        own.read += outcome.in_all.read;
-        own.written += outcome.in_all.written;
-        own.write_calls += outcome.in_all.write_calls;
-    }
+    const TreeProgress own = own_traffic_of(start);
     start.readings.set(reading::disk_read, disk_read);
     start.readings.set(reading::disk_written, disk_written);
     start.readings.set(reading::own_read, own.read);
@@ -181,12 +196,7 @@ std::vector<Measurement> measurements_of(const std::vector<Start>& starts, const
                 .measure = measure::of_command(all.size()), .time = outcome.time(), .readings = shared};
             add_accounts(own.readings, {&outcome, 1}, std::span(servers).last(start.server ? 1 : 0),
                          counters);
-            // A command that a remedy holds back is meant to outlast the first.
-            const bool is_held_back = has_remedy && start.company.empty() && !all.empty();
-            if (start.timed.size() + start.company.size() > 1 && !is_held_back)
-                own.readings.set(reading::overlap, overlap_of(outcome, start));
-            if (const std::optional<double> overlap = overlap_of_work(outcome, start); overlap && !has_remedy)
-                own.readings.set(reading::overlap_of_work, *overlap);
+            add_overlaps(own.readings, outcome, start, has_remedy, all.empty());
             for (std::size_t index = 0; index < figures.size(); ++index) {
                 if (const std::optional<double> value = outcome.figures.at(index))
                     own.readings.set(figures[index].compared().reading, *value);
@@ -195,10 +205,7 @@ std::vector<Measurement> measurements_of(const std::vector<Start>& starts, const
             all.push_back(outcome);
         }
         total.time += span_of(start.timed);
-        for (const auto* outcomes : {&start.timed, &start.company}) {
-            for (const Outcome& outcome : *outcomes) written += outcome.in_all.written;
-        }
-        if (start.server) written += start.server->in_all.written;
+        written += own_traffic_of(start).written;
         add_up(total.readings, shared);
     }
     add_accounts(total.readings, all, servers, counters);

@@ -31,9 +31,10 @@ std::string what_happened(const Order& order, const Outcome& outcome) {
     }
     if (shell.signal)
         return fmt::format("was ended by signal {} ({})", *shell.signal, ::strsignal(*shell.signal));
-    if (order.role == Role::server && shell.exit_status == 0)
+    if (order.role == Role::server && shell.exit_status == 0) {
         return "has ended, and left no process; give the line that runs the server itself, not one for "
                "systemd";
+    }
     return fmt::format("ended with status {}", shell.exit_status);
 }
 

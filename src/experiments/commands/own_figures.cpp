@@ -209,12 +209,14 @@ std::vector<OwnFigure> own_figures_of(const Fields& workload) {
     for (const char* key : {"higher", "lower"}) {
         for (const std::string& written : texts_at(workload, key)) {
             OwnFigure figure = asked_figure(key, written);
-            if (std::ranges::count(figures, figure.name, &OwnFigure::name) > 0)
+            if (std::ranges::count(figures, figure.name, &OwnFigure::name) > 0) {
                 throw InputError(
                     fmt::format("two figures are named {}; give each its own name", in_quotes(figure.name)));
-            if (figures.size() == most_own_figures)
+            }
+            if (figures.size() == most_own_figures) {
                 throw InputError(
                     fmt::format("there are more figures than the limit of {}", most_own_figures));
+            }
             figures.push_back(std::move(figure));
         }
     }

@@ -153,6 +153,12 @@ bool helps(const CellReport& cell, const CellReport& plain, double threshold) {
     return gain && judge(*gain, threshold) == Verdict::faster && is_worth_acting_on(gain->ratio);
 }
 
+/// A large gain that few rounds have left in doubt is not told as none.
+bool seems_to_help(const CellReport& cell) {
+    constexpr double least_gain = 1.4;
+    return cell.remedy.number("gain_ratio").value_or(1) < 1 / least_gain;
+}
+
 std::string price_in(const CellReport& cell) {
     // Beyond that, one number would hide how little is known.
     constexpr double widest_range = 2;
@@ -169,10 +175,11 @@ std::string about_the_search(const CellReport& cell) {
     const std::optional<double> sufficed = cell.variant.figures.number("background.limit_sufficed");
     const std::string bound = format_percent(tolerated_cost - 1);
     if (!sufficed) return "";
-    if (*sufficed > 0 && estimate_of(cell).ratio > tolerated_cost)
+    if (*sufficed > 0 && estimate_of(cell).ratio > tolerated_cost) {
         return fmt::format(
             " That limit had kept the command within {} of alone in a search; for a margin, take half of it.",
             bound);
+    }
     return *sufficed > 0
                ? fmt::format(" It is the highest limit that kept the command within {} of alone in a search.",
                              bound)
@@ -181,13 +188,19 @@ std::string about_the_search(const CellReport& cell) {
 
 std::string remedy_in(const CellReport& cell, const CellReport& plain, const Report& report) {
     const std::string ratio = format_ratio(as_told(cell, estimate_of(cell).ratio));
-    if (!helps(cell, plain, report.run.scenario.threshold)) {
+    const bool is_sure = helps(cell, plain, report.run.scenario.threshold);
+    const std::string obstacle = why_it_cannot_act(cell, plain, report.run.host);
+    if (!is_sure && !(obstacle.empty() && seems_to_help(cell))) {
         return fmt::format("{} brings no sure gain worth having ({}×).{}", action_of(cell.variant), ratio,
-                           why_it_cannot_act(cell, plain, report.run.host));
+                           obstacle);
     }
-    return fmt::format("{} brings that to {}×, and that work then {}.{} {} To apply it: `{}`",
-                       action_of(cell.variant), ratio, price_in(cell), about_the_search(cell),
-                       where_it_carries_over(cell, report.run.host), text_at(cell.remedy, "line"));
+    const std::string effect =
+        is_sure ? fmt::format("brings that to {}×, and that work", ratio)
+                : fmt::format("seems to bring that to {}×, but it takes more rounds to be sure. That work",
+                              ratio);
+    return fmt::format("{} {} then {}.{} {} To apply it: `{}`", action_of(cell.variant), effect,
+                       price_in(cell), about_the_search(cell), where_it_carries_over(cell, report.run.host),
+                       text_at(cell.remedy, "line"));
 }
 
 }  // namespace

@@ -155,7 +155,7 @@ private:
             if (!watch.look_if_due() || elapsed() < least_head_start) continue;
             const bool is_late = elapsed() > deadline || outcome_.restarts > restarts;
             if (is_late && awaited.activity == Activity::using_storage &&
-                !(watch.has_used_storage() && outcome_.restarts == 0)) {
+                (!watch.has_used_storage() || outcome_.restarts != 0)) {
                 awaited.activity = Activity::computing;
                 deadline += elapsed();
                 restarts = outcome_.restarts + 1;
@@ -164,9 +164,10 @@ private:
             const bool has_arrived = awaited.activity == Activity::using_storage
                                          ? is_late || watch.storage() >= awaited.storage
                                          : watch.is_busy();
-            if (has_arrived)
+            if (has_arrived) {
                 outcome_.start_up = {.activity = std::max(awaited.activity, Activity::computing),
                                      .storage = awaited.storage};
+            }
             if (has_arrived || is_late || awaited.activity == Activity::nothing) return true;
         }
         return false;

@@ -40,9 +40,10 @@ Fields keys_given(const Texts& commands, const Texts& beside, const LineOptions&
     if (const std::optional<std::string> reason = fault_in_commands(given)) throw InputError(*reason);
     for (const std::string& set : settings) {
         const std::string name = normal_word(set.substr(0, set.find('=')));
-        if (given.find(name) != nullptr || name == "kind")
+        if (given.find(name) != nullptr || name == "kind") {
             throw InputError(
                 fmt::format("{}: this command has arguments of its own for that; see its --help", set));
+        }
     }
     return given;
 }
@@ -79,9 +80,10 @@ Scenario scenario_of(const TogetherRequest& request, const std::vector<std::stri
     if (count > 1) toml += table_text(measure::total);
     Scenario scenario =
         load_scenario({.name = "together", .origin = "together", .toml = toml}, overrides, {&schema(), 1});
-    for (std::size_t index = 0; index < scenario.tables.size(); ++index)
+    for (std::size_t index = 0; index < scenario.tables.size(); ++index) {
         scenario.tables[index].title =
             index < count ? short_name(request.commands[index], given) : "All of them";
+    }
     give_to_all_arms(scenario, given);
     return scenario;
 }

@@ -53,7 +53,7 @@ std::vector<double> work_by_round(const ArmReport& arm, const SortOfWork& sort) 
     for (const char* name : sort.readings) {
         if (name == nullptr) continue;
         const std::vector<double>& own = arm.readings.at(name);
-        std::transform(own.begin(), own.end(), sums.begin(), sums.begin(), std::plus());
+        std::ranges::transform(own, sums, sums.begin(), std::plus());
     }
     return sums;
 }

@@ -81,7 +81,7 @@ std::vector<std::string> leaders_among(const std::vector<Placing>& placings) {
 
 std::string work_in(const Contest& contest) {
     std::vector<std::string> headings = contest.headings;
-    for (std::string& heading : headings) heading = "\"" + heading + "\"";
+    for (std::string& heading : headings) heading = fmt::format("\"{}\"", heading);
     return listed(headings, "and");
 }
 

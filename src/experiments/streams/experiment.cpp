@@ -28,9 +28,8 @@ constexpr std::size_t trials_of_a_search = 28;
 
 Bytes free_space_at(const Place& place) {
     const Bytes free = room_in(place.directory()).bytes.value_or(most_room_for_a_search * 2);
-    return place.host().mount && place.host().mount->in_memory
-               ? std::min(free, available_memory().value_or(free))
-               : free;
+    const auto& mount = place.host().mount;
+    return mount && mount->in_memory ? std::min(free, available_memory().value_or(free)) : free;
 }
 
 class StreamsExperiment final : public Experiment {
@@ -56,7 +55,8 @@ public:
             std::max<std::size_t>(1, ladders_of(scenario).size() / scenario.tables.size());
         const std::size_t trials =
             trials_of_a_search * searches * static_cast<std::size_t>(scenario.executions);
-        const Bytes readahead = place.host().device ? place.host().device->readahead.value_or(4_MiB) : 4_MiB;
+        const auto& device = place.host().device;
+        const Bytes readahead = device ? device->readahead.value_or(4_MiB) : 4_MiB;
         large_.emplace(std::move(found.large), false, trials, readahead * 2);
         small_.emplace(std::move(found.small), true, trials, Bytes{0});
     }

@@ -127,13 +127,15 @@ std::span<const Portion> OwnFiles::take(Bytes wanted) {
 
 std::optional<std::string> OwnFiles::obstacle_to(const Load& load, Bytes wanted) const {
     const std::string path = load.files.value_or("");
-    if (files_.empty())
+    if (files_.empty()) {
         return fmt::format("{} has no {} that can be read", path,
                            are_small_ ? "files below 1 MiB" : "files of 1 MiB or more");
+    }
     const std::size_t readers = load.streams + load.background_readers;
-    const bool is_enough =
-        are_small_ ? share_ >= all_ / files_.size() * (fewest_files_for_a_stream * readers)
-                   : (wanted > Bytes{0} ? wanted * 6 <= all_ : share_ >= least_for_a_stream * readers);
+    const bool has_enough_large =
+        wanted > Bytes{0} ? wanted * 6 <= all_ : share_ >= least_for_a_stream * readers;
+    const bool is_enough = are_small_ ? share_ >= all_ / files_.size() * (fewest_files_for_a_stream * readers)
+                                      : has_enough_large;
     if (is_enough) return std::nullopt;
     return fmt::format("the {} in {} {} too little data to keep the reads of {} cold",
                        counted(files_.size(), are_small_ ? "small file" : "large file"), path,

@@ -24,9 +24,10 @@ void TrafficMeter::add_to(Fields& readings, const CompanyTally& tally) const {
     }
     if (const std::optional<Bytes> now = bytes_from_storage(); now && from_storage_)
         readings.set(reading::storage, *now - *from_storage_);
-    if (const std::optional<DeviceActivity> now = monitor_.activity(); now && device_ && is_in_an_image_)
+    if (const std::optional<DeviceActivity> now = monitor_.activity(); now && device_ && is_in_an_image_) {
         readings.set(volumes::reading::image_flushes,
                      static_cast<std::int64_t>(now->others - device_->others));
+    }
 }
 
 }  // namespace fsshare::streams

@@ -142,15 +142,18 @@ void complete(Scenario& scenario) {
     Table& writing = scenario.tables.front();
     Workload at_the_end = writing.cells.front().baseline;
     at_the_end.set("period", "end");
-    if (scenario.tables.size() > 1 || writing.cells.size() > 1 || writing.cells.front().variant != at_the_end)
+    if (scenario.tables.size() > 1 || writing.cells.size() > 1 ||
+        writing.cells.front().variant != at_the_end) {
         throw InputError(
             "sustained work is one long trial, so it takes no sweep, and its arms differ only in period; run "
             "it once for each value");
+    }
     if (!scenario.time_limit)
         throw InputError("sustained work goes on until time_limit, so that cannot be off");
-    if (scenario.executions > 1)
+    if (scenario.executions > 1) {
         throw InputError(
             "executions would cut sustained work into short parts; run it again with --append instead");
+    }
     writing.compared = rate_named(fsshare::reading::write_rate, "writing");
     if (Load(at_the_end).background_readers == 0) return;
     Table reading = writing;
