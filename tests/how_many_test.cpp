@@ -146,6 +146,16 @@ TEST_CASE_METHOD(CommandBench, "the best count for a command goes by its time, o
     CHECK(own["best"][0]["streams"] == 6);
 }
 
+TEST_CASE_METHOD(CommandBench, "counts of one's own keep their number, and are held against one stream") {
+    const auto best = [this](const std::string& line, const std::string& counts) {
+        return json({"how-many", "--command", line, "--higher", R"(rate=rate (\d+))", "--set",
+                     "streams=" + counts})["best"][0]["streams"];
+    };
+    CHECK(best("echo rate $N", "9") == 9);
+    CHECK(best("echo rate $((100 / N))", "9") == 1);
+    CHECK(best("echo rate $((100 / N))", "2,5") == 1);
+}
+
 TEST_CASE_METHOD(CommandBench, "wrong calls of how-many name their cause, and write nothing") {
     const auto refusal = [this](const Words& arguments) {
         return expect(2, Words{"how-many"} + arguments).err;

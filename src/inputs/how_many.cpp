@@ -50,7 +50,25 @@ bool sets(const std::vector<std::string>& overrides, std::string_view key) {
     });
 }
 
-Scenario as_a_search(Scenario scenario) {
+/// The user's counts may be a single one, which sweeps nothing, or may leave out one stream, which may be the
+/// best.
+void complete_counts(Table& table, const char* key) {
+    std::vector<Cell> cells;
+    for (Cell& cell : table.cells) {
+        cell.parameters.set(key, cell.variant.at(key));
+        Cell one = cell;
+        one.parameters.set(key, std::int64_t{1});
+        one.variant.set(key, std::int64_t{1});
+        for (const Cell& own : {one, cell}) {
+            if (std::ranges::find(cells, own.parameters, &Cell::parameters) == cells.end())
+                cells.push_back(own);
+        }
+    }
+    table.cells = std::move(cells);
+}
+
+Scenario as_a_search(Scenario scenario, const char* key_of_the_count = "streams") {
+    for (Table& table : scenario.tables) complete_counts(table, key_of_the_count);
     if (scenario.title.empty()) scenario.title = "How many at once";
     if (scenario.precision) {
         throw InputError(
@@ -135,7 +153,7 @@ Scenario how_many_clients_scenario(const Texts& works, const std::vector<std::st
     }
     Scenario scenario = load({.name = "how-many", .origin = "how-many", .toml = toml}, overrides);
     for (Table& table : scenario.tables) table.title = title_of_work(table.name);
-    return as_a_search(std::move(scenario));
+    return as_a_search(std::move(scenario), "clients");
 }
 
 }  // namespace fsshare
