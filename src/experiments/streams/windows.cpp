@@ -32,9 +32,16 @@ Window watch_throughput(Company& company, std::size_t streams, Bytes call) {
         is_over = tally.finished > 0 ||
                   (first && last.time - first->time > length && last.moved - first->moved >= call * 8);
     }
-    // Data that ran out early leaves too little after the ramp.
-    const Look from = first && last.time - first->time > first->time / 2 ? *first : Look{};
-    return {.time = last.time - from.time, .moved = last.moved - from.moved};
+    if (first && last.time - first->time > first->time / 2)
+        return {.time = last.time - first->time, .moved = last.moved - first->moved};
+    // Data that ran out early leaves too little after the ramp. Then all of it counts, with what was read
+    // ahead.
+    for (const Seconds end = last.time * 2; company.tally(0).finished < streams && last.time < end;) {
+        pause_for(Seconds(0.0005));
+        company.check();
+        last = {.time = watch.elapsed(), .moved = company.tally(0).moved};
+    }
+    return {.time = last.time, .moved = last.moved};
 }
 
 Window watch_lag(Company& company, Seconds stall) {
