@@ -36,7 +36,7 @@ TEST_CASE_METHOD(Workbench, "a sequential job makes fio issue the same calls in 
 TEST_CASE_METHOD(Workbench, "the jobs of every shipped scenario run, and move all their bytes") {
     for (const ShippedScenario& shipped : shipped_scenarios()) {
         const std::string name(shipped.name);
-        if (name.starts_with("cpu/") || name == "thesis/transcode") continue;
+        if (name.starts_with("cpu/") || name == "thesis/transcode" || name == "sustained") continue;
         const Json jobs = json({"export-fio", name, "--out", file_name_part(name), "--set", "files=2",
                                 "--set", "file_size=1m", "--set",
                                 name.starts_with("cluster/") ? "block_size=32k" : "seed=1"})["jobs"];

@@ -156,6 +156,23 @@ TEST_CASE_METHOD(CommandBench, "counts of one's own keep their number, and are h
     CHECK(best("echo rate $((100 / N))", "2,5") == 1);
 }
 
+TEST_CASE_METHOD(CommandBench, "a rate that collapses to 0 rules out only its own count") {
+    const Json report = json(
+        {"how-many", "--command", "echo rate $((N > 5 ? 0 : N * 100))", "--higher", R"(rate=rate (\d+))"});
+    CHECK(report["best"][0]["streams"] == 5);
+    CHECK_THAT(report["findings"][0], has("With 6 it fell to 0.") && !has("one round"));
+}
+
+TEST_CASE_METHOD(CommandBench, "a line never finds $DIR empty, nor does the same for two directories") {
+    CHECK_THAT(expect(2, {"how-many", target, "--command", "echo $N", "--prepare", "echo $DIR/* > ran"}).err,
+               has("uses $DIR, which would be empty"));
+    CHECK_THAT(expect(2, together({"echo ${HERE} > ran", "true"}, 1)).err, has("uses $HERE"));
+    CHECK_THAT(expect(2, {"how-many", target, home.path(), "--command", "echo $N > ran"}).err,
+               has("folder=new"));
+    CHECK(!std::filesystem::exists(home / "ran"));
+    expect(0, together({"DIR=.; ls $DIR", "true"}, 1));
+}
+
 TEST_CASE_METHOD(CommandBench, "wrong calls of how-many name their cause, and write nothing") {
     const auto refusal = [this](const Words& arguments) {
         return expect(2, Words{"how-many"} + arguments).err;

@@ -59,7 +59,9 @@ TEST_CASE_METHOD(OwnCommandBench, "a line whose $DIR is missing or was emptied i
     CHECK_THAT(refusal("fio --name=j --size=4k --filename " + home / "db"), has("outside the new folder"));
     write_file(target + "/job.fio",
                "[j]\r\n;directory=/old\r\ndirectory = " + home.path() + "\r\nsize=4k\r\n");
-    CHECK_THAT(refusal("fio $HERE/target/job.fio"), has("directory=" + home.path().substr(0, 20)));
+    for (const std::string here : {"$HERE", "${HERE}", "\"$HERE\""})
+        CHECK_THAT(refusal("fio " + here + "/target/job.fio"), has("directory=" + home.path().substr(0, 20)));
+    CHECK_THAT(refusal("fio --name=j --size=4k --filename=${DATA}/db"), has("outside the new folder"));
     CHECK_THAT(expect(2, run("ls $DIR", {})).err, has("needs something to compare"));
     CHECK_THAT(expect(2, run_arguments({"--prepare", "true"})).err, has("go with --command"));
     CHECK(names_in(home.path()) == Words{"s.toml", "target"});

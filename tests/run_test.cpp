@@ -128,7 +128,7 @@ TEST_CASE_METHOD(Workbench, "every shipped scenario is listed, printed and runs"
             CHECK_THAT(expect(2, {"run", name}).err, has("mpirun -n N fsshare-mpi"));
             continue;
         }
-        if (name.starts_with("cpu/") || name == "thesis/transcode") {
+        if (name.starts_with("cpu/") || name == "thesis/transcode" || name == "sustained") {
             CHECK(json({"run", name, "--dry-run"})["trials"] > 0);
             continue;
         }

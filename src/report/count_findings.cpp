@@ -107,18 +107,35 @@ std::string most_that_keep_up(const Curve& curve, const BestCount& best, Seconds
                            format_duration(stall),
                            best.is_sure ? "" : " The limits left no time to try fewer.");
     }
+    // Stalls are partly luck, so one at a lower count can come at this one too.
+    double longest = 0;
+    for (const CellReport* cell : curve.cells) {
+        if (count_in(cell->parameters) <= best.streams)
+            longest = std::max(longest, cell->variant.figures.number(reading::longest_stall).value_or(0));
+    }
     std::string text =
         fmt::format("{}{}{} {} up{}, and {}.", best.next_streams && best.is_sure ? "" : "at least ",
                     counted(static_cast<std::uint64_t>(best.streams), noun), rate_at("rate"),
                     best.streams == 1 ? "keeps" : "keep", beside,
-                    best.longest_stall > 0.0
-                        ? "the longest stall is " + format_duration(Seconds(best.longest_stall.value_or(0)))
-                        : "none ever stalls");
+                    longest > 0 ? "the longest stall up to that count is " + format_duration(Seconds(longest))
+                                : "none ever stalls");
     if (best.next_streams) {
         text += fmt::format(" With {} a stall reaches {}, where {} is allowed.", *best.next_streams,
                             next_stall, format_duration(stall));
     }
     return text + (best.is_sure || curve.blocked != nullptr ? "" : " The limits left no time to try more.");
+}
+
+/// A command's own figure of 0 has no ratio, so it is not on the curve.
+std::optional<std::int64_t> first_to_collapse(const Curve& curve) {
+    for (const CellReport& cell : curve.table->cells) {
+        const bool is_of_the_curve = std::ranges::all_of(curve.parameters, [&cell](const Field& field) {
+            return cell.parameters.at(field.name) == field.value;
+        });
+        if (is_of_the_curve && !cell.estimate && std::ranges::count(cell.variant.values, 0.0) > 0)
+            return count_in(cell.parameters);
+    }
+    return std::nullopt;
 }
 
 /// Among searches that differ only in their file system.
@@ -128,7 +145,7 @@ std::optional<std::string> best_file_system(const std::vector<Curve>& curves, co
     std::size_t entrants = 0;
     for (const Curve& curve : curves) {
         if (curve.table != &table || curve.best == nullptr) continue;
-        if (!curve.is_about_a_rate() || curve.parameters.size() != 1 ||
+        if (!curve.is_about_a_rate() || !curve.best->is_sure || curve.parameters.size() != 1 ||
             curve.parameters.find("file_system") == nullptr ||
             std::ranges::any_of(curve.cells, [](const CellReport* cell) {
                 return cell->variant.figures.number("volume.flush_excess") > 0.05;
@@ -167,7 +184,9 @@ std::vector<std::string> findings_about_counts(const Report& report) {
                                ? most_that_keep_up(curve, best, report.run.scenario.stall)
                                : best_count_in(curve, best, *cell);
         const std::int64_t highest = count_in(curve.cells.back()->parameters);
-        if (curve.blocked != nullptr && !best.next_streams) {
+        if (const std::optional<std::int64_t> count = first_to_collapse(curve)) {
+            text += fmt::format(" With {} it fell to 0.", *count);
+        } else if (curve.blocked != nullptr && !best.next_streams) {
             text += fmt::format(" More than {} could not be tried: {}.", highest,
                                 curve.blocked->reason.value_or(""));
         } else if (!curve.is_about_a_rate() && highest == best.streams) {
@@ -186,7 +205,10 @@ std::vector<std::string> settings_to_paste(const Report& report) {
         if (curve.best == nullptr) continue;
         if (curve.is_about_a_rate() || !curve.parameters.empty() || report.run.scenario.kind != "streams")
             return {};
-        counts[curve.best->work] = curve.best->streams;
+        // A search that ran out of data while it was still gaining has found no best.
+        if (curve.blocked == nullptr || curve.cells.empty() ||
+            curve.at(curve.best->streams) != curve.cells.back())
+            counts[curve.best->work] = curve.best->streams;
     }
     const auto line_for = [&counts](std::int64_t readers) {
         // A transfer reads at one end and writes at the other.
@@ -199,8 +221,9 @@ std::vector<std::string> settings_to_paste(const Report& report) {
         return {"For large files: " + line_for(counts["read"]),
                 "For small files: " + line_for(counts["read-small"])};
     }
-    if (counts.contains("read") || counts.contains("read-small"))
-        return {"To use it: " + line_for(counts.begin()->second)};
+    if (has_both) return {"To use it: " + line_for(counts["read"])};
+    if (counts.contains("read")) return {"For large files: " + line_for(counts["read"])};
+    if (counts.contains("read-small")) return {"For small files: " + line_for(counts["read-small"])};
     if (counts.contains("write"))
         return {fmt::format("To use it: rclone --transfers {0} · xargs -P {0}", counts["write"])};
     return {};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <limits>
 
 #include "climb.hpp"
 #include "guide.hpp"
@@ -40,8 +41,11 @@ public:
     void learn(const TrialRecord& record) override {
         const Table& table = scenario_.tables[ladders_.front().table];
         const auto own = std::ranges::find(record.measurements, table.measure, &Measurement::measure);
-        const std::optional<double> cost =
-            own != record.measurements.end() ? cost_of(*own, table.compared) : std::nullopt;
+        const bool was_measured = own != record.measurements.end();
+        std::optional<double> cost = was_measured ? cost_of(*own, table.compared) : std::nullopt;
+        // A rate that has collapsed to 0 rules out that count, and no other.
+        if (was_measured && !cost && !table.compared.is_time() && table.compared.better == Better::higher)
+            cost = std::numeric_limits<float>::max();
         if (record.round < 0) return;
         is_exhausted_ = place_ && (!cost || came_from_disk_cache(*own));
         if (cost && own->readings.known<bool>(reading::is_last) == true) is_exhausted_ = true;

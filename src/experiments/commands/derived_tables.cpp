@@ -51,7 +51,11 @@ void check_lines(const Table& table) {
     for (const Cell& cell : table.cells) {
         for (const Workload* arm : {&cell.baseline, &cell.variant}) {
             static_cast<void>(own_figures_of(*arm));
-            if (has_new_folder(*arm)) check_use_of_dir(*arm);
+            if (has_new_folder(*arm)) {
+                check_use_of_dir(*arm);
+            } else {
+                check_needs_no_dir(*arm);
+            }
         }
     }
 }

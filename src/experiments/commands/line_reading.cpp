@@ -17,7 +17,13 @@ namespace fsshare::commands {
 namespace {
 
 /// Without quotes and the shell's operators.
-Texts words_in(std::string_view line) {
+Texts words_in(std::string_view written) {
+    std::string line(written);
+    // `"$HERE"/job` is one word.
+    for (std::size_t at = 1; (at = line.find("\"/", at)) != std::string::npos; ++at) {
+        if (line[at - 1] == '}' || std::isalnum(static_cast<unsigned char>(line[at - 1])) != 0)
+            line.erase(at, 1);
+    }
     constexpr std::string_view between = " \t\n;&|()<>'\"`";
     Texts words;
     for (std::size_t start = line.find_first_not_of(between); start != std::string_view::npos;) {
@@ -46,12 +52,25 @@ bool mentions_variable(std::string_view line, std::string_view name) {
     return false;
 }
 
+const char* variable_named(const std::string& name) {
+    return std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): nothing sets it
+}
+
+/// With a leading variable or `~` replaced.
+std::string path_in(const std::string& word) {
+    const std::size_t slash = word.find('/');
+    if (slash == std::string::npos || !(word.starts_with('$') || word.starts_with("~/"))) return word;
+    std::string name = word.starts_with('$') ? word.substr(1, slash - 1) : "HOME";
+    std::erase_if(name, [](char letter) { return letter == '{' || letter == '}'; });
+    const char* const value = name == "HERE" ? "." : variable_named(name);
+    return value != nullptr ? value + word.substr(slash) : word;
+}
+
 /// Of the exported function or the text file that a word names; empty for any other word.
 std::string text_behind(const std::string& word) {
     constexpr Bytes largest_script = 1_MiB;
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets it
-    if (const char* const function = std::getenv(("BASH_FUNC_" + word + "%%").c_str())) return function;
-    const std::string path = word.starts_with("$HERE/") ? word.substr(word.find('/') + 1) : word;
+    if (const char* const function = variable_named("BASH_FUNC_" + word + "%%")) return function;
+    const std::string path = path_in(word);
     std::error_code unknown;
     if (std::filesystem::file_size(path, unknown) - 1 >= largest_script.count || unknown ||
         ::access(path.c_str(), R_OK) != 0)
@@ -99,6 +118,17 @@ std::string trace_of_an_emptied_dir(const std::string& line, bool prepares) {
     return line.find("\"\"/") != std::string::npos ? "\"\"/" : "";
 }
 
+/// Whether the line would find that variable empty.
+bool uses_unset(const std::string& line, const std::string& name) {
+    const char* const value = variable_named(name);
+    return mentions_variable(line, name) && (value == nullptr || *value == '\0') &&
+           std::ranges::none_of(words_in(line), [&name](const std::string& word) {
+               return word == name || word.starts_with(name + "=");
+           });
+}
+
+constexpr std::array keys_of_lines{"commands", "beside", "prepare", "setup", "server", "ready"};
+
 /// fio overwrites whatever its job names, which is often a device or a real database.
 void check_fio_job(const std::string& line) {
     const Texts words = words_in(line);
@@ -122,8 +152,12 @@ void check_fio_job(const std::string& line) {
             !setting.starts_with("opendir="))
             continue;
         const std::string place = setting.substr(setting.find('=') + 1);
+        const bool is_a_foreign_variable =
+            place.starts_with('$') &&
+            std::ranges::none_of(std::array{"DIR", "PWD", "SCRATCH", "N"},
+                                 [&place](const char* own) { return mentions_variable(place, own); });
         if (place.starts_with('/') || place.starts_with('~') || place.starts_with("..") ||
-            mentions_variable(place, "HERE")) {
+            is_a_foreign_variable || mentions_variable(place, "HERE")) {
             throw InputError(
                 fmt::format("the fio job has {}, so it would work outside the new folder. Leave that out, or "
                             "write ${{DIR}} there",
@@ -150,11 +184,25 @@ bool passes_on_variable(const std::string& line, const std::string& name) {
     });
 }
 
+void check_needs_no_dir(const Fields& workload) {
+    for (const char* key : keys_of_lines) {
+        for (const std::string& line : texts_at(workload, key)) {
+            for (const char* name : {"DIR", "HERE"}) {
+                if (!uses_unset(line, name)) continue;
+                throw InputError(
+                    fmt::format("the line {} uses ${}, which would be empty here. Write the path out, or add "
+                                "--set folder=new to run the lines in a new folder $DIR",
+                                in_quotes(line), name));
+            }
+        }
+    }
+}
+
 void check_use_of_dir(const Fields& workload) {
     constexpr const char* quotes =
         "Put the line in single quotes, as your own shell empties $DIR in double quotes";
     bool is_used = false;
-    for (const std::string_view key : {"commands", "beside", "prepare", "setup", "server", "ready"}) {
+    for (const std::string_view key : keys_of_lines) {
         for (const std::string& line : texts_at(workload, key)) {
             if (const std::string trace = trace_of_an_emptied_dir(line, key == "prepare" || key == "setup");
                 !trace.empty()) {

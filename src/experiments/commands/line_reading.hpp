@@ -15,4 +15,8 @@ namespace fsshare::commands {
 /// then work in the user's folders.
 void check_use_of_dir(const Fields& workload);
 
+/// For lines without a folder of their own: throws InputError if one uses `$DIR` or `$HERE`, and nothing sets
+/// it.
+void check_needs_no_dir(const Fields& workload);
+
 }  // namespace fsshare::commands
