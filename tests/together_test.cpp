@@ -127,9 +127,10 @@ TEST_CASE_METHOD(CommandBench, "a large gain that is in doubt is told as such, w
     // Under nice, the rate is restored in every other round only.
     const std::string load =
         "sleep 0.3; case $(cat state) in 19) echo >> n; r=$(($(wc -l < n) % 2 * 90 + 10));; "
-        "'') r=100;; *) r=10;; esac; echo rate=$r; : > state";
-    const Json report = json(together(
-        {load, "nice > state; sleep 0.2", "--higher", "rate=([0-9]+)", "--set", "remedy=none,nice"}, 3));
+        "'') r=100;; *) r=10;; esac; echo rate=$r";
+    const Json report = json(together({load, "nice > state; sleep 0.2", "--prepare", ": > state", "--higher",
+                                       "rate=([0-9]+)", "--set", "remedy=none,nice"},
+                                      3));
     CHECK_THAT(report["findings"].dump(),
                has("seems to bring that to") && has("To apply it: `nice -n19") && !has("no sure gain"));
 }
