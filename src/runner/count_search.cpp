@@ -10,6 +10,12 @@
 namespace fsshare {
 namespace {
 
+/// 0 if the trial gave no figure. A rate that has collapsed to 0 rules out that count, and no other.
+double cost_for_the_climb(const Measurement& trial, const Compared& compared) {
+    const bool is_a_rate = !compared.is_time() && compared.better == Better::higher;
+    return cost_of(trial, compared).value_or(is_a_rate ? double{std::numeric_limits<float>::max()} : 0);
+}
+
 /// Takes one ladder after another, so that each needs its files only once. A round runs the baseline and the
 /// counts that are still in question, in an order that is reversed each time.
 class CountSearch final : public Guide {
@@ -39,18 +45,18 @@ public:
     }
 
     void learn(const TrialRecord& record) override {
+        if (record.round < 0) return;
         const Table& table = scenario_.tables[ladders_.front().table];
         const auto own = std::ranges::find(record.measurements, table.measure, &Measurement::measure);
-        const bool was_measured = own != record.measurements.end();
-        std::optional<double> cost = was_measured ? cost_of(*own, table.compared) : std::nullopt;
-        // A rate that has collapsed to 0 rules out that count, and no other.
-        if (was_measured && !cost && !table.compared.is_time() && table.compared.better == Better::higher)
-            cost = std::numeric_limits<float>::max();
-        if (record.round < 0) return;
-        is_exhausted_ = place_ && (!cost || came_from_disk_cache(*own));
-        if (cost && own->readings.known<bool>(reading::is_last) == true) is_exhausted_ = true;
-        if (climb_ && place_ && cost && own->readings.known<bool>(reading::paused) != true)
-            climb_->add(*place_, record.round, *cost);
+        const double cost = own == record.measurements.end() ? 0 : cost_for_the_climb(*own, table.compared);
+        if (cost == 0) {
+            is_exhausted_ = place_.has_value();
+            return;
+        }
+        is_exhausted_ =
+            (place_ && came_from_disk_cache(*own)) || own->readings.known<bool>(reading::is_last) == true;
+        if (climb_ && place_ && own->readings.known<bool>(reading::paused) != true)
+            climb_->add(*place_, record.round, cost);
     }
 
     void start_over() override {
