@@ -146,7 +146,7 @@ TEST_CASE("reading the same sets again adds no certainty about where they landed
     CHECK(top_of(twice, {}) < top_of(once, {}));
 }
 
-TEST_CASE("pairs that noise has thrown off to both sides give way to the middle half") {
+TEST_CASE("pairs that noise has thrown off to both sides give way to the middle pairs") {
     const std::vector<double> baseline{1, 1.6, 1, 1, 1, 1.5, 1, 1, 1, 1, 1.6, 1};
     const std::vector<double> variant{2, 2, 2.02, 3.2, 1.98, 2, 2, 3, 2.01, 1.99, 3.2, 2};
     const RatioEstimate estimate = sturdy_ratio(baseline, variant).estimate.value_or(RatioEstimate{});
@@ -167,7 +167,23 @@ TEST_CASE("stalls that hit only one arm stay in its figure") {
     CHECK(estimate_of(cell).ratio == Approx(std::pow(5, 0.2)).epsilon(0.03));
 }
 
-TEST_CASE("with the middle half, the arms' times still differ by exactly the ratio") {
+TEST_CASE("slow spells do not hide the stalls of one arm", "[slow]") {
+    constexpr int runs = 300;
+    int called_the_same = 0;
+    for (std::uint64_t seed = 0; seed < runs; ++seed) {
+        Noise noise(seed);
+        Spells spells(~seed, 1, 1.6);
+        const SimulatedRun run(until_settled(seed, 30), [&](const std::string& step) {
+            const bool stalls = step == "A/y" && noise.uniform() < 0.2;
+            return spells.stretch(0.1 * noise.log_normal(0.015)) * (stalls ? 3 : 1);
+        });
+        called_the_same += judge(estimate_in(run, SampleIndex(run.result), 0), 0.05) == Verdict::same ? 1 : 0;
+    }
+    // One run in nine meets no stall in the ten pairs that may settle it.
+    CHECK(called_the_same <= runs / 6);
+}
+
+TEST_CASE("with the middle pairs, the arms' times still differ by exactly the ratio") {
     Noise noise(2);
     Spells spells(2, 1, 1.6);
     const SimulatedRun run(until_settled(2, 60), [&](const std::string& step) {

@@ -74,7 +74,7 @@ Symptoms outliers(const ExecutionRounds& rounds) {
                      fmt::format("Some times stand out, one at {}× its arm's median time. "
                                  "{}",
                                  format_ratio(factor),
-                                 rounds.cell.trimmed > 0 ? "The figure rests on the middle half of the pairs."
+                                 rounds.cell.trimmed > 0 ? "The figure rests on the middle pairs."
                                                          : "None is dropped, so they widen the interval.")});
         }
     }

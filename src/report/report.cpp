@@ -57,10 +57,11 @@ CellReport report_cell(const Cell& cell, const Compared& compared, const Pairing
         report.verdict = judge(*report.estimate, scenario.threshold);
         if (report.verdict == Verdict::inconclusive) {
             report.samples_to_settle = samples_to_settle(*report.estimate, scenario.threshold);
-            // Where the middle half is all that the interval rests on, every other round is lost.
+            // The interval rests on the middle pairs alone, so further rounds count only in that proportion.
             if (report.samples_to_settle && report.rounds.size() == 1 &&
                 report.trimmed > count_repeats(report))
-                *report.samples_to_settle *= 2;
+                *report.samples_to_settle =
+                    *report.samples_to_settle * samples.baseline.size() / report.estimate->samples;
         }
         Spread below = report.baseline.spread.value_or(Spread{});
         Spread above = report.variant.spread.value_or(Spread{});
@@ -224,7 +225,7 @@ std::size_t count_repeats(const CellReport& cell) {
 double typical_value_of(const ArmReport& arm, const CellReport& cell) {
     const double own = geometric_mean(arm.values, cell.rounds);
     if (cell.trimmed == 0 || !cell.estimate) return own;
-    // The middle half gives the ratio, and all pairs the level.
+    // The middle pairs give the ratio, and all pairs the level.
     const double level = std::sqrt(geometric_mean(cell.baseline.values, cell.rounds) *
                                    geometric_mean(cell.variant.values, cell.rounds));
     return level * std::pow(cell.estimate->ratio,

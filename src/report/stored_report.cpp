@@ -101,7 +101,7 @@ Verdict verdict_named(std::string_view name) {
 void check_pairs(const CellReport& cell) {
     const std::size_t rounds = cell.baseline.values.size();
     const auto fits = [rounds](std::size_t part) { return part > 0 && part <= rounds; };
-    if (cell.variant.values.size() != rounds || cell.trimmed > rounds / 2 ||
+    if (cell.variant.values.size() != rounds || cell.trimmed > rounds * 2 / 3 ||
         (!cell.repeats.empty() && cell.repeats.size() != rounds) ||
         cell.variant.earlier_values.size() != cell.baseline.earlier_values.size() ||
         !std::ranges::all_of(cell.rounds, fits) ||

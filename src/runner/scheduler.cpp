@@ -225,7 +225,8 @@ private:
             add_passengers(
                 round, plan_, bench_.stock, standings_, reach_of(scenario_), [&](std::size_t other) {
                     const double pairs_so_far = static_cast<double>(round.trials.size()) / 2;
-                    return is_warm(other) &&
+                    // Settled cells do not ride along on the time of open ones.
+                    return is_warm(other) && (standings_[other].is_open() || !standings_[index].is_open()) &&
                            may_run(other, bench_.expense_of(index) * pairs_so_far, bench_.budget.spent());
                 });
         }

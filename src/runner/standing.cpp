@@ -56,16 +56,11 @@ bool Standing::wants_more() const {
     return pairs() < scenario_.rounds || (!precise_ && !cached_ && pairs() < max_rounds);
 }
 
-double Standing::weighted_spending() const {
-    constexpr double thrift = 8;
-    return open_ ? spent : spent * thrift;
-}
-
 void Standing::judge() {
     // Judging after every one of very many pairs would take quadratic time.
     next_judged_ = pairs_.size() + 1 + pairs_.size() / 32;
     if (!scenario_.precision) return;
-    open_ = false;
+    thrift_ = thrift_when_sure;
     precise_ = pairs_.size() > 1;
     for (std::size_t measure = 0; measure < duel_.measures.size(); ++measure) {
         std::vector<double> baseline;
@@ -78,10 +73,12 @@ void Standing::judge() {
         }
         const std::optional<RatioEstimate> estimate = sturdy_ratio(baseline, variant, {}, repeats).estimate;
         if (!estimate) continue;
-        open_ = open_ || (!duel_.same_calls && !is_surely_decided(*estimate, scenario_.threshold));
+        const Verdict verdict = fsshare::judge(*estimate, scenario_.threshold);
+        // A difference that is not sure yet may be a false alarm, so it is followed up at full pace.
+        if (!duel_.same_calls && !is_surely_decided(*estimate, scenario_.threshold))
+            thrift_ = std::min(thrift_, verdict == Verdict::same ? thrift_when_same : 1);
         // A figure near the threshold is given up only at twice the precision.
-        const bool is_unclear =
-            !duel_.same_calls && fsshare::judge(*estimate, scenario_.threshold) == Verdict::inconclusive;
+        const bool is_unclear = !duel_.same_calls && verdict == Verdict::inconclusive;
         precise_ = precise_ && is_surely_precise(*estimate, *scenario_.precision / (is_unclear ? 2 : 1));
     }
 }

@@ -18,8 +18,10 @@ public:
     [[nodiscard]] std::int64_t pairs() const { return static_cast<std::int64_t>(pairs_.size()) - repeats_; }
     [[nodiscard]] bool was_measured() const { return measured_ > 0; }
     [[nodiscard]] bool wants_more() const;
-    /// A cell with a sure verdict only gains precision, so what it has spent counts for more.
-    [[nodiscard]] double weighted_spending() const;
+    /// It lacks rounds, or a sure verdict.
+    [[nodiscard]] bool is_open() const { return thrift_ < thrift_when_sure || pairs() < scenario_.rounds; }
+    /// A cell with a verdict gains less from another pair, so what it has spent counts for more.
+    [[nodiscard]] double weighted_spending() const { return spent * thrift_; }
     /// How many more pairs began with the baseline than with the variant.
     [[nodiscard]] int balance() const { return balance_; }
 
@@ -27,6 +29,9 @@ public:
     double spent = 0;
 
 private:
+    static constexpr double thrift_when_same = 4;
+    static constexpr double thrift_when_sure = 8;
+
     struct Pair {
         /// By the duel's measures.
         std::vector<std::pair<double, double>> values;
@@ -44,7 +49,7 @@ private:
     std::int64_t paused_ = 0;
     std::size_t next_judged_ = 0;
     int balance_ = 0;
-    bool open_ = true;
+    double thrift_ = 1;
     bool precise_ = false;
     /// Its reads come from the disk's own cache, so no number of pairs gives a verdict.
     bool cached_ = false;

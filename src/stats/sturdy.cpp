@@ -14,10 +14,12 @@ namespace {
 constexpr double stated = 0.97;
 constexpr std::size_t fewest_pairs_to_trim = 10;
 constexpr std::size_t fewest_sets_to_trim = 4;
-/// Noise throws pairs off to both sides. A tail that is much heavier than the other belongs to an arm.
-constexpr double most_lopsided = 5;
+/// Noise hits both arms. Extremes that are so much heavier in one arm belong to that arm.
+constexpr double most_lopsided = 4;
+/// Extremes that move the figure by less are not worth a wide interval.
+constexpr double negligible_shift = 0.01;
 /// Taking whichever interval is narrower would favour lucky ones, so the gain must be clear.
-constexpr double widest_worth_trimming = 0.65;
+constexpr double widest_worth_trimming = 0.5;
 constexpr double sure = 0.999;
 
 double half_width_of(const RatioEstimate& estimate) {
@@ -32,12 +34,15 @@ double sure_half_width_of(const RatioEstimate& estimate) {
 
 /// The pairs of one execution.
 struct Pairs {
+    /// Of their ratios, and of their baselines.
     std::vector<double> logs;
+    std::vector<double> baseline_logs;
     /// How many in a row were read from the same sets of files.
     std::vector<std::size_t> sets;
 
-    void add(double ratio, bool is_repeat) {
-        logs.push_back(std::log(ratio));
+    void add(double baseline, double variant, bool is_repeat) {
+        logs.push_back(std::log(variant / baseline));
+        baseline_logs.push_back(std::log(baseline));
         if (sets.empty() || !is_repeat) sets.push_back(0);
         ++sets.back();
     }
@@ -48,6 +53,13 @@ struct Pairs {
             sets.begin(), sets.end(), sets.begin(), 0.0, std::plus(),
             [](std::size_t one, std::size_t other) { return static_cast<double>(one * other); });
         return std::max(1.0, std::round(std::pow(static_cast<double>(logs.size()), 2) / squares) - 1);
+    }
+
+    /// A quarter, and up to a third as long as eight sets' worth of pairs stay. Fewer say too little of the
+    /// noise.
+    [[nodiscard]] std::size_t cut_from_each_end() const {
+        const std::size_t spare_sets = sets.size() - std::min<std::size_t>(sets.size(), 8);
+        return std::clamp(logs.size() * spare_sets / sets.size() / 2, logs.size() / 4, logs.size() / 3);
     }
 
     /// Of the mean of values that stand for the pairs. It leaves out each set in turn, as its pairs err
@@ -71,6 +83,31 @@ RatioEstimate estimate_from(double centre, double standard_error, std::size_t sa
         .ratio = std::exp(centre), .interval = interval_around(std::exp(centre), half), .samples = samples};
 }
 
+/// Slow spells widen the range of both arms' values alike, and would hide one arm's stalls among the ratios.
+/// So this weighs what lies beyond the range that the arms have in common, once `middle` is taken out.
+bool has_extremes_in_one_arm(const Pairs& pairs, const RatioEstimate& middle) {
+    std::vector<double> baseline = pairs.baseline_logs;
+    std::vector<double> variant;
+    for (std::size_t pair = 0; pair < baseline.size(); ++pair)
+        variant.push_back(baseline[pair] + pairs.logs[pair] - std::log(middle.ratio));
+    std::ranges::sort(baseline);
+    std::ranges::sort(variant);
+    const std::size_t fifth = baseline.size() / 5;
+    const std::size_t last = baseline.size() - 1 - fifth;
+    const double low = std::max(baseline[fifth], variant[fifth]);
+    const double high = std::max(low, std::min(baseline[last], variant[last]));
+    double up = 0;
+    double down = 0;
+    for (std::size_t rank = 0; rank < baseline.size(); ++rank) {
+        for (const double pull : {variant[rank] - std::clamp(variant[rank], low, high),
+                                  std::clamp(baseline[rank], low, high) - baseline[rank]})
+            (pull > 0 ? up : down) += std::abs(pull);
+    }
+    const double shift = std::abs(up - down) / static_cast<double>(baseline.size());
+    return std::max(up, down) > std::min(up, down) * most_lopsided &&
+           shift > std::max(half_width_of(middle), negligible_shift);
+}
+
 SturdyRatio of_one_execution(const Pairs& pairs) {
     const std::vector<double>& logs = pairs.logs;
     if (pairs.sets.size() < 2)
@@ -82,26 +119,21 @@ SturdyRatio of_one_execution(const Pairs& pairs) {
 
     std::vector<double> sorted = logs;
     std::ranges::sort(sorted);
-    const std::size_t cut = logs.size() / 4;
+    const std::size_t cut = pairs.cut_from_each_end();
     const std::span<const double> middle = std::span(sorted).subspan(cut, logs.size() - 2 * cut);
     const double centre = mean(middle);
 
     // Yuen's standard error, from the values with both tails pulled in to the middle's ends.
-    double below = 0;
-    double above = 0;
-    std::vector<double> pulled;
-    for (const double value : logs) {
-        pulled.push_back(std::clamp(value, middle.front(), middle.back()));
-        (value < pulled.back() ? below : above) += std::abs(value - pulled.back());
-    }
+    std::vector<double> pulled = logs;
+    for (double& value : pulled) value = std::clamp(value, middle.front(), middle.back());
     const auto all = static_cast<double>(logs.size());
     const auto kept = static_cast<double>(middle.size());
     const RatioEstimate trimmed = estimate_from(
         centre, pairs.standard_error_of(pulled) * std::sqrt(all * (all - 1) / (kept * (kept - 1))),
         std::min(middle.size(), pairs.sets.size()), pairs);
 
-    const bool is_noise = std::max(below, above) <= std::min(below, above) * most_lopsided &&
-                          std::abs(centre - mean(logs)) <= half_width_of(plain);
+    const bool is_noise =
+        std::abs(centre - mean(logs)) <= half_width_of(plain) && !has_extremes_in_one_arm(pairs, trimmed);
     if (!is_noise || half_width_of(trimmed) >= half_width_of(plain) * widest_worth_trimming)
         return {.estimate = plain};
     return {.estimate = trimmed, .trimmed = 2 * cut};
@@ -118,7 +150,7 @@ SturdyRatio sturdy_ratio(std::span<const double> baseline, std::span<const doubl
     for (const auto execution : groups_of(baseline, groups)) {
         Pairs pairs;
         for (const std::size_t end = index + execution.size(); index < end; ++index)
-            pairs.add(variant[index] / baseline[index], !repeats.empty() && repeats[index]);
+            pairs.add(baseline[index], variant[index], !repeats.empty() && repeats[index]);
         const SturdyRatio own = of_one_execution(pairs);
         found = {.estimate = own.estimate, .trimmed = found.trimmed + own.trimmed};
         ratios.push_back(own.estimate.value_or(RatioEstimate{}).ratio);
@@ -132,7 +164,7 @@ std::optional<RatioEstimate> typical_value_by_sets(std::span<const double> value
     std::optional<RatioEstimate> estimate = typical_value(values);
     if (!estimate) return estimate;
     Pairs pairs;
-    for (std::size_t index = 0; index < values.size(); ++index) pairs.add(values[index], repeats[index]);
+    for (std::size_t index = 0; index < values.size(); ++index) pairs.add(1, values[index], repeats[index]);
     estimate->samples = pairs.sets.size();
     estimate->interval =
         pairs.sets.size() < 2

@@ -77,7 +77,7 @@ struct CellReport {
     std::optional<std::string> cause = {};
     /// For a variant with a remedy: what that costs others, and how to apply it.
     Fields remedy = {};
-    /// How many pairs the estimate leaves out, as it rests on the middle half.
+    /// How many pairs the estimate leaves out, as it rests on the middle ones.
     std::size_t trimmed = 0;
     /// Whether each pair read the same sets of files as the one before. Empty if none did.
     std::vector<bool> repeats = {};

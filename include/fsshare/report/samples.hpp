@@ -33,7 +33,7 @@ struct PairedSamples {
 };
 
 [[nodiscard]] std::vector<double> values_of(const Samples& samples, const Compared& compared);
-/// `sturdy` lets it rest on the middle half of the pairs.
+/// `sturdy` lets it rest on the middle pairs.
 [[nodiscard]] SturdyRatio ratio_of(const PairedSamples& samples, const Compared& compared, bool sturdy);
 
 /// Finds a result's measurements by trial and round. The result must outlive it.

@@ -47,7 +47,7 @@ struct ExecutionStart {
     /// The line before this one was found cut short.
     bool after_torn_line = false;
     bool is_appended = false;
-    /// `precision` asked less of a large effect, and the middle half of the pairs may give a cell's figure.
+    /// `precision` asked less of a large effect, and the middle pairs may give a cell's figure.
     bool sturdy = false;
     /// Pairs with a spoiled trial count for no figure.
     bool drops_spoiled = false;

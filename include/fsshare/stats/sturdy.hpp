@@ -13,8 +13,8 @@ struct SturdyRatio {
 };
 
 /// As `paired_ratio`, for rounds that went on until they were precise. If noise has thrown some of an
-/// execution's pairs far off on both sides, it takes the middle half. `repeats`, unless empty, says of each
-/// pair whether it read the same sets of files as the one before.
+/// execution's pairs far off, and hit both arms, it takes the middle ones. `repeats`, unless empty, says of
+/// each pair whether it read the same sets of files as the one before.
 [[nodiscard]] SturdyRatio sturdy_ratio(std::span<const double> baseline, std::span<const double> variant,
                                        GroupSizes groups = {}, const std::vector<bool>& repeats = {});
 
