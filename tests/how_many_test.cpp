@@ -99,6 +99,20 @@ TEST_CASE_METHOD(CommandBench, "one's own files are only read, each byte once, a
     CHECK(reads.size() > 100);
 }
 
+TEST_CASE_METHOD(CommandBench,
+                 "writers that seem to keep up are watched for longer than it took to find them", "[slow]") {
+    SKIP_UNLESS(can_mount(), mount_reason)
+    const Disk disk(
+        {.mebibytes = 700, .modelled = true, .seek_microseconds = 1000, .megabytes_per_second = 20});
+    const Json report = json({"how-many", disk.path(), "--work", "write", "--rate", "64KiB/s", "--set",
+                              "streams=2", "--set", "time_limit=72s", "--set", "disk_cache=none"});
+    CHECK(report["best"][0]["sure"] == true);
+    const Json& cells = cells_named(report, "write");
+    REQUIRE(cells.size() == 2);
+    CHECK(cells[1]["variant"]["watched_seconds"] >= 12);
+    CHECK_THAT(report["findings"][0], has("It was watched for"));
+}
+
 TEST_CASE_METHOD(CommandBench, "the most writers that keep up are told with both stalls, flushes included",
                  "[slow]") {
     SKIP_UNLESS(can_mount(), mount_reason)

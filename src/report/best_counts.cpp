@@ -50,7 +50,8 @@ std::optional<BestCount> answer_on(const Ladder& ladder, const Report& report, s
         for (std::size_t place = 0; place < behind; ++place) {
             if (!costs[place].empty()) chosen = place;
         }
-        best.is_sure = (chosen ? *chosen + 1 : 0) == behind;
+        best.is_sure =
+            chosen ? *chosen + 1 == behind && is_confirmed(costs[*chosen].size(), scenario) : behind == 0;
         if (behind < costs.size()) {
             best.next_streams = count_in(cell_at(behind).parameters);
             best.next_longest_stall = cell_at(behind).variant.figures.number(reading::longest_stall);

@@ -85,7 +85,8 @@ std::string best_count_in(const Curve& curve, const BestCount& best, const CellR
     return text;
 }
 
-std::string most_that_keep_up(const Curve& curve, const BestCount& best, Seconds stall) {
+std::string most_that_keep_up(const Curve& curve, const BestCount& best, const Scenario& scenario) {
+    const Seconds stall = scenario.stall;
     const Workload& keys = curve.cells.front()->variant.workload;
     const char* const noun = best.work == "write" ? "writer" : "reader";
     const auto rate_at = [&keys](const char* key) {
@@ -113,16 +114,21 @@ std::string most_that_keep_up(const Curve& curve, const BestCount& best, Seconds
         if (count_in(cell->parameters) <= best.streams)
             longest = std::max(longest, cell->variant.figures.number(reading::longest_stall).value_or(0));
     }
-    std::string text =
-        fmt::format("{}{}{} {} up{}, and {}.", best.next_streams && best.is_sure ? "" : "at least ",
-                    counted(static_cast<std::uint64_t>(best.streams), noun), rate_at("rate"),
-                    best.streams == 1 ? "keeps" : "keep", beside,
-                    longest > 0 ? "the longest stall up to that count is " + format_duration(Seconds(longest))
-                                : "none ever stalls");
+    const CellReport* const own = curve.at(best.streams);
+    const bool is_unconfirmed = own != nullptr && !is_confirmed(own->variant.values.size(), scenario);
+    std::string text = fmt::format(
+        "{}{}{} {} up{}, and {}.", is_unconfirmed || (best.next_streams && best.is_sure) ? "" : "at least ",
+        counted(static_cast<std::uint64_t>(best.streams), noun), rate_at("rate"),
+        best.streams == 1 ? "keeps" : "keep", beside,
+        longest > 0 ? "the longest stall up to that count is " + format_duration(Seconds(longest))
+                    : "none ever stalls");
+    if (const auto watched = own != nullptr ? own->variant.figures.number(reading::watched) : std::nullopt)
+        text += fmt::format(" It was watched for {:.0f} s.", *watched);
     if (best.next_streams) {
         text += fmt::format(" With {} a stall reaches {}, where {} is allowed.", *best.next_streams,
                             next_stall, format_duration(stall));
     }
+    if (is_unconfirmed) return text + " The limits left no time to confirm that, so it may be fewer.";
     return text + (best.is_sure || curve.blocked != nullptr ? "" : " The limits left no time to try more.");
 }
 
@@ -148,7 +154,7 @@ std::optional<std::string> best_file_system(const std::vector<Curve>& curves, co
         if (!curve.is_about_a_rate() || !curve.best->is_sure || curve.parameters.size() != 1 ||
             curve.parameters.find("file_system") == nullptr ||
             std::ranges::any_of(curve.cells, [](const CellReport* cell) {
-                return cell->variant.figures.number("volume.flush_excess") > 0.05;
+                return std::ranges::count(cell->flags, "image_flushed"_code) > 0;
             }))
             return std::nullopt;
         ++entrants;
@@ -181,7 +187,7 @@ std::vector<std::string> findings_about_counts(const Report& report) {
         const BestCount& best = *curve.best;
         const CellReport* const cell = curve.at(best.streams);
         std::string text = curve.is_about_a_rate() || cell == nullptr
-                               ? most_that_keep_up(curve, best, report.run.scenario.stall)
+                               ? most_that_keep_up(curve, best, report.run.scenario)
                                : best_count_in(curve, best, *cell);
         const std::int64_t highest = count_in(curve.cells.back()->parameters);
         if (const std::optional<std::int64_t> count = first_to_collapse(curve)) {

@@ -100,6 +100,10 @@ std::optional<CountRanking> rank_counts(std::span<const Costs> counts, double th
     return ranking;
 }
 
+bool is_confirmed(std::size_t rounds, const Scenario& scenario) {
+    return rounds > 1 || scenario.rounds == 1;
+}
+
 std::size_t first_to_fall_behind(std::span<const Costs> counts, Seconds stall) {
     const auto fell_behind = [stall](const Costs& costs) {
         return std::ranges::any_of(costs,

@@ -26,6 +26,8 @@ struct Ladder {
 [[nodiscard]] std::int64_t count_in(const Fields& parameters);
 /// If so, the question is how many keep up, and not how many are quickest.
 [[nodiscard]] bool is_about_a_rate(const Table& table);
+/// Of a count that has kept up in so many rounds.
+[[nodiscard]] bool is_confirmed(std::size_t rounds, const Scenario& scenario);
 
 /// Less is better. A time counts for a byte, as more streams may do more. With a rate it is the longest
 /// stall. Nothing if the figure is missing.

@@ -73,6 +73,8 @@ constexpr const char* unplanned_written = "unplanned_written";
 constexpr const char* bytes = "bytes";
 /// Of streams with a rate: the furthest that one was behind. Else the longest call.
 constexpr const char* longest_stall = "longest_stall";
+/// For how long those were watched.
+constexpr const char* watched = "watched_seconds";
 /// Of streams with a rate: the longest from when a block was due until it was done. Unlike a stall, it is
 /// never 0.
 constexpr const char* longest_wait = "longest_wait";

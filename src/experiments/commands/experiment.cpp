@@ -9,8 +9,7 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
-#include "fsshare/experiments/volumes/keys.hpp"
-#include "fsshare/experiments/volumes/new_file_system.hpp"
+#include "fsshare/experiments/volumes/factory.hpp"
 #include "fsshare/os/limits.hpp"
 #include "workload.hpp"
 
@@ -32,14 +31,13 @@ public:
                   .search_time = scenario.time_limit.value_or(Seconds(600)) * 0.4 /
                                  static_cast<double>(scenario.executions)},
           looks_for_a_cache_(scenario.disk_cache != Bytes{0}),
-          seed_(scenario.seed),
-          volume_size_(volumes::size_that_suits(scenario, place, volume_size_for(place))) {}
+          volumes_(scenario, place, volume_size_for(place)) {}
 
     [[nodiscard]] Work work_of(const Workload& workload, std::string_view /*measured*/) const override {
         return commands::work_of(workload);
     }
     [[nodiscard]] Cost setup_cost(const Workload& workload) const override {
-        const std::optional<VolumePlan> volume = volume_of(workload);
+        const std::optional<VolumePlan> volume = volumes_.plan_of(workload);
         return {.space = volume ? volume->size : Bytes{0}};
     }
     [[nodiscard]] Cost action_cost(const Workload& workload) const override {
@@ -51,7 +49,7 @@ public:
     [[nodiscard]] std::optional<std::string> obstacle(const Workload& workload,
                                                       std::string_view measured) const override {
         if (auto reason = contradiction_in(workload, measured)) return reason;
-        if (const std::optional<VolumePlan> volume = volume_of(workload)) {
+        if (const std::optional<VolumePlan> volume = volumes_.plan_of(workload)) {
             if (auto reason = obstacle_to(*volume)) return reason;
         }
         if (const std::string shell = shell_of(workload);
@@ -115,23 +113,14 @@ public:
     }
 
     [[nodiscard]] std::unique_ptr<Fixture> new_fixture(const Workload& workload, Seed /*seed*/) override {
-        const std::optional<VolumePlan> volume = volume_of(workload);
+        const std::optional<VolumePlan> volume = volumes_.plan_of(workload);
         if (!volume) return std::make_unique<CommandRunner>(place_, nullptr, workload, shared_);
-        // Commits the removal of the last image, so that every image finds the same free space.
-        wait_for_room(place_.directory(), volume->size);
-        const auto ground = std::make_shared<volumes::NewFileSystem>(place_, *volume);
-        ground->age_and_fill(seed_, on_long_step);
+        const std::shared_ptr<volumes::NewFileSystem> ground = volumes_.make(*volume, on_long_step);
         return volumes::fixture_on(
             ground, std::make_unique<CommandRunner>(ground->place(), &ground->volume(), workload, shared_));
     }
 
 private:
-    [[nodiscard]] std::optional<VolumePlan> volume_of(const Workload& workload) const {
-        std::optional<VolumePlan> plan = volumes::plan_in(workload);
-        if (plan && plan->size == Bytes{0}) plan->size = volume_size_;
-        return plan;
-    }
-
     [[nodiscard]] std::optional<std::string> try_a_limit() const {
         const Host& host = place_.host();
         if (!host.device) {
@@ -150,8 +139,7 @@ private:
     const Place& place_;
     Shared shared_;
     bool looks_for_a_cache_;
-    Seed seed_;
-    Bytes volume_size_;
+    volumes::Factory volumes_;
     mutable bool tried_a_limit_ = false;
     mutable std::optional<std::string> obstacle_to_limit_;
 };

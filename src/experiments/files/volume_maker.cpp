@@ -47,19 +47,13 @@ VolumeMaker::VolumeMaker(const Target& outer, const Place& place, const Scenario
     : outer_(outer),
       place_(place),
       seed_(scenario.seed),
-      automatic_size_(volumes::size_that_suits(scenario, place, automatic_size_for(scenario))) {
+      volumes_(scenario, place, automatic_size_for(scenario)) {
     for (const Table& table : scenario.tables) {
         for (const Cell& cell : table.cells) {
             types_.insert({cell.baseline.get<std::string>("file_system"),
                            cell.variant.get<std::string>("file_system")});
         }
     }
-}
-
-std::optional<VolumePlan> VolumeMaker::plan_of(const Workload& workload) const {
-    std::optional<VolumePlan> plan = volumes::plan_in(workload);
-    if (plan && plan->size == Bytes{0}) plan->size = automatic_size_;
-    return plan;
 }
 
 std::unique_ptr<VolumeTarget> VolumeMaker::make(const VolumePlan& plan) const {

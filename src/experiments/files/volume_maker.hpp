@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "fsshare/experiments/files/abilities.hpp"
-#include "fsshare/experiments/volumes/new_file_system.hpp"
+#include "fsshare/experiments/volumes/factory.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/volume/free_space.hpp"
 
@@ -30,7 +30,9 @@ public:
     [[nodiscard]] const std::set<std::string>& types() const { return types_; }
 
     /// With its size; nothing for a workload on the directory's own file system.
-    [[nodiscard]] std::optional<VolumePlan> plan_of(const Workload& workload) const;
+    [[nodiscard]] std::optional<VolumePlan> plan_of(const Workload& workload) const {
+        return volumes_.plan_of(workload);
+    }
 
     /// Tries each sort of file system once, so that what mkfs or the kernel refuses is known before the run.
     [[nodiscard]] std::optional<std::string> obstacle_to(const VolumePlan& plan, const Workload& workload,
@@ -55,7 +57,7 @@ private:
     const Target& outer_;
     const Place& place_;
     Seed seed_;
-    Bytes automatic_size_;
+    volumes::Factory volumes_;
     std::set<std::string> types_;
     std::map<std::tuple<std::string, Bytes, std::string, std::string>, Findings> findings_;
     /// It exists only while a question is answered.

@@ -9,8 +9,7 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
-#include "fsshare/experiments/volumes/keys.hpp"
-#include "fsshare/experiments/volumes/new_file_system.hpp"
+#include "fsshare/experiments/volumes/factory.hpp"
 #include "fsshare/host/file_system_type.hpp"
 #include "fsshare/os/limits.hpp"
 #include "fsshare/result/counts.hpp"
@@ -25,6 +24,7 @@ namespace {
 constexpr Bytes least_room = 128_MiB;
 constexpr Bytes most_room_for_a_search = 8_GiB;
 constexpr std::size_t trials_of_a_search = 28;
+constexpr std::size_t confirmations_in_a_search = 6;
 
 Bytes free_space_at(const Place& place) {
     const Bytes free = room_in(place.directory()).bytes.value_or(most_room_for_a_search * 2);
@@ -37,18 +37,20 @@ public:
     StreamsExperiment(const Place& place, const Scenario& scenario)
         : place_(place),
           stall_(scenario.stall),
-          duration_(scenario.time_limit.value_or(Seconds{})),
-          seed_(scenario.seed),
+          time_limit_(scenario.time_limit),
+          write_limit_(scenario.write_limit),
+          confirmations_(confirmations_in_a_search * std::max<std::size_t>(1, ladders_of(scenario).size()) *
+                         static_cast<std::size_t>(scenario.executions)),
           most_room_(std::min(scenario.course == Course::timeline ? Bytes::max() : most_room_for_a_search,
                               std::max(least_room, scenario.write_limit.value_or(Bytes::max()) /
                                                        (scenario.course == Course::timeline ? 1 : 2)))),
-          volume_size_(volumes::size_that_suits(
-              scenario, place,
-              std::clamp(Bytes{std::bit_floor(free_space_at(place).count / 2)}, 512_MiB, 4_GiB))) {
+          volumes_(scenario, place,
+                   std::clamp(Bytes{std::bit_floor(free_space_at(place).count / 2)}, 512_MiB, 4_GiB)) {
         const Load load(scenario.tables.front().cells.front().variant);
         if (!load.files) return;
         // Where the blocks of a file are counted elsewhere, they may be given as none.
-        FoundFiles found = files_under(*load.files, fetcher_on(place.host()) != Fetcher::daemon, seed_);
+        FoundFiles found =
+            files_under(*load.files, fetcher_on(place.host()) != Fetcher::daemon, Seed(scenario.seed));
         if (found.large.empty() && found.small.empty())
             throw InputError(fmt::format("{} has no files that can be read", *load.files));
         const std::size_t searches =
@@ -68,7 +70,7 @@ public:
 
     [[nodiscard]] Cost setup_cost(const Workload& workload) const override {
         if (Load(workload).files) return {};
-        const std::optional<VolumePlan> volume = volume_of(workload);
+        const std::optional<VolumePlan> volume = volumes_.plan_of(workload);
         return {.space = volume ? volume->size : room_at(place_)};
     }
 
@@ -83,7 +85,7 @@ public:
     [[nodiscard]] std::optional<std::string> obstacle(const Workload& workload,
                                                       std::string_view /*measured*/) const override {
         if (auto reason = contradiction_in(workload)) return reason;
-        if (const std::optional<VolumePlan> volume = volume_of(workload)) return obstacle_to(*volume);
+        if (const std::optional<VolumePlan> volume = volumes_.plan_of(workload)) return obstacle_to(*volume);
         const Load load(workload);
         const std::optional<OwnFiles>& own = load.work == work::read_small ? small_ : large_;
         if (load.files.has_value() != own.has_value()) return "path must be the same in all arms";
@@ -94,7 +96,7 @@ public:
         const Load load(workload);
         require_open_files(load.threads() * 2 + 64, counted(load.threads(), "stream"), "streams");
         if (load.files) return;
-        const std::optional<VolumePlan> volume = volume_of(workload);
+        const std::optional<VolumePlan> volume = volumes_.plan_of(workload);
         const Bytes needed = volume ? volume->size : least_room * 2;
         if (const Bytes free = free_space_at(place_); free < needed) {
             throw InputError(
@@ -117,15 +119,13 @@ public:
     }
 
     [[nodiscard]] std::unique_ptr<Fixture> new_fixture(const Workload& workload, Seed /*seed*/) override {
-        const std::optional<VolumePlan> volume = volume_of(workload);
+        const std::optional<VolumePlan> volume = volumes_.plan_of(workload);
         if (!volume) {
             // The last fixture's space must be back.
             if (!large_) wait_for_room(place_.directory(), least_room * 2);
             return fixture_at(place_, workload);
         }
-        wait_for_room(place_.directory(), volume->size);
-        const auto ground = std::make_shared<volumes::NewFileSystem>(place_, *volume);
-        ground->age_and_fill(seed_, on_long_step);
+        const std::shared_ptr<volumes::NewFileSystem> ground = volumes_.make(*volume, on_long_step);
         return volumes::fixture_on(ground, fixture_at(ground->place(), workload));
     }
 
@@ -138,26 +138,29 @@ private:
         return std::min(free_space_at(place) / 2, most_room_);
     }
 
-    [[nodiscard]] std::optional<VolumePlan> volume_of(const Workload& workload) const {
-        std::optional<VolumePlan> plan = volumes::plan_in(workload);
-        if (plan && plan->size == Bytes{0}) plan->size = volume_size_;
-        return plan;
-    }
-
     std::unique_ptr<Fixture> fixture_at(const Place& place, const Workload& workload) {
-        const Ground ground{.place = place, .experiment = *this, .stall = stall_, .room = room_at(place)};
+        const Ground ground{
+            .place = place,
+            .experiment = *this,
+            .stall = stall_,
+            .room = room_at(place),
+            .time_to_confirm = time_limit_.value_or(Seconds::max()) / static_cast<double>(confirmations_),
+            .writing_to_confirm = write_limit_.value_or(Bytes::max()) / confirmations_};
         const Load load(workload);
-        if (load.work == work::sustained) return make_sustained_work(ground, workload, duration_);
+        if (load.work == work::sustained)
+            return make_sustained_work(ground, workload, time_limit_.value_or(Seconds{}));
         std::optional<OwnFiles>& own = load.work == work::read_small ? small_ : large_;
         return make_stream_runner(ground, workload, own ? &*own : nullptr);
     }
 
     const Place& place_;
     Seconds stall_;
-    Seconds duration_;
-    Seed seed_;
+    std::optional<Seconds> time_limit_;
+    std::optional<Bytes> write_limit_;
+    /// So many must fit the limits.
+    std::size_t confirmations_;
     Bytes most_room_;
-    Bytes volume_size_;
+    volumes::Factory volumes_;
     std::optional<OwnFiles> large_;
     std::optional<OwnFiles> small_;
 };

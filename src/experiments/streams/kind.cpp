@@ -90,7 +90,12 @@ public:
                                               .reading = fsshare::reading::longest_stall,
                                               .column = "longest_stall",
                                               .table = calls_caption,
-                                              .title = "longest stall"}};
+                                              .title = "longest stall"},
+                                             {.name = "watched_seconds",
+                                              .unit = Unit::seconds,
+                                              .summing = Summing::largest,
+                                              .reading = fsshare::reading::watched,
+                                              .column = "watched_seconds"}};
         static const std::vector<Figure> all = joined({figures_of_every_arm(), own, volumes::figures()});
         return all;
     }

@@ -1,6 +1,7 @@
 #include "stream_runner.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/limits.hpp"
@@ -65,6 +66,7 @@ public:
         Fields& readings = measurement.readings;
         const double throughput = readings.number(common::bytes).value_or(0) / measurement.time.count();
         readings.set(reading::throughput, throughput);
+        tried_.insert(load.streams);
         if (store_ != nullptr && store_->is_used_up()) readings.set(common::is_last, true);
         if (load.rate || load.files) return {measurement};
         if (load.writes()) speed_ = std::max(speed_, throughput);
@@ -111,8 +113,9 @@ private:
             const TrafficMeter meter(ground_.place);
             const Bytes call = std::clamp(size_of(portions_) / std::max<std::size_t>(1, portions_.size()),
                                           sector, load_.call);
-            const Window window = load_.rate ? watch_lag(company, ground_.stall)
-                                             : watch_throughput(company, load_.streams, call);
+            const Window window = load_.rate
+                                      ? watch_lag(company, ground_.stall, runner_.least_watch_for(load_))
+                                      : watch_throughput(company, load_.streams, call);
             company.stop();
             Measurement measurement = conclude(window, company.latencies(0), meter, company.tally());
             if (load_.work == work::read_small) {
@@ -166,8 +169,11 @@ private:
         }
 
         [[nodiscard]] CompanyJob writers(std::span<const File> files, std::optional<Bytes> rate) const {
-            const Bytes size = std::min(file_size_limit(),
-                                        ground_.room / 2 / std::max<std::size_t>(1, written_.files().size()));
+            // A full file is overwritten, which costs less than appending, so they get all the room there is.
+            const Bytes taken = runner_.test_files_ ? runner_.test_files_->written() : Bytes{0};
+            const Bytes room = ground_.room - std::min(taken, ground_.room / 2);
+            const Bytes size =
+                std::min(file_size_limit(), room / std::max<std::size_t>(1, written_.files().size()));
             return {.files = files,
                     .direction = Direction::write,
                     .pattern = stream_pattern(size, std::min(size, load_.block), load_.call, rate, true),
@@ -186,7 +192,10 @@ private:
             Fields readings{{.name = common::bytes, .value = window.moved},
                             {.name = common::longest_stall, .value = stall.count()},
                             {.name = common::quiet, .value = quiet_}};
-            if (load_.rate) readings.set(common::longest_wait, window.longest_wait.count());
+            if (load_.rate) {
+                readings.set(common::longest_wait, window.longest_wait.count());
+                readings.set(common::watched, window.time.count());
+            }
             meter.add_to(readings, tally);
             if (supply_) runner_.store_->note_reading(tally.read, supply_->begun());
             return {.measure = the_measure,
@@ -204,6 +213,15 @@ private:
         std::optional<Supply> supply_;
         Value quiet_;
     };
+
+    /// A count comes up again only to be confirmed. One stream is also every round's baseline.
+    [[nodiscard]] Seconds least_watch_for(const Load& load) const {
+        const Bytes each_second = (load.writes() ? load.rate.value_or(Bytes{0}) * load.streams : Bytes{0}) +
+                                  load.background_rate.value_or(Bytes{0}) * load.background_writers;
+        if (each_second == Bytes{0} || load.streams == 1 || !tried_.contains(load.streams)) return {};
+        return std::min({watch_to_confirm_writers, ground_.time_to_confirm,
+                         Seconds(ground_.writing_to_confirm.real() / each_second.real())});
+    }
 
     /// Finds how fast one stream writes, and returns what that wrote.
     Bytes gauge_writing(Seed seed) {
@@ -231,6 +249,7 @@ private:
     Naming naming_ = Naming::unnamed;
     /// The quickest writing so far, in bytes a second.
     double speed_ = 0;
+    std::set<std::size_t> tried_;
     std::unique_ptr<Store> test_files_;
     Store* store_;
 };

@@ -44,7 +44,7 @@ Window watch_throughput(Company& company, std::size_t streams, Bytes call) {
     return {.time = last.time, .moved = last.moved};
 }
 
-Window watch_lag(Company& company, Seconds stall) {
+Window watch_lag(Company& company, Seconds stall, Seconds at_least) {
     constexpr double shortest_watch = 3;
     constexpr double hopeless = 2.5;
     const Stopwatch watch;
@@ -69,8 +69,11 @@ Window watch_lag(Company& company, Seconds stall) {
         const double wait = window.longest_wait / unit;
         const bool is_slipping =
             wait > 0.25 && window.longest_lag <= stall && window.time - last_growth < window.time / 4;
-        is_clear = window.longest_lag > stall * hopeless || (watched > shortest_watch && wait < 0.1) ||
-                   watched > (is_slipping ? longest_watch : usual_watch);
+        // A little longer shows how far they fall behind.
+        if (window.longest_lag > stall) at_least = std::min(at_least, window.time + unit * 2);
+        const bool has_seen_enough =
+            (watched > shortest_watch && wait < 0.1) || watched > (is_slipping ? longest_watch : usual_watch);
+        is_clear = window.longest_lag > stall * hopeless || (has_seen_enough && window.time >= at_least);
     }
     return window;
 }

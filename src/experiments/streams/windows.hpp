@@ -16,12 +16,14 @@ struct Window {
 /// For how many stalls a count is watched, unless it is clear sooner or is slowly falling behind.
 constexpr double usual_watch = 8;
 constexpr double longest_watch = 24;
+/// File systems commit and clean up every 30 s, and may stall writers only from then on.
+constexpr Seconds watch_to_confirm_writers{40};
 
 // Each starts the company, and leaves it running.
 
 /// Once all `streams` have got going: until the time is up, or one has run out of data.
 [[nodiscard]] Window watch_throughput(Company& company, std::size_t streams, Bytes call);
-/// Until it is clear whether all stay within `stall` of their rates.
-[[nodiscard]] Window watch_lag(Company& company, Seconds stall);
+/// Until it is clear whether all stay within `stall` of their rates. If they do, it goes on for `at_least`.
+[[nodiscard]] Window watch_lag(Company& company, Seconds stall, Seconds at_least);
 
 }  // namespace fsshare::streams

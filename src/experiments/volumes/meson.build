@@ -1,4 +1,5 @@
 sources += files(
+  'factory.cpp',
   'figures.cpp',
   'keys.cpp',
   'new_file_system.cpp',

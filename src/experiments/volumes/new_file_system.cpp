@@ -1,7 +1,6 @@
 #include "fsshare/experiments/volumes/new_file_system.hpp"
 
 #include <fmt/format.h>
-#include <set>
 
 #include "fsshare/base/error.hpp"
 #include "fsshare/experiments/volumes/keys.hpp"
@@ -58,44 +57,7 @@ Seconds time_of_a_commit(const File& directory) {
     return Seconds(median(times));
 }
 
-bool can_be_made(const Place& below, const VolumePlan& plan) {
-    try {
-        static_cast<void>(ImageVolume(below.directory(), plan));
-        return true;
-    } catch (const std::runtime_error&) {
-        return false;
-    }
-}
-
-/// That of the plan, if no larger one helps.
-Bytes least_size_for(VolumePlan plan, const Place& below) {
-    constexpr std::uint64_t most_growth = 32;
-    const Bytes wanted = plan.size;
-    const Bytes most = std::min(wanted * most_growth, room_in(below.directory()).bytes.value_or(wanted));
-    for (; plan.size <= most; plan.size = plan.size * 2) {
-        if (can_be_made(below, plan)) return plan.size;
-    }
-    return wanted;
-}
-
 }  // namespace
-
-Bytes size_that_suits(const Scenario& scenario, const Place& below, Bytes wanted) {
-    std::set<std::pair<std::string, std::string>> tried;
-    for (const Table& table : scenario.tables) {
-        for (const Cell& cell : table.cells) {
-            for (const Workload* arm : {&cell.baseline, &cell.variant}) {
-                std::optional<VolumePlan> plan = plan_in(*arm);
-                if (!plan || plan->size > Bytes{0} || plan->mkfs_options.empty() || obstacle_to(*plan) ||
-                    !tried.emplace(plan->type, plan->mkfs_options).second)
-                    continue;
-                plan->size = wanted;
-                wanted = least_size_for(*plan, below);
-            }
-        }
-    }
-    return wanted;
-}
 
 class Lodger final : public Fixture {
 public:

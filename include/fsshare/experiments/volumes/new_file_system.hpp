@@ -33,10 +33,6 @@ private:
     Seconds flush_excess_;
 };
 
-/// One size for all of a scenario's file systems that name none, so that no two arms differ in it unasked.
-/// It is `wanted`, or a multiple if their mkfs_options need that.
-[[nodiscard]] Bytes size_that_suits(const Scenario& scenario, const Place& below, Bytes wanted);
-
 /// A fixture at the place of `ground`, which it keeps alive. Every measurement says what state that was in.
 [[nodiscard]] std::unique_ptr<Fixture> fixture_on(std::shared_ptr<NewFileSystem> ground,
                                                   std::unique_ptr<Fixture> fixture);
