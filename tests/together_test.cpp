@@ -251,6 +251,15 @@ TEST_CASE_METHOD(CommandBench, "wrong calls of together name their cause") {
     CHECK_THAT(expect(2, Words{"together"} + Words(65, "true")).err, has("the limit is 64"));
 }
 
+TEST_CASE_METHOD(CommandBench, "commands that no directory leads anywhere are not compared across two") {
+    write_file(home / "s.toml",
+               "kind = 'commands'\nrounds = 1\nwarmup = 0\n[[table]]\nname = 't'\nmeasure = 'total'\n"
+               "baseline = { commands = ['true'] }\nvariant = { commands = 'touch ran' }\n");
+    CHECK_THAT(expect(2, {"run", "s.toml", "--allow-commands", "--dir", target, "--dir", home.path()}).err,
+               has("the same for each directory"));
+    CHECK(!std::filesystem::exists(home / "ran"));
+}
+
 TEST_CASE_METHOD(CommandBench, "a file's commands run only when allowed, and a result's never") {
     write_file(home / "s.toml",
                "kind = 'commands'\nrounds = 1\nwarmup = 0\n[workload]\nsetup = 'echo clip > $SCRATCH'\n"

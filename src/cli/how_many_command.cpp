@@ -37,14 +37,7 @@ Status execute(const HowManyCommand& command) {
         }
     }
     if (command.line && request.directories.empty()) request.directories = {directory_to_watch(command)};
-    const Scenario scenario = how_many_scenario(command, command.overrides);
-    const Workload& keys = scenario.tables.front().cells.front().variant;
-    if (command.line && request.directories.size() > 1 && keys.known<std::string>("folder") != "new" &&
-        keys.known<std::string>("file_system") == "host") {
-        throw InputError(
-            "the line would do the same for each directory. Add --set folder=new, and let it work in $DIR");
-    }
-    return run_and_report(scenario, std::move(request), command);
+    return run_and_report(how_many_scenario(command, command.overrides), std::move(request), command);
 }
 
 }  // namespace

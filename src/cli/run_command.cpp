@@ -19,10 +19,7 @@ Status execute(const RunCommand& command) {
         return run_and_report(scenario_of(*command.line, command, command, command.overrides),
                               static_cast<const RunRequest&>(command), command);
     }
-    if (!command.is_empty()) {
-        throw InputError(
-            "--cold, --prepare, --higher, --lower, --server, --ready and --shell go with --command");
-    }
+    command.refuse_all();
     LoadedRun run = load_run(command);
     return run_and_report(std::move(run.scenario), std::move(run.request), command);
 }

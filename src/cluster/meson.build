@@ -2,6 +2,7 @@ sources += files(
   'client.cpp',
   'client_files.cpp',
   'clients_experiment.cpp',
+  'launcher.cpp',
   'merge.cpp',
   'pacer.cpp',
   'run_folder.cpp',

@@ -8,7 +8,6 @@
 #include <array>
 #include <climits>
 #include <condition_variable>
-#include <cstdlib>
 #include <mutex>
 #include <stdexcept>
 #include <thread>
@@ -18,6 +17,7 @@
 #include "fsshare/base/units.hpp"
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/signals.hpp"
+#include "launcher.hpp"
 #include "watchdog.hpp"
 
 namespace fsshare::cluster {
@@ -39,34 +39,6 @@ Seconds pause_after(Seconds waited, Pace pace) {
 
 int as_int(std::size_t number) {
     return static_cast<int>(number);
-}
-
-/// The number of processes that a launcher says it has started, and the variable that says so.
-std::optional<std::string> launched_as_several() {
-    for (const char* name :
-         {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-        const char* const count = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): there is one thread
-        if (count == nullptr) continue;
-        if (std::strtol(count, nullptr, 10) <= 1) break;
-        const char* launcher = "MPICH's mpiexec or one like it";
-        if (name[0] == 'O') launcher = "Open MPI's mpirun";
-        if (name[0] == 'S') launcher = "srun";
-        return fmt::format("{}, has started {} processes ({})", launcher, count, name);
-    }
-    return std::nullopt;
-}
-
-[[noreturn]] void refuse_launcher(const std::string& what_it_did) {
-    std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> version{};
-    int length = 0;
-    MPI_Get_library_version(version.data(), &length);
-    MPI_Finalize();
-    const std::string_view library = version.data();
-    throw InputError(
-        fmt::format("the launcher, {}, but each would run as a job of one rank. This program was built with "
-                    "{}; start it with "
-                    "that MPI's mpirun, or give srun the matching --mpi",
-                    what_it_did, library.substr(0, library.find_first_of(",\n"))));
 }
 
 }  // namespace

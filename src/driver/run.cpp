@@ -90,6 +90,9 @@ Run::Run(Scenario scenario, RunRequest request, Listener& listener)
     if (request_.directories.size() > 1 && !kind_of(scenario_).uses_storage) {
         throw InputError("this scenario uses no disk, so there are none to compare; leave --dir out");
     }
+    if (const auto check = kind_of(scenario_).check_depends_on_directory;
+        check != nullptr && request_.directories.size() > 1)
+        check(scenario_);
     for (const std::string& remark : scenario_.remarks) listener.tell("warning: " + remark);
     const bool uses_storage = kind_of(scenario_).uses_storage;
     if (!uses_storage && !request_.directories.empty()) {

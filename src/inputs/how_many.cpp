@@ -92,34 +92,31 @@ Scenario scenario_of_streams(const HowManyRequest& request, std::vector<std::str
         throw InputError("--files only reads, so it does not go with --work write");
 
     std::string toml = fmt::format(
-        "kind = 'streams'\nrounds = {}\nwarmup = 0\ntime_limit = '110s'\nwrite_limit = "
-        "'24GiB'\nworkload.streams = [{}]\n",
+        "kind = 'streams'\nrounds = {}\nwarmup = 0\ntime_limit = '110s'\nworkload.streams = [{}]\n",
         has_a_rate ? 2 : 3, has_a_rate ? counts_for_a_rate : counts_for_the_best);
     for (const std::string& work : works) {
         toml += fmt::format(
-            "[[table]]\nname = '{0}'\ntitle = '{1}'\nmeasure = 'streams'\nworkload = {{ work = '{0}' }}\n"
+            "[[table]]\nname = '{0}'\nmeasure = 'streams'\nworkload = {{ work = '{0}' }}\n"
             "baseline = {{ streams = 1 }}\nvariant = {{ period = 'start' }}\n",
-            work, title_of_work(work));
+            work);
     }
     if (request.files) overrides.push_back("path=" + *request.files);
     Scenario scenario = load({.name = "how-many", .origin = "how-many", .toml = toml}, overrides);
     for (Table& table : scenario.tables) table.title = title_of_work(table.name);
     // A rate takes long trials, and each further search needs its own time.
-    const auto searches = static_cast<double>(ladders_of(scenario).size());
-    if (!sets(overrides, "time_limit")) {
-        scenario.time_limit = std::max(
-            Seconds(110), (has_a_rate ? std::max(scenario.stall, Seconds(1)) * 110 : Seconds(36)) * searches);
-    }
-    if (!sets(overrides, "write_limit")) {
-        scenario.write_limit =
-            std::max(24_GiB, 8_GiB * static_cast<std::uint64_t>(searches * (has_a_rate ? 6 : 1)));
-    }
+    const std::size_t searches = ladders_of(scenario).size();
     // Each execution is a whole search.
     const auto executions = static_cast<std::uint64_t>(scenario.executions);
-    if (!sets(overrides, "time_limit") && scenario.time_limit)
-        *scenario.time_limit *= static_cast<double>(executions);
-    if (!sets(overrides, "write_limit") && scenario.write_limit)
-        scenario.write_limit = *scenario.write_limit * executions;
+    if (!sets(overrides, "time_limit")) {
+        Seconds each = has_a_rate ? std::max(scenario.stall, Seconds(1)) * 110 : Seconds(36);
+        // Writers that seem to keep up are confirmed in long trials.
+        if (has_a_rate && (std::ranges::count(works, "write") > 0 || sets(overrides, "background_writers")))
+            each += Seconds(130);
+        scenario.time_limit =
+            std::max(Seconds(110), each * static_cast<double>(searches)) * static_cast<double>(executions);
+    }
+    if (!sets(overrides, "write_limit"))
+        scenario.write_limit = std::max(24_GiB, (has_a_rate ? 48_GiB : 8_GiB) * searches) * executions;
     return scenario;
 }
 
@@ -127,10 +124,7 @@ Scenario scenario_of_streams(const HowManyRequest& request, std::vector<std::str
 
 Scenario how_many_scenario(const HowManyRequest& request, const std::vector<std::string>& overrides) {
     if (!request.line) {
-        if (!request.is_empty()) {
-            throw InputError(
-                "--cold, --prepare, --higher, --lower, --server, --ready and --shell go with --command");
-        }
+        request.refuse_all();
         return as_a_search(scenario_of_streams(request, overrides));
     }
     if (!request.works.empty() || request.files || request.rate)

@@ -13,7 +13,8 @@ namespace {
 /// 0 if the trial gave no figure. A rate that has collapsed to 0 rules out that count, and no other.
 double cost_for_the_climb(const Measurement& trial, const Compared& compared) {
     const bool is_a_rate = !compared.is_time() && compared.better == Better::higher;
-    return cost_of(trial, compared).value_or(is_a_rate ? double{std::numeric_limits<float>::max()} : 0);
+    return cost_of(trial, compared)
+        .value_or(is_a_rate ? static_cast<double>(std::numeric_limits<float>::max()) : 0);
 }
 
 /// Takes one ladder after another, so that each needs its files only once. A round runs the baseline and the

@@ -75,8 +75,10 @@ void Standing::judge() {
         if (!estimate) continue;
         const Verdict verdict = fsshare::judge(*estimate, scenario_.threshold);
         // A difference that is not sure yet may be a false alarm, so it is followed up at full pace.
+        const bool is_in_sight =
+            verdict == Verdict::same || is_surely_precise(*estimate, *scenario_.precision);
         if (!duel_.same_calls && !is_surely_decided(*estimate, scenario_.threshold))
-            thrift_ = std::min(thrift_, verdict == Verdict::same ? thrift_when_same : 1);
+            thrift_ = std::min(thrift_, is_in_sight ? thrift_when_in_sight : 1);
         // A figure near the threshold is given up only at twice the precision.
         const bool is_unclear = !duel_.same_calls && verdict == Verdict::inconclusive;
         precise_ = precise_ && is_surely_precise(*estimate, *scenario_.precision / (is_unclear ? 2 : 1));

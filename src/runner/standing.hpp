@@ -29,7 +29,7 @@ public:
     double spent = 0;
 
 private:
-    static constexpr double thrift_when_same = 4;
+    static constexpr double thrift_when_in_sight = 4;
     static constexpr double thrift_when_sure = 8;
 
     struct Pair {

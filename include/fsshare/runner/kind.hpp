@@ -27,6 +27,8 @@ struct Kind {
     void (*check_appendable)(const ResultHeader& stored, const ResultHeader& next) = nullptr;
     /// Set for a kind that runs commands, which only the user may allow. It lists them.
     std::vector<std::string> (*commands_in)(const Scenario& scenario) = nullptr;
+    /// Set for a kind whose work may lie elsewhere. Throws InputError if it is the same for every directory.
+    void (*check_depends_on_directory)(const Scenario& scenario) = nullptr;
     /// Adds the tables that follow from a loaded scenario's keys. Throws InputError.
     void (*complete)(Scenario& scenario) = nullptr;
     /// Set for a kind whose work can shrink. Both give so many times less of it, unless that is too little:

@@ -115,6 +115,7 @@ const Kind& kind() {
                                .make_experiment = make_experiment,
                                .rules = rules,
                                .commands_in = commands_in,
+                               .check_depends_on_directory = check_depends_on_directory,
                                .complete = add_derived_tables};
     return commands;
 }

@@ -127,8 +127,6 @@ bool uses_unset(const std::string& line, const std::string& name) {
            });
 }
 
-constexpr std::array keys_of_lines{"commands", "beside", "prepare", "setup", "server", "ready"};
-
 /// fio overwrites whatever its job names, which is often a device or a real database.
 void check_fio_job(const std::string& line) {
     const Texts words = words_in(line);
@@ -185,7 +183,7 @@ bool passes_on_variable(const std::string& line, const std::string& name) {
 }
 
 void check_needs_no_dir(const Fields& workload) {
-    for (const char* key : keys_of_lines) {
+    for (const char* key : keys_with_commands) {
         for (const std::string& line : texts_at(workload, key)) {
             for (const char* name : {"DIR", "HERE"}) {
                 if (!uses_unset(line, name)) continue;
@@ -202,7 +200,7 @@ void check_use_of_dir(const Fields& workload) {
     constexpr const char* quotes =
         "Put the line in single quotes, as your own shell empties $DIR in double quotes";
     bool is_used = false;
-    for (const std::string_view key : keys_of_lines) {
+    for (const std::string_view key : keys_with_commands) {
         for (const std::string& line : texts_at(workload, key)) {
             if (const std::string trace = trace_of_an_emptied_dir(line, key == "prepare" || key == "setup");
                 !trace.empty()) {

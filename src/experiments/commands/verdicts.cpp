@@ -81,18 +81,13 @@ double fall_of_work(const CellReport& cell) {
     return fall;
 }
 
-/// `more_work` is what the variant's times must be multiplied by to stand for the baseline's work.
 std::string cause_of(const CellReport& cell, double more_work) {
-    const auto more = [&](const char* wait) {
-        return cell.variant.group("usage").number(wait).value_or(0) * more_work -
-               cell.baseline.group("usage").number(wait).value_or(0);
-    };
     const double extra = median(cell.variant.values) * more_work - median(cell.baseline.values);
     const bool uses_storage = cell.variant.group("usage").number(reading::read_bytes) > 0.0 ||
                               cell.variant.group("usage").number(reading::written_bytes) > 0.0;
     // Locks inside the kernel look like storage, so that needs I/O too.
-    const double disk = uses_storage ? more(reading::disk_wait) : 0;
-    const double cpu = more(reading::cpu_wait);
+    const double disk = uses_storage ? extra_wait(cell, reading::disk_wait, more_work).count() : 0;
+    const double cpu = extra_wait(cell, reading::cpu_wait, more_work).count();
     if (extra <= 0 || std::max(disk, cpu) < extra * share_to_explain) return "unknown";
     return disk > cpu ? "disk" : "cpu";
 }
@@ -201,8 +196,8 @@ void judge_cells(Report& report) {
     }
 }
 
-Seconds extra_wait(const CellReport& cell, const char* reading) {
-    return Seconds(cell.variant.group("usage").number(reading).value_or(0) -
+Seconds extra_wait(const CellReport& cell, const char* reading, double more_work) {
+    return Seconds(cell.variant.group("usage").number(reading).value_or(0) * more_work -
                    cell.baseline.group("usage").number(reading).value_or(0));
 }
 

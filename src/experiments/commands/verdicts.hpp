@@ -12,7 +12,8 @@ namespace fsshare::commands {
 void judge_cells(Report& report);
 
 /// How much longer the variant waits than the baseline, by one of the readings of a wait.
-[[nodiscard]] Seconds extra_wait(const CellReport& cell, const char* reading);
+/// `more_work` is what the variant's times must be multiplied by to stand for the baseline's work.
+[[nodiscard]] Seconds extra_wait(const CellReport& cell, const char* reading, double more_work = 1);
 
 [[nodiscard]] bool is_flagged(const CellReport& cell, std::string_view code);
 

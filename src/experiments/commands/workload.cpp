@@ -10,6 +10,7 @@
 #include <set>
 
 #include "fsshare/base/encoding.hpp"
+#include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/experiments/volumes/keys.hpp"
 #include "fsshare/os/child_process.hpp"
@@ -18,7 +19,6 @@ namespace fsshare::commands {
 namespace {
 
 constexpr std::size_t max_commands = 64;
-constexpr std::array keys_with_commands{"setup", "server", "ready", "prepare", "commands", "beside"};
 
 Key unshown_key(std::string_view name, KeyType type, std::string_view help) {
     return {.name = name, .type = type, .help = help, .never_shown = true};
@@ -256,6 +256,18 @@ Texts commands_in(const Scenario& scenario) {
         }
     }
     return lines;
+}
+
+void check_depends_on_directory(const Scenario& scenario) {
+    for (const Table& table : scenario.tables) {
+        for (const Cell& cell : table.cells) {
+            for (const Workload* arm : {&cell.baseline, &cell.variant}) {
+                if (has_new_folder(*arm) || !texts_at(*arm, "setup").empty()) return;
+            }
+        }
+    }
+    throw InputError(
+        "the commands would do the same for each directory. Add --set folder=new, and let them work in $DIR");
 }
 
 std::string short_name(std::string_view command, const Fields& workload) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 
@@ -26,6 +27,8 @@ constexpr const char* nice = "nice";
 constexpr const char* bandwidth_limit = "bandwidth_limit";
 }  // namespace remedy
 
+constexpr std::array keys_with_commands{"setup", "server", "ready", "prepare", "commands", "beside"};
+
 [[nodiscard]] const Schema& schema();
 
 /// Empty if the key has none.
@@ -49,6 +52,9 @@ constexpr const char* bandwidth_limit = "bandwidth_limit";
 
 /// Each line that the scenario would give to a shell, once.
 [[nodiscard]] Texts commands_in(const Scenario& scenario);
+
+/// Only $DIR and $SCRATCH lead the lines to the directory of the run. Throws InputError without either.
+void check_depends_on_directory(const Scenario& scenario);
 
 /// A command on one line, for a heading or a sentence: its start, and where it differs from the others.
 [[nodiscard]] std::string short_name(std::string_view command, const Fields& workload);

@@ -18,9 +18,8 @@ struct LineOptions {
     std::optional<std::string> ready;
     std::optional<std::string> shell;
 
-    [[nodiscard]] bool is_empty() const {
-        return cold.empty() && higher.empty() && lower.empty() && !prepare && !server && !ready && !shell;
-    }
+    /// For a call without --command. Throws InputError if any is given.
+    void refuse_all() const;
 };
 
 /// What `fsshare together` was asked.
