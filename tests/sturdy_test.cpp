@@ -167,6 +167,18 @@ TEST_CASE("stalls that hit only one arm stay in its figure") {
     CHECK(estimate_of(cell).ratio == Approx(std::pow(5, 0.2)).epsilon(0.03));
 }
 
+TEST_CASE("an arm that stalls far more often than the other keeps its stalls") {
+    Noise noise(4);
+    std::vector<double> baseline;
+    std::vector<double> variant;
+    for (int pair = 0; pair < 42; ++pair) {
+        baseline.push_back(noise.log_normal(0.01) * (pair % 9 == 1 ? 3 : 1));
+        variant.push_back(noise.log_normal(0.01) * (pair % 3 == 0 && pair > 0 ? 3 : 1));
+    }
+    CHECK(sturdy_ratio(baseline, variant).estimate.value_or(RatioEstimate{}).ratio ==
+          Approx(std::pow(3, (13 - 5) / 42.0)).epsilon(0.01));
+}
+
 TEST_CASE("slow spells do not hide the stalls of one arm", "[slow]") {
     constexpr int runs = 300;
     int called_the_same = 0;

@@ -15,7 +15,11 @@ constexpr double stated = 0.97;
 constexpr std::size_t fewest_pairs_to_trim = 10;
 constexpr std::size_t fewest_sets_to_trim = 4;
 /// Noise hits both arms. Extremes that are so much heavier in one arm belong to that arm.
-constexpr double most_lopsided = 4;
+constexpr double most_lopsided = 2.5;
+/// A spell mostly covers both arms of a pair, and an arm's own stalls do not. So where the arms' values go up
+/// and down together, far-off pairs are surer to be noise.
+constexpr double least_correlation_of_spells = 0.3;
+constexpr double most_lopsided_in_spells = 4;
 /// Extremes that move the figure by less are not worth a wide interval.
 constexpr double negligible_shift = 0.01;
 /// Taking whichever interval is narrower would favour lucky ones, so the gain must be clear.
@@ -34,15 +38,17 @@ double sure_half_width_of(const RatioEstimate& estimate) {
 
 /// The pairs of one execution.
 struct Pairs {
-    /// Of their ratios, and of their baselines.
+    /// Of their ratios, and of their arms.
     std::vector<double> logs;
     std::vector<double> baseline_logs;
+    std::vector<double> variant_logs;
     /// How many in a row were read from the same sets of files.
     std::vector<std::size_t> sets;
 
     void add(double baseline, double variant, bool is_repeat) {
         logs.push_back(std::log(variant / baseline));
         baseline_logs.push_back(std::log(baseline));
+        variant_logs.push_back(std::log(variant));
         if (sets.empty() || !is_repeat) sets.push_back(0);
         ++sets.back();
     }
@@ -55,9 +61,14 @@ struct Pairs {
         return std::max(1.0, std::round(std::pow(static_cast<double>(logs.size()), 2) / squares) - 1);
     }
 
-    /// A quarter, and up to a third as long as eight sets' worth of pairs stay. Fewer say too little of the
+    [[nodiscard]] bool show_spells() const {
+        return correlation(baseline_logs, variant_logs) > least_correlation_of_spells;
+    }
+
+    /// A quarter. In spells it is up to a third, as long as eight sets' worth of pairs stay to tell the
     /// noise.
     [[nodiscard]] std::size_t cut_from_each_end() const {
+        if (!show_spells()) return logs.size() / 4;
         const std::size_t spare_sets = sets.size() - std::min<std::size_t>(sets.size(), 8);
         return std::clamp(logs.size() * spare_sets / sets.size() / 2, logs.size() / 4, logs.size() / 3);
     }
@@ -87,9 +98,8 @@ RatioEstimate estimate_from(double centre, double standard_error, std::size_t sa
 /// So this weighs what lies beyond the range that the arms have in common, once `middle` is taken out.
 bool has_extremes_in_one_arm(const Pairs& pairs, const RatioEstimate& middle) {
     std::vector<double> baseline = pairs.baseline_logs;
-    std::vector<double> variant;
-    for (std::size_t pair = 0; pair < baseline.size(); ++pair)
-        variant.push_back(baseline[pair] + pairs.logs[pair] - std::log(middle.ratio));
+    std::vector<double> variant = pairs.variant_logs;
+    for (double& value : variant) value -= std::log(middle.ratio);
     std::ranges::sort(baseline);
     std::ranges::sort(variant);
     const std::size_t fifth = baseline.size() / 5;
@@ -104,7 +114,8 @@ bool has_extremes_in_one_arm(const Pairs& pairs, const RatioEstimate& middle) {
             (pull > 0 ? up : down) += std::abs(pull);
     }
     const double shift = std::abs(up - down) / static_cast<double>(baseline.size());
-    return std::max(up, down) > std::min(up, down) * most_lopsided &&
+    return std::max(up, down) >
+               std::min(up, down) * (pairs.show_spells() ? most_lopsided_in_spells : most_lopsided) &&
            shift > std::max(half_width_of(middle), negligible_shift);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/math/distributions/binomial.hpp>
+#include <boost/math/statistics/bivariate_statistics.hpp>
 #include <cmath>
 #include <numeric>
 
@@ -46,6 +47,10 @@ double standard_deviation(std::span<const double> values) {
     double squares = 0;
     for (const double value : values) squares += (value - middle) * (value - middle);
     return std::sqrt(squares / static_cast<double>(values.size() - 1));
+}
+
+double correlation(const std::vector<double>& one, const std::vector<double>& other) {
+    return boost::math::statistics::correlation_coefficient(one, other);
 }
 
 double student_t(double degrees_of_freedom, double confidence) {

@@ -24,6 +24,8 @@ using GroupSizes = std::span<const std::size_t>;
 [[nodiscard]] double median(std::vector<double> values);
 /// Of a sample: divided by n − 1.
 [[nodiscard]] double standard_deviation(std::span<const double> values);
+/// Pearson's, of values that pair by position.
+[[nodiscard]] double correlation(const std::vector<double>& one, const std::vector<double>& other);
 [[nodiscard]] std::vector<double> logarithms(std::span<const double> values);
 
 /// What a standard error is multiplied by for a two-sided interval.
