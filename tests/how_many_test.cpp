@@ -179,12 +179,20 @@ TEST_CASE_METHOD(CommandBench, "a rate that collapses to 0 rules out only its ow
 
 TEST_CASE_METHOD(CommandBench, "a line never finds $DIR empty, nor does the same for two directories") {
     CHECK_THAT(expect(2, {"how-many", target, "--command", "echo $N", "--prepare", "echo $DIR/* > ran"}).err,
-               has("uses $DIR, which would be empty"));
+               has("uses $DIR, which fsshare does not set"));
+    for (const char* line : {"DIR=a echo $DIR/x > ran", "echo $DIR/x > ran; DIR=a",
+                             "DIR=a true; echo $DIR > ran", "DIR=; echo $DIR > ran"})
+        CHECK_THAT(expect(2, together({line, "true"}, 1)).err, has("uses $DIR"));
+    CHECK_THAT(
+        expect(2, {"how-many", target, home.path(), "--command", "echo $N > ran", "--set", "setup=true"}).err,
+        has("folder=new"));
     CHECK_THAT(expect(2, together({"echo ${HERE} > ran", "true"}, 1)).err, has("uses $HERE"));
     CHECK_THAT(expect(2, {"how-many", target, home.path(), "--command", "echo $N > ran"}).err,
                has("folder=new"));
     CHECK(!std::filesystem::exists(home / "ran"));
-    expect(0, together({"DIR=.; ls $DIR", "true"}, 1));
+    for (const char* line : {"DIR=.; ls $DIR", "ls ${DIR:-.}", "for DIR in .; do ls $DIR; done",
+                             "export DIR=$(echo .) && ls $DIR", "echo $DIRECTORY"})
+        expect(0, together({line, "true"}, 1));
 }
 
 TEST_CASE_METHOD(CommandBench, "wrong calls of how-many name their cause, and write nothing") {

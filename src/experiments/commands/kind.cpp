@@ -12,6 +12,7 @@
 #include "fsshare/experiments/volumes/warnings.hpp"
 #include "fsshare/report/cell_texts.hpp"
 #include "fsshare/report/phrases.hpp"
+#include "line_reading.hpp"
 #include "readings.hpp"
 #include "remedies.hpp"
 #include "trial_warnings.hpp"

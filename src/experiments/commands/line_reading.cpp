@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "expression.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/os/file.hpp"
@@ -118,13 +119,16 @@ std::string trace_of_an_emptied_dir(const std::string& line, bool prepares) {
     return line.find("\"\"/") != std::string::npos ? "\"\"/" : "";
 }
 
-/// Whether the line would find that variable empty.
+/// Whether the line uses that variable before anything is seen to set it. `DIR=a rm $DIR` sets it too late.
 bool uses_unset(const std::string& line, const std::string& name) {
-    const char* const value = variable_named(name);
-    return mentions_variable(line, name) && (value == nullptr || *value == '\0') &&
-           std::ranges::none_of(words_in(line), [&name](const std::string& word) {
-               return word == name || word.starts_with(name + "=");
-           });
+    if (const char* const value = variable_named(name); value != nullptr && *value != '\0') return false;
+    const std::string use = fmt::format(R"(\$(?:{0}\b|\{{{0}\b(?!:?[-=?])))", name);
+    const std::string setting = fmt::format(
+        R"re((?:^|[;&|\n({{'"]|\b(?:export|local|then|else|do))\s*{0}=(?:"[^"]*"|'[^']*'|\$\([^)]*\)|[^\s;&"'])++[ \t]*(?:;|&&|\n))re"
+        R"re(|\b(?:for|read(?: +-\w+)*) +{0}\b)re",
+        name);
+    Expression first(fmt::format("{}|({})", setting, use));
+    return first.next_in(line) && !first.group(1).empty();
 }
 
 /// fio overwrites whatever its job names, which is often a device or a real database.
@@ -187,10 +191,10 @@ void check_needs_no_dir(const Fields& workload) {
         for (const std::string& line : texts_at(workload, key)) {
             for (const char* name : {"DIR", "HERE"}) {
                 if (!uses_unset(line, name)) continue;
-                throw InputError(
-                    fmt::format("the line {} uses ${}, which would be empty here. Write the path out, or add "
-                                "--set folder=new to run the lines in a new folder $DIR",
-                                in_quotes(line), name));
+                throw InputError(fmt::format(
+                    "the line {} uses ${}, which fsshare does not set here. Write the path out, or add "
+                    "--set folder=new to run the lines in a new folder $DIR",
+                    in_quotes(line), name));
             }
         }
     }
@@ -220,6 +224,20 @@ void check_use_of_dir(const Fields& workload) {
                         "where it starts, write 'cd $DIR && PROGRAM'",
                         quotes));
     }
+}
+
+void check_depends_on_directory(const Scenario& scenario) {
+    for (const Table& table : scenario.tables) {
+        for (const Cell& cell : table.cells) {
+            for (const Workload* arm : {&cell.baseline, &cell.variant}) {
+                if (has_new_folder(*arm)) return;
+            }
+        }
+    }
+    const auto uses_scratch = [](const std::string& line) { return passes_on_variable(line, "SCRATCH"); };
+    if (std::ranges::any_of(commands_in(scenario), uses_scratch)) return;
+    throw InputError(
+        "the commands would do the same for each directory. Add --set folder=new, and let them work in $DIR");
 }
 
 }  // namespace fsshare::commands

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fsshare/base/fields.hpp"
+#include "fsshare/scenario/scenario.hpp"
 
 // What can be told from a user's line without running it.
 
@@ -18,5 +18,8 @@ void check_use_of_dir(const Fields& workload);
 /// For lines without a folder of their own: throws InputError if one uses `$DIR` or `$HERE`, and nothing sets
 /// it.
 void check_needs_no_dir(const Fields& workload);
+
+/// Only `$DIR` and `$SCRATCH` lead lines to the directory of a run. Throws InputError without either.
+void check_depends_on_directory(const Scenario& scenario);
 
 }  // namespace fsshare::commands

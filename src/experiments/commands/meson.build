@@ -5,6 +5,7 @@ sources += files(
   'command_tree.cpp',
   'derived_tables.cpp',
   'experiment.cpp',
+  'expression.cpp',
   'figures.cpp',
   'findings.cpp',
   'kind.cpp',

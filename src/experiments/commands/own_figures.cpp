@@ -2,15 +2,12 @@
 
 #include <fmt/format.h>
 
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <memory>
 
+#include "expression.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "line_reading.hpp"
@@ -67,60 +64,6 @@ const std::vector<KnownFigure>& known_figures() {
     };
     return all;
 }
-
-class Expression {
-public:
-    explicit Expression(const std::string& text) {
-        int error = 0;
-        PCRE2_SIZE offset = 0;
-        code_.reset(::pcre2_compile(bytes_of(text), text.size(), PCRE2_MULTILINE, &error, &offset, nullptr));
-        if (!code_) throw InputError(fmt::format("{}, at letter {}", message_for(error), offset + 1));
-        match_.reset(::pcre2_match_data_create_from_pattern(code_.get(), nullptr));
-    }
-
-    [[nodiscard]] std::uint32_t groups() const { return ::pcre2_get_ovector_count(match_.get()) - 1; }
-
-    /// Goes on to the next match in `text`. False if there is none.
-    bool next_in(std::string_view text) {
-        if (text.empty() || from_ > text.size()) return false;
-        const int result =
-            ::pcre2_match(code_.get(), bytes_of(text), text.size(), from_, 0, match_.get(), nullptr);
-        if (result == PCRE2_ERROR_NOMATCH) return false;
-        if (result < 0) throw InputError(message_for(result));
-        text_ = text;
-        from_ = std::max(from_ + 1, ::pcre2_get_ovector_pointer(match_.get())[1]);
-        return true;
-    }
-
-    /// Empty if there is no such group, or it took no part.
-    [[nodiscard]] std::string_view group(int number) const {
-        const PCRE2_SIZE* const ends = ::pcre2_get_ovector_pointer(match_.get());
-        const auto index = static_cast<std::size_t>(number) * 2;
-        return number < 0 || ends[index] == PCRE2_UNSET
-                   ? ""
-                   : text_.substr(ends[index], ends[index + 1] - ends[index]);
-    }
-    [[nodiscard]] std::string_view group(const char* name) const {
-        return group(::pcre2_substring_number_from_name(code_.get(), bytes_of(name)));
-    }
-
-private:
-    static PCRE2_SPTR bytes_of(std::string_view text) {
-        return reinterpret_cast<PCRE2_SPTR>(
-            text.data());  // NOLINT(bugprone-suspicious-stringview-data-usage)
-    }
-    static std::string message_for(int error) {
-        std::array<PCRE2_UCHAR, 256> message{};
-        const int length = ::pcre2_get_error_message(error, message.data(), message.size());
-        return {message.begin(), message.begin() + std::max(length, 0)};
-    }
-
-    std::unique_ptr<pcre2_code, decltype(&::pcre2_code_free)> code_{nullptr, ::pcre2_code_free};
-    std::unique_ptr<pcre2_match_data, decltype(&::pcre2_match_data_free)> match_{nullptr,
-                                                                                 ::pcre2_match_data_free};
-    std::string_view text_;
-    PCRE2_SIZE from_ = 0;
-};
 
 /// Programs choose a unit by the size of the figure, so it may change from round to round.
 std::optional<double> factor_of(std::string_view unit) {

@@ -10,7 +10,6 @@
 #include <set>
 
 #include "fsshare/base/encoding.hpp"
-#include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/experiments/volumes/keys.hpp"
 #include "fsshare/os/child_process.hpp"
@@ -256,18 +255,6 @@ Texts commands_in(const Scenario& scenario) {
         }
     }
     return lines;
-}
-
-void check_depends_on_directory(const Scenario& scenario) {
-    for (const Table& table : scenario.tables) {
-        for (const Cell& cell : table.cells) {
-            for (const Workload* arm : {&cell.baseline, &cell.variant}) {
-                if (has_new_folder(*arm) || !texts_at(*arm, "setup").empty()) return;
-            }
-        }
-    }
-    throw InputError(
-        "the commands would do the same for each directory. Add --set folder=new, and let them work in $DIR");
 }
 
 std::string short_name(std::string_view command, const Fields& workload) {

@@ -53,9 +53,6 @@ constexpr std::array keys_with_commands{"setup", "server", "ready", "prepare", "
 /// Each line that the scenario would give to a shell, once.
 [[nodiscard]] Texts commands_in(const Scenario& scenario);
 
-/// Only $DIR and $SCRATCH lead the lines to the directory of the run. Throws InputError without either.
-void check_depends_on_directory(const Scenario& scenario);
-
 /// A command on one line, for a heading or a sentence: its start, and where it differs from the others.
 [[nodiscard]] std::string short_name(std::string_view command, const Fields& workload);
 
