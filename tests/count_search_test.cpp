@@ -1,5 +1,7 @@
 // The search for a count, by the real scheduler on a simulated disk.
 
+#include <set>
+
 #include "fsshare/result/counts.hpp"
 #include "support/catch.hpp"
 #include "support/simulated_run.hpp"
@@ -12,9 +14,7 @@ namespace {
 const std::vector<std::int64_t> counts_to_try{1,  2,  3,  4,  5,  6,  7,   8,   12,
                                               16, 24, 32, 48, 64, 96, 128, 192, 256};
 
-/// `speed_of` gives the total speed of so many streams.
-Report search_with(const std::function<double(double)>& speed_of, double jitter, std::uint64_t seed,
-                   std::size_t* trials = nullptr) {
+Scenario search_among(const std::vector<std::int64_t>& counts, std::uint64_t seed) {
     Scenario scenario;
     scenario.course = Course::best_count;
     scenario.rounds = 3;
@@ -22,11 +22,40 @@ Report search_with(const std::function<double(double)>& speed_of, double jitter,
     scenario.time_limit = Seconds(300);
     Table& table =
         scenario.tables.emplace_back(Table{.name = "read", .title = "", .measure = "act", .cells = {}});
-    for (const std::int64_t count : counts_to_try) {
+    for (const std::int64_t count : counts) {
         table.cells.push_back({.parameters = {{.name = "streams", .value = count}},
                                .baseline = FakeExperiment::arm("A", "1"),
                                .variant = FakeExperiment::arm("A", std::to_string(count))});
     }
+    return scenario;
+}
+
+/// Up to 72 streams keep up in a count's first trial, and up to 44 in the long ones that follow.
+SimulatedRun search_with_late_stalls(Seconds time_limit) {
+    Scenario scenario = search_among({1, 8, 16, 24, 32, 36, 40, 44, 48, 52, 56, 60, 64, 72, 80, 96, 128}, 1);
+    scenario.rounds = 2;
+    scenario.time_limit = time_limit;
+    scenario.tables[0].compared.reading = reading::longest_wait;
+    std::set<std::string> tried;
+    double stall = 0;
+    const auto seconds_of = [&](const std::string& step) {
+        const int count = step == "A" ? 1 : std::stoi(step.substr(2));
+        const bool is_long = count > 1 && !tried.insert(step).second;
+        stall = count > (is_long ? 44 : 72) ? 2 : 0.1;
+        return is_long ? time_limit.count() / confirmations_in_a_search / (stall > 1 ? 2 : 1) : 1;
+    };
+    return {scenario, seconds_of, [&stall](FakeExperiment& experiment) {
+                experiment.readings = [&stall] {
+                    return Fields{{.name = reading::longest_wait, .value = stall},
+                                  {.name = reading::longest_stall, .value = stall}};
+                };
+            }};
+}
+
+/// `speed_of` gives the total speed of so many streams.
+Report search_with(const std::function<double(double)>& speed_of, double jitter, std::uint64_t seed,
+                   std::size_t* trials = nullptr) {
+    const Scenario scenario = search_among(counts_to_try, seed);
     Noise noise(seed);
     const SimulatedRun run(scenario, [&](const std::string& step) {
         return step == "A" ? 1 : noise.log_normal(jitter) / speed_of(std::stod(step.substr(2)));
@@ -75,4 +104,21 @@ TEST_CASE("a count that fell behind in any round does not keep up") {
     const std::vector<Costs> stalls{{{0, 0.1}}, {}, {{0, 0.4}, {1, 1.2}}, {{0, 0.9}}};
     CHECK(first_to_fall_behind(stalls, Seconds(1)) == 2);
     CHECK(first_to_fall_behind(stalls, Seconds(2)) == 4);
+}
+
+TEST_CASE("where stalls come late, the search steps down until a count is confirmed") {
+    const SimulatedRun run = search_with_late_stalls(Seconds(240));
+    const BestCount best = analyse(run.result).best.at(0);
+    CAPTURE(run.experiment.log());
+    CHECK(best.streams == 44);
+    CHECK(best.is_sure);
+    CHECK(best.next_streams == 48);
+}
+
+TEST_CASE("a count that there is no time to confirm is not sure, and the limit holds") {
+    const SimulatedRun run = search_with_late_stalls(Seconds(14));
+    const Report report = analyse(run.result);
+    CHECK(run.experiment.clock <= Seconds(14 * 1.1));
+    CHECK(!report.best.at(0).is_sure);
+    CHECK_THAT(report.findings[0], has("no time to confirm"));
 }

@@ -51,7 +51,7 @@ std::optional<BestCount> answer_on(const Ladder& ladder, const Report& report, s
             if (!costs[place].empty()) chosen = place;
         }
         best.is_sure =
-            chosen ? *chosen + 1 == behind && is_confirmed(costs[*chosen].size(), scenario) : behind == 0;
+            chosen ? *chosen + 1 == behind && is_confirmed(cell_at(*chosen).rounds, scenario) : behind == 0;
         if (behind < costs.size()) {
             best.next_streams = count_in(cell_at(behind).parameters);
             best.next_longest_stall = cell_at(behind).variant.figures.number(reading::longest_stall);

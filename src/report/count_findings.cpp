@@ -115,15 +115,19 @@ std::string most_that_keep_up(const Curve& curve, const BestCount& best, const S
             longest = std::max(longest, cell->variant.figures.number(reading::longest_stall).value_or(0));
     }
     const CellReport* const own = curve.at(best.streams);
-    const bool is_unconfirmed = own != nullptr && !is_confirmed(own->variant.values.size(), scenario);
+    const bool is_unconfirmed = own != nullptr && !is_confirmed(own->rounds, scenario);
     std::string text = fmt::format(
         "{}{}{} {} up{}, and {}.", is_unconfirmed || (best.next_streams && best.is_sure) ? "" : "at least ",
         counted(static_cast<std::uint64_t>(best.streams), noun), rate_at("rate"),
         best.streams == 1 ? "keeps" : "keep", beside,
         longest > 0 ? "the longest stall up to that count is " + format_duration(Seconds(longest))
                     : "none ever stalls");
-    if (const auto watched = own != nullptr ? own->variant.figures.number(reading::watched) : std::nullopt)
-        text += fmt::format(" It was watched for {:.0f} s.", *watched);
+    if (const auto watched = own != nullptr ? own->variant.figures.number(reading::watched) : std::nullopt) {
+        const bool writes = best.work == "write" || keys.known<std::int64_t>("background_writers") > 0;
+        text += fmt::format(
+            " It was watched for {}{}.", format_duration(Seconds(*watched)),
+            writes && Seconds(*watched) < commit_interval ? ", and some file systems stall only later" : "");
+    }
     if (best.next_streams) {
         text += fmt::format(" With {} a stall reaches {}, where {} is allowed.", *best.next_streams,
                             next_stall, format_duration(stall));
@@ -147,8 +151,7 @@ std::optional<std::int64_t> first_to_collapse(const Curve& curve) {
 /// Among searches that differ only in their file system.
 std::optional<std::string> best_file_system(const std::vector<Curve>& curves, const TableReport& table) {
     std::int64_t most = 0;
-    std::vector<std::string> leaders;
-    std::size_t entrants = 0;
+    std::vector<const Curve*> entrants;
     for (const Curve& curve : curves) {
         if (curve.table != &table || curve.best == nullptr) continue;
         if (!curve.is_about_a_rate() || !curve.best->is_sure || curve.parameters.size() != 1 ||
@@ -157,14 +160,21 @@ std::optional<std::string> best_file_system(const std::vector<Curve>& curves, co
                 return std::ranges::count(cell->flags, "image_flushed"_code) > 0;
             }))
             return std::nullopt;
-        ++entrants;
-        if (curve.best->streams > most) leaders.clear();
+        entrants.push_back(&curve);
         most = std::max(most, curve.best->streams);
-        if (curve.best->streams == most) leaders.push_back(text_at(curve.parameters, "file_system"));
     }
-    if (entrants < 2 || most == 0) return std::nullopt;
-    return fmt::format("The most {} keep up on {}: {}.", table.name == "write" ? "writers" : "readers",
-                       listed(leaders, "and"), most);
+    if (entrants.size() < 2 || most == 0) return std::nullopt;
+    // Near the limit stalls are luck, which is worth a step of the search.
+    constexpr double near_the_most = 0.9;
+    std::int64_t fewest = most;
+    std::vector<std::string> leaders;
+    for (const Curve* curve : entrants) {
+        if (static_cast<double>(curve->best->streams) < static_cast<double>(most) * near_the_most) continue;
+        fewest = std::min(fewest, curve->best->streams);
+        leaders.push_back(text_at(curve->parameters, "file_system"));
+    }
+    return fmt::format("The most {} keep up on {}: {}{}.", table.name == "write" ? "writers" : "readers",
+                       listed(leaders, "and"), fewest < most ? fmt::format("{} to ", fewest) : "", most);
 }
 
 }  // namespace

@@ -100,8 +100,8 @@ std::optional<CountRanking> rank_counts(std::span<const Costs> counts, double th
     return ranking;
 }
 
-bool is_confirmed(std::size_t rounds, const Scenario& scenario) {
-    return rounds > 1 || scenario.rounds == 1;
+bool is_confirmed(std::span<const std::size_t> rounds, const Scenario& scenario) {
+    return scenario.rounds == 1 || std::ranges::any_of(rounds, [](std::size_t own) { return own > 1; });
 }
 
 std::size_t first_to_fall_behind(std::span<const Costs> counts, Seconds stall) {

@@ -61,15 +61,21 @@ std::optional<std::size_t> Climb::next_to_explore() const {
     return std::nullopt;
 }
 
+// Falling behind once is enough, but keeping up is confirmed. If that has failed, the truth may be far lower.
+std::vector<std::size_t> Climb::to_confirm() const {
+    const std::size_t behind = first_to_fall_behind(costs_, scenario_.stall);
+    std::vector<std::size_t> unconfirmed;
+    for (auto place = tried_below(behind); place && lacks_rounds(*place, scenario_.rounds);
+         place = tried_below(*place))
+        unconfirmed.push_back(*place);
+    if (unconfirmed.empty()) return {};
+    const bool has_failed = behind < costs_.size() && costs_[behind].size() > 1;
+    return {unconfirmed[has_failed ? (unconfirmed.size() - 1) / 2 : 0]};
+}
+
 std::vector<std::size_t> Climb::to_repeat() const {
+    if (is_about_a_rate_) return to_confirm();
     std::vector<std::size_t> places;
-    if (is_about_a_rate_) {
-        // Falling behind once is enough, but keeping up is confirmed.
-        const std::optional<std::size_t> keeps_up =
-            tried_below(first_to_fall_behind(costs_, scenario_.stall));
-        if (keeps_up && lacks_rounds(*keeps_up, scenario_.rounds)) places.push_back(*keeps_up);
-        return places;
-    }
     const std::optional<CountRanking> ranking = rank_counts(costs_, scenario_.threshold);
     constexpr std::int64_t most_rounds_for_a_doubt = 12;
     for (std::size_t place = 0; ranking && place < counts_.size(); ++place) {

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] std::vector<std::size_t> to_repeat() const;
 
 private:
+    [[nodiscard]] std::vector<std::size_t> to_confirm() const;
     [[nodiscard]] std::optional<std::size_t> tried_below(std::size_t place) const;
     [[nodiscard]] std::optional<std::size_t> tried_above(std::size_t place) const;
     [[nodiscard]] std::optional<std::size_t> next_higher(const CountRanking& ranking) const;

@@ -28,13 +28,14 @@ public:
             });
             if (!ladder.cells.empty()) ladders_.push_back(std::move(ladder));
         }
+        searches_ = ladders_.size();
     }
 
     std::optional<Turn> next(const Allowance& allowance) override {
         for (; !ladders_.empty(); ladders_.pop_front(), climb_.reset()) {
             if (!climb_) begin_ladder(allowance);
             if (warmups_left_ > 0) return Turn{.trial = pairing_at(0).baseline, .round = -warmups_left_--};
-            if (queue_.empty() && !is_exhausted_) plan_more(allowance.now);
+            if (queue_.empty() && !is_exhausted_) plan_more(allowance);
             if (queue_.empty() || is_exhausted_) continue;
             place_ = queue_.front();
             queue_.pop_front();
@@ -103,19 +104,25 @@ private:
         queue_.emplace_front();
     }
 
-    void plan_more(Seconds now) {
+    void plan_more(const Allowance& allowance) {
         if (!climb_) return;
+        const Seconds now = allowance.now;
+        // A trial that confirms a count may take far more than that count's first one did.
+        const bool can_repeat =
+            !is_about_a_rate(scenario_.tables[ladders_.front().table]) ||
+            allowance.share_left * static_cast<double>(confirmations_in_a_search * searches_) >= 1;
         if (const std::optional<std::size_t> place = climb_->next_to_explore();
             place && (now < end_of_exploring_ || turns_ < 2)) {
             queue_.push_back(place);
         } else if (const std::vector<std::size_t> places = climb_->to_repeat();
-                   !places.empty() && now < end_of_repeating_) {
+                   !places.empty() && now < end_of_repeating_ && can_repeat) {
             begin_round(places);
         }
     }
 
     const Plan& plan_;
     const Scenario& scenario_;
+    std::size_t searches_ = 0;
     std::deque<Ladder> ladders_;
     // The others are of the first of those.
     std::optional<Climb> climb_;

@@ -19,6 +19,8 @@ struct Allowance {
     Seconds now{};
     /// When the time is up.
     Seconds end{};
+    /// Of what this execution was given, by the limit that is most used up.
+    double share_left = 1;
     /// Whether the trial can still run so many times.
     std::function<bool(TrialId, double)> allows;
 };

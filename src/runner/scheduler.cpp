@@ -95,6 +95,7 @@ private:
         };
         const std::optional<Turn> turn = guide_->next({.now = surroundings_.clock(),
                                                        .end = terms_.time_limit.value_or(Seconds::max() / 2),
+                                                       .share_left = bench_.budget.share_left(),
                                                        .allows = allows});
         if (!turn) return false;
         Round round{

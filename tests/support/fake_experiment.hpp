@@ -59,6 +59,8 @@ public:
 
     std::vector<Event> events;
     std::function<double(const std::string&)> seconds_of = [](const std::string&) { return 1; };
+    /// Called after `seconds_of`.
+    std::function<Fields()> readings = [] { return Fields(); };
     Seconds clock{};
     std::optional<Bytes> room = 1_MiB;
     /// Whether its times are a storage's, whose speed may change.
@@ -90,7 +92,7 @@ private:
             owner_.events.push_back({.what = what, .seed = seed.bits(), .set = number_});
             const Seconds time(owner_.seconds_of(what));
             owner_.clock += time;
-            Measurement measurement{.measure = measure, .time = time, .readings = {}};
+            Measurement measurement{.measure = measure, .time = time, .readings = owner_.readings()};
             if (owner_.is_storage)
                 measurement.traffic = {.phase = what == setup_ ? Phase::write : Phase::read, .bytes = 1_MiB};
             return {measurement};

@@ -26,8 +26,12 @@ struct Ladder {
 [[nodiscard]] std::int64_t count_in(const Fields& parameters);
 /// If so, the question is how many keep up, and not how many are quickest.
 [[nodiscard]] bool is_about_a_rate(const Table& table);
-/// Of a count that has kept up in so many rounds.
-[[nodiscard]] bool is_confirmed(std::size_t rounds, const Scenario& scenario);
+/// Of a count that has kept up in so many rounds of each execution.
+[[nodiscard]] bool is_confirmed(std::span<const std::size_t> rounds, const Scenario& scenario);
+/// File systems commit and clean up this often, and may stall writers only from then on.
+constexpr Seconds commit_interval{30};
+/// So many trials that confirm a count must fit a search's share of the limits.
+constexpr std::size_t confirmations_in_a_search = 6;
 
 /// Less is better. A time counts for a byte, as more streams may do more. With a rate it is the longest
 /// stall. Nothing if the figure is missing.

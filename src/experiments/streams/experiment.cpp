@@ -24,7 +24,6 @@ namespace {
 constexpr Bytes least_room = 128_MiB;
 constexpr Bytes most_room_for_a_search = 8_GiB;
 constexpr std::size_t trials_of_a_search = 28;
-constexpr std::size_t confirmations_in_a_search = 6;
 
 Bytes free_space_at(const Place& place) {
     const Bytes free = room_in(place.directory()).bytes.value_or(most_room_for_a_search * 2);

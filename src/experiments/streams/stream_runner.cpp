@@ -1,10 +1,10 @@
 #include "stream_runner.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/limits.hpp"
+#include "fsshare/result/counts.hpp"
 #include "fsshare/storage/scratch_files.hpp"
 #include "traffic_meter.hpp"
 #include "windows.hpp"
@@ -61,12 +61,13 @@ public:
     std::vector<Measurement> act(const Workload& workload, Seed seed) override {
         const Load load(workload);
         Trial trial(*this, load, seed);
-        Measurement measurement =
-            load.work == work::write && !load.rate ? trial.write_a_fixed_amount() : trial.watch();
+        Measurement measurement = load.work == work::write && !load.rate
+                                      ? trial.write_a_fixed_amount()
+                                      : trial.watch(least_watch_for(workload));
         Fields& readings = measurement.readings;
         const double throughput = readings.number(common::bytes).value_or(0) / measurement.time.count();
         readings.set(reading::throughput, throughput);
-        tried_.insert(load.streams);
+        if (load.rate) tried_.push_back(workload);
         if (store_ != nullptr && store_->is_used_up()) readings.set(common::is_last, true);
         if (load.rate || load.files) return {measurement};
         if (load.writes()) speed_ = std::max(speed_, throughput);
@@ -104,7 +105,7 @@ private:
             quiet_ = value_or_null(ground_.place.monitor().wait_until_quiet(Seconds(0.03), Seconds(3)));
         }
 
-        Measurement watch() {
+        Measurement watch(Seconds least_watch) {
             std::vector<CompanyJob> jobs = background();
             jobs.insert(jobs.begin(), load_.writes()
                                           ? writers(written_.files().first(load_.streams), load_.rate)
@@ -113,9 +114,8 @@ private:
             const TrafficMeter meter(ground_.place);
             const Bytes call = std::clamp(size_of(portions_) / std::max<std::size_t>(1, portions_.size()),
                                           sector, load_.call);
-            const Window window = load_.rate
-                                      ? watch_lag(company, ground_.stall, runner_.least_watch_for(load_))
-                                      : watch_throughput(company, load_.streams, call);
+            const Window window = load_.rate ? watch_lag(company, ground_.stall, least_watch)
+                                             : watch_throughput(company, load_.streams, call);
             company.stop();
             Measurement measurement = conclude(window, company.latencies(0), meter, company.tally());
             if (load_.work == work::read_small) {
@@ -132,9 +132,14 @@ private:
             constexpr double seconds_of_writing = 1.2;
             const Bytes all =
                 std::min({bytes_in(seconds_of_writing, runner_.speed_), 512_MiB, ground_.room / 4});
+            // Files of a request or two hardly interleave, which would flatter high counts.
+            constexpr double most_seconds = 5;
+            const Bytes least =
+                std::clamp(bytes_in(most_seconds, runner_.speed_) / load_.streams, 1_MiB, 4_MiB);
             const Bytes size =
-                std::min(file_size_limit(), std::max(round_up(all / load_.streams, load_.call),
-                                                     std::min(1_MiB, ground_.room / 4 / load_.streams)));
+                std::min(file_size_limit(),
+                         std::max(round_up(all / load_.streams, load_.call),
+                                  std::min(round_up(least, load_.call), ground_.room / 4 / load_.streams)));
             const TestData data(seed_);
             Transfer transfer({.files = written_.files().first(load_.streams),
                                .direction = Direction::write,
@@ -169,9 +174,10 @@ private:
         }
 
         [[nodiscard]] CompanyJob writers(std::span<const File> files, std::optional<Bytes> rate) const {
-            // A full file is overwritten, which costs less than appending, so they get all the room there is.
+            // A full file is overwritten, which costs less than appending, so those of a search with a rate
+            // get all the room.
             const Bytes taken = runner_.test_files_ ? runner_.test_files_->written() : Bytes{0};
-            const Bytes room = ground_.room - std::min(taken, ground_.room / 2);
+            const Bytes room = (ground_.room - std::min(taken, ground_.room / 2)) / (load_.rate ? 1 : 2);
             const Bytes size =
                 std::min(file_size_limit(), room / std::max<std::size_t>(1, written_.files().size()));
             return {.files = files,
@@ -215,11 +221,13 @@ private:
     };
 
     /// A count comes up again only to be confirmed. One stream is also every round's baseline.
-    [[nodiscard]] Seconds least_watch_for(const Load& load) const {
+    [[nodiscard]] Seconds least_watch_for(const Workload& workload) const {
+        const Load load(workload);
         const Bytes each_second = (load.writes() ? load.rate.value_or(Bytes{0}) * load.streams : Bytes{0}) +
                                   load.background_rate.value_or(Bytes{0}) * load.background_writers;
-        if (each_second == Bytes{0} || load.streams == 1 || !tried_.contains(load.streams)) return {};
-        return std::min({watch_to_confirm_writers, ground_.time_to_confirm,
+        if (each_second == Bytes{0} || load.streams == 1 || std::ranges::count(tried_, workload) == 0)
+            return {};
+        return std::min({commit_interval + Seconds(10), ground_.time_to_confirm,
                          Seconds(ground_.writing_to_confirm.real() / each_second.real())});
     }
 
@@ -249,7 +257,7 @@ private:
     Naming naming_ = Naming::unnamed;
     /// The quickest writing so far, in bytes a second.
     double speed_ = 0;
-    std::set<std::size_t> tried_;
+    std::vector<Workload> tried_;
     std::unique_ptr<Store> test_files_;
     Store* store_;
 };

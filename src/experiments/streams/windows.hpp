@@ -16,9 +16,6 @@ struct Window {
 /// For how many stalls a count is watched, unless it is clear sooner or is slowly falling behind.
 constexpr double usual_watch = 8;
 constexpr double longest_watch = 24;
-/// File systems commit and clean up every 30 s, and may stall writers only from then on.
-constexpr Seconds watch_to_confirm_writers{40};
-
 // Each starts the company, and leaves it running.
 
 /// Once all `streams` have got going: until the time is up, or one has run out of data.
