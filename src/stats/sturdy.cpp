@@ -14,16 +14,21 @@ namespace {
 constexpr double stated = 0.97;
 constexpr std::size_t fewest_pairs_to_trim = 10;
 constexpr std::size_t fewest_sets_to_trim = 4;
-/// Noise hits both arms. Extremes that are so much heavier in one arm belong to that arm.
-constexpr double most_lopsided = 2.5;
+/// When the middle pairs may stand for all.
+struct Trimming {
+    /// Noise hits both arms. Extremes that are so much heavier in one arm belong to that arm.
+    double most_lopsided;
+    /// Of the plain interval. Taking whichever is narrower would favour lucky ones, so the gain must be
+    /// clear.
+    double widest_share;
+};
+constexpr Trimming of_outliers{.most_lopsided = 2.5, .widest_share = 0.5};
 /// A spell mostly covers both arms of a pair, and an arm's own stalls do not. So where the arms' values go up
 /// and down together, far-off pairs are surer to be noise.
+constexpr Trimming of_spells{.most_lopsided = 4, .widest_share = 0.7};
 constexpr double least_correlation_of_spells = 0.3;
-constexpr double most_lopsided_in_spells = 4;
 /// Extremes that move the figure by less are not worth a wide interval.
 constexpr double negligible_shift = 0.01;
-/// Taking whichever interval is narrower would favour lucky ones, so the gain must be clear.
-constexpr double widest_worth_trimming = 0.5;
 constexpr double sure = 0.999;
 
 double half_width_of(const RatioEstimate& estimate) {
@@ -96,7 +101,7 @@ RatioEstimate estimate_from(double centre, double standard_error, std::size_t sa
 
 /// Slow spells widen the range of both arms' values alike, and would hide one arm's stalls among the ratios.
 /// So this weighs what lies beyond the range that the arms have in common, once `middle` is taken out.
-bool has_extremes_in_one_arm(const Pairs& pairs, const RatioEstimate& middle) {
+bool has_extremes_in_one_arm(const Pairs& pairs, const RatioEstimate& middle, double most_lopsided) {
     std::vector<double> baseline = pairs.baseline_logs;
     std::vector<double> variant = pairs.variant_logs;
     for (double& value : variant) value -= std::log(middle.ratio);
@@ -114,8 +119,7 @@ bool has_extremes_in_one_arm(const Pairs& pairs, const RatioEstimate& middle) {
             (pull > 0 ? up : down) += std::abs(pull);
     }
     const double shift = std::abs(up - down) / static_cast<double>(baseline.size());
-    return std::max(up, down) >
-               std::min(up, down) * (pairs.show_spells() ? most_lopsided_in_spells : most_lopsided) &&
+    return std::max(up, down) > std::min(up, down) * most_lopsided &&
            shift > std::max(half_width_of(middle), negligible_shift);
 }
 
@@ -143,9 +147,10 @@ SturdyRatio of_one_execution(const Pairs& pairs) {
         centre, pairs.standard_error_of(pulled) * std::sqrt(all * (all - 1) / (kept * (kept - 1))),
         std::min(middle.size(), pairs.sets.size()), pairs);
 
-    const bool is_noise =
-        std::abs(centre - mean(logs)) <= half_width_of(plain) && !has_extremes_in_one_arm(pairs, trimmed);
-    if (!is_noise || half_width_of(trimmed) >= half_width_of(plain) * widest_worth_trimming)
+    const Trimming trimming = pairs.show_spells() ? of_spells : of_outliers;
+    const bool is_noise = std::abs(centre - mean(logs)) <= half_width_of(plain) &&
+                          !has_extremes_in_one_arm(pairs, trimmed, trimming.most_lopsided);
+    if (!is_noise || half_width_of(trimmed) >= half_width_of(plain) * trimming.widest_share)
         return {.estimate = plain};
     return {.estimate = trimmed, .trimmed = 2 * cut};
 }
