@@ -87,6 +87,37 @@ TEST_CASE("stopping when sure, the interval still covers 93%, and a control is s
     CHECK(false_changes <= (disturbance.spell_seconds > 1 ? runs / 50 : 0));
 }
 
+TEST_CASE("cells that compete for the time keep their coverage, also near the threshold", "[slow]") {
+    const Disturbance disturbance =
+        GENERATE(Disturbance{"noise", 0.1}, Disturbance{"both", 0.05, 1, 1.6, 0.05});
+    constexpr std::array truths{1.0, 1.03, 1.06, 1.1};
+    constexpr int runs = 400;
+    int covered = 0;
+    int wrongly_the_same = 0;
+    for (std::uint64_t seed = 0; seed < runs; ++seed) {
+        Noise noise(seed);
+        Spells spells(~seed, disturbance.spell_seconds, disturbance.spell_factor);
+        Scenario scenario = until_settled(seed, 60);
+        scenario.tables = {comparing("0/x", "0/y"), comparing("1/x", "1/y"), comparing("2/x", "2/y"),
+                           comparing("3/x", "3/y")};
+        const SimulatedRun run(scenario, [&](const std::string& step) {
+            const double truth = step.ends_with("/y") ? truths.at(std::stoul(step)) : 1;
+            return spells.stretch(0.13 * truth * noise.log_normal(disturbance.jitter)) *
+                   (noise.uniform() < disturbance.outliers ? 5 : 1);
+        });
+        const SampleIndex index(run.result);
+        for (std::size_t table = 0; table < truths.size(); ++table) {
+            const RatioEstimate estimate = estimate_in(run, index, table);
+            const Interval interval = estimate.interval.value_or(Interval{});
+            covered += interval.low <= truths.at(table) && truths.at(table) <= interval.high ? 1 : 0;
+            wrongly_the_same += truths.at(table) > 1.05 && judge(estimate, 0.05) == Verdict::same ? 1 : 0;
+        }
+    }
+    CAPTURE(disturbance.name);
+    CHECK(covered >= runs * 4 * 93 / 100);
+    CHECK(wrongly_the_same <= runs * 2 * 5 / 100);
+}
+
 TEST_CASE("with several reads of each set, the interval still covers where the files land", "[slow]") {
     const double placement = GENERATE(0.0, 0.02, 0.1);
     const double spell_factor = GENERATE(1.0, 1.6);

@@ -13,6 +13,21 @@ bool was_paused(const TrialRecord& trial) {
     });
 }
 
+constexpr double thrift_when_sure = 8;
+
+/// Only a verdict of "same" is hurried or left to rest. A difference that is not sure yet may be a false
+/// alarm.
+double thrift_for(const RatioEstimate& estimate, double threshold, double precision) {
+    constexpr double when_in_sight = 4;
+    constexpr double when_nearly_the_same = 0.4;
+    if (is_surely_decided(estimate, threshold)) return thrift_when_sure;
+    if (judge(estimate, threshold) == Verdict::same || is_surely_precise(estimate, precision))
+        return when_in_sight;
+    const bool looks_the_same = std::max(estimate.ratio, 1 / estimate.ratio) < 1 + threshold;
+    const std::optional<std::size_t> lacking = samples_to_settle(estimate, threshold);
+    return looks_the_same && lacking && *lacking <= estimate.samples * 2 ? when_nearly_the_same : 1;
+}
+
 }  // namespace
 
 void Standing::add(const TrialRecord& baseline, const TrialRecord& variant, bool baseline_first) {
@@ -56,6 +71,10 @@ bool Standing::wants_more() const {
     return pairs() < scenario_.rounds || (!precise_ && !cached_ && pairs() < max_rounds);
 }
 
+bool Standing::is_open() const {
+    return thrift_ < thrift_when_sure || pairs() < scenario_.rounds;
+}
+
 void Standing::judge() {
     // Judging after every one of very many pairs would take quadratic time.
     next_judged_ = pairs_.size() + 1 + pairs_.size() / 32;
@@ -73,14 +92,11 @@ void Standing::judge() {
         }
         const std::optional<RatioEstimate> estimate = sturdy_ratio(baseline, variant, {}, repeats).estimate;
         if (!estimate) continue;
-        const Verdict verdict = fsshare::judge(*estimate, scenario_.threshold);
-        // A difference that is not sure yet may be a false alarm, so it is followed up at full pace.
-        const bool is_in_sight =
-            verdict == Verdict::same || is_surely_precise(*estimate, *scenario_.precision);
-        if (!duel_.same_calls && !is_surely_decided(*estimate, scenario_.threshold))
-            thrift_ = std::min(thrift_, is_in_sight ? thrift_when_in_sight : 1);
+        if (!duel_.same_calls)
+            thrift_ = std::min(thrift_, thrift_for(*estimate, scenario_.threshold, *scenario_.precision));
         // A figure near the threshold is given up only at twice the precision.
-        const bool is_unclear = !duel_.same_calls && verdict == Verdict::inconclusive;
+        const bool is_unclear =
+            !duel_.same_calls && fsshare::judge(*estimate, scenario_.threshold) == Verdict::inconclusive;
         precise_ = precise_ && is_surely_precise(*estimate, *scenario_.precision / (is_unclear ? 2 : 1));
     }
 }

@@ -19,7 +19,7 @@ public:
     [[nodiscard]] bool was_measured() const { return measured_ > 0; }
     [[nodiscard]] bool wants_more() const;
     /// It lacks rounds, or a sure verdict.
-    [[nodiscard]] bool is_open() const { return thrift_ < thrift_when_sure || pairs() < scenario_.rounds; }
+    [[nodiscard]] bool is_open() const;
     /// A cell with a verdict gains less from another pair, so what it has spent counts for more.
     [[nodiscard]] double weighted_spending() const { return spent * thrift_; }
     /// How many more pairs began with the baseline than with the variant.
@@ -29,9 +29,6 @@ public:
     double spent = 0;
 
 private:
-    static constexpr double thrift_when_in_sight = 4;
-    static constexpr double thrift_when_sure = 8;
-
     struct Pair {
         /// By the duel's measures.
         std::vector<std::pair<double, double>> values;
