@@ -85,26 +85,39 @@ std::string best_count_in(const Curve& curve, const BestCount& best, const CellR
     return text;
 }
 
-std::string most_that_keep_up(const Curve& curve, const BestCount& best, const Scenario& scenario) {
-    const Seconds stall = scenario.stall;
-    const Workload& keys = curve.cells.front()->variant.workload;
-    const char* const noun = best.work == "write" ? "writer" : "reader";
-    const auto rate_at = [&keys](const char* key) {
-        return keys.known<Bytes>(key) ? " of " + exact_size(keys.get<Bytes>(key)) + "/s" : "";
-    };
+std::string rate_at(const Workload& keys, const char* key) {
+    return keys.known<Bytes>(key) ? " of " + exact_size(keys.get<Bytes>(key)) + "/s" : "";
+}
+
+std::string beside_company(const Workload& keys) {
     std::vector<std::string> company;
     for (const auto& [key, other] :
          {std::pair{"background_writers", "writer"}, {"background_readers", "reader"}}) {
         if (const std::int64_t count = keys.known<std::int64_t>(key).value_or(0); count > 0)
             company.push_back(counted(static_cast<std::uint64_t>(count), other));
     }
-    const std::string beside =
-        company.empty() ? "" : " beside " + listed(company, "and") + rate_at("background_rate");
+    return company.empty() ? "" : " beside " + listed(company, "and") + rate_at(keys, "background_rate");
+}
+
+std::string about_the_watch(const ArmReport& arm, const BestCount& best) {
+    const std::optional<double> watched = arm.figures.number(reading::watched);
+    if (!watched) return "";
+    const bool writes = best.work == "write" || arm.workload.known<std::int64_t>("background_writers") > 0;
+    return fmt::format(
+        " It was watched for {}{}.", format_duration(Seconds(*watched)),
+        writes && Seconds(*watched) < commit_interval ? ", and some file systems stall only later" : "");
+}
+
+std::string most_that_keep_up(const Curve& curve, const BestCount& best, const Scenario& scenario) {
+    const Seconds stall = scenario.stall;
+    const Workload& keys = curve.cells.front()->variant.workload;
+    const char* const noun = best.work == "write" ? "writer" : "reader";
+    const std::string beside = beside_company(keys);
     const std::string next_stall = format_duration(Seconds(best.next_longest_stall.value_or(0)));
     if (best.streams == 0) {
         return fmt::format("{}{} {} not keep up{}: a stream was {} behind, where {} is allowed.{}",
                            counted(static_cast<std::uint64_t>(best.next_streams.value_or(1)), noun),
-                           rate_at("rate"), best.next_streams > 1 ? "do" : "does", beside, next_stall,
+                           rate_at(keys, "rate"), best.next_streams > 1 ? "do" : "does", beside, next_stall,
                            format_duration(stall),
                            best.is_sure ? "" : " The limits left no time to try fewer.");
     }
@@ -118,16 +131,11 @@ std::string most_that_keep_up(const Curve& curve, const BestCount& best, const S
     const bool is_unconfirmed = own != nullptr && !is_confirmed(own->rounds, scenario);
     std::string text = fmt::format(
         "{}{}{} {} up{}, and {}.", is_unconfirmed || (best.next_streams && best.is_sure) ? "" : "at least ",
-        counted(static_cast<std::uint64_t>(best.streams), noun), rate_at("rate"),
+        counted(static_cast<std::uint64_t>(best.streams), noun), rate_at(keys, "rate"),
         best.streams == 1 ? "keeps" : "keep", beside,
         longest > 0 ? "the longest stall up to that count is " + format_duration(Seconds(longest))
                     : "none ever stalls");
-    if (const auto watched = own != nullptr ? own->variant.figures.number(reading::watched) : std::nullopt) {
-        const bool writes = best.work == "write" || keys.known<std::int64_t>("background_writers") > 0;
-        text += fmt::format(
-            " It was watched for {}{}.", format_duration(Seconds(*watched)),
-            writes && Seconds(*watched) < commit_interval ? ", and some file systems stall only later" : "");
-    }
+    if (own != nullptr) text += about_the_watch(own->variant, best);
     if (best.next_streams) {
         text += fmt::format(" With {} a stall reaches {}, where {} is allowed.", *best.next_streams,
                             next_stall, format_duration(stall));

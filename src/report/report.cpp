@@ -59,9 +59,10 @@ CellReport report_cell(const Cell& cell, const Compared& compared, const Pairing
             report.samples_to_settle = samples_to_settle(*report.estimate, scenario.threshold);
             // The interval rests on the middle pairs alone, so further rounds count only in that proportion.
             if (report.samples_to_settle && report.rounds.size() == 1 &&
-                report.trimmed > count_repeats(report))
+                report.trimmed > count_repeats(report)) {
                 *report.samples_to_settle =
                     *report.samples_to_settle * samples.baseline.size() / report.estimate->samples;
+            }
         }
         Spread below = report.baseline.spread.value_or(Spread{});
         Spread above = report.variant.spread.value_or(Spread{});
