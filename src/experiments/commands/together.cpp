@@ -63,9 +63,10 @@ void give_to_all_arms(Scenario& scenario, const Fields& given) {
 }  // namespace
 
 void LineOptions::refuse_all() const {
-    if (!cold.empty() || !higher.empty() || !lower.empty() || prepare || server || ready || shell)
+    if (!cold.empty() || !higher.empty() || !lower.empty() || prepare || server || ready || shell) {
         throw InputError(
             "--cold, --prepare, --higher, --lower, --server, --ready and --shell go with --command");
+    }
 }
 
 Scenario scenario_of(const TogetherRequest& request, const std::vector<std::string>& overrides) {
