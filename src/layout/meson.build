@@ -34,6 +34,9 @@ sources += files(
   'walk_descriptors.cpp',
 )
 
+if get_option('b_sanitize') == 'thread'
+  libraries += declare_dependency(compile_args: '-DFSSHARE_THREAD_SANITIZER')
+endif
 libraries += [
   dependency('ext2fs', include_type: 'system'),
   dependency('com_err', include_type: 'system'),

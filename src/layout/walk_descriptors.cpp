@@ -24,7 +24,7 @@ int most_files_waiting() {
 
 bool unshare_descriptors() {
     // ThreadSanitizer takes equal numbers in two threads for one descriptor.
-#ifdef __SANITIZE_THREAD__
+#ifdef FSSHARE_THREAD_SANITIZER
     return false;
 #else
     return ::unshare(CLONE_FILES) == 0;
