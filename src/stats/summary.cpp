@@ -6,6 +6,7 @@
 #include <boost/math/distributions/binomial.hpp>
 #include <boost/math/statistics/bivariate_statistics.hpp>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 namespace fsshare {
@@ -54,7 +55,12 @@ double correlation(const std::vector<double>& one, const std::vector<double>& ot
 }
 
 double student_t(double degrees_of_freedom, double confidence) {
-    return boost::math::quantile(boost::math::students_t(degrees_of_freedom), (1 + confidence) / 2);
+    // A quantile is dear, and a run asks for the same few after every pair.
+    thread_local std::map<std::pair<double, double>, double> known;
+    const std::pair asked(degrees_of_freedom, confidence);
+    if (const auto found = known.find(asked); found != known.end()) return found->second;
+    return known[asked] =
+               boost::math::quantile(boost::math::students_t(degrees_of_freedom), (1 + confidence) / 2);
 }
 
 double binomial_chance(std::uint64_t successes, std::uint64_t trials, double chance) {
