@@ -1,5 +1,6 @@
 // What is vouched for, and what is doubted, on storage that is not a plain local disk.
 
+#include "fsshare/experiments/common/storage_report.hpp"
 #include "fsshare/report/report.hpp"
 #include "fsshare/storage/scratch_files.hpp"
 #include "support/disk.hpp"
@@ -50,7 +51,7 @@ TEST_CASE("a stored read is cold, not cold or unproven, by what its file system 
     const Report report =
         report_on(type, {{files::reading::resident, resident}, {files::reading::storage, storage}});
     CHECK(flags_in(report) == flags);
-    CHECK(report.reads_were_cold == flags.empty());
+    CHECK(storage_of(report).reads_were_cold == flags.empty());
 }
 
 TEST_CASE("a stored warm read is doubted only with cause") {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "fsshare/experiments/common/storage_report.hpp"
 #include "fsshare/result/counts.hpp"
 #include "support/catch.hpp"
 #include "support/simulated_run.hpp"
@@ -30,21 +31,26 @@ Scenario search_among(const std::vector<std::int64_t>& counts, std::uint64_t see
     return scenario;
 }
 
-/// Up to 72 streams keep up in a count's first trial, and up to 44 in the long ones that follow.
-SimulatedRun search_with_late_stalls(Seconds time_limit) {
+/// Up to 72 streams keep up in a count's first trial, and fewer in the long ones that follow.
+SimulatedRun search_with_late_stalls(Seconds time_limit, int most_for_long = 44) {
     Scenario scenario = search_among({1, 8, 16, 24, 32, 36, 40, 44, 48, 52, 56, 60, 64, 72, 80, 96, 128}, 1);
     scenario.rounds = 2;
     scenario.time_limit = time_limit;
     scenario.tables[0].compared.reading = reading::longest_wait;
-    std::set<std::string> tried;
+    for (Cell& cell : scenario.tables[0].cells) {
+        cell.variant.set("background_writers", std::int64_t{1});
+        cell.variant.set("background_rate", 1_MiB);
+    }
+    const FakeExperiment* running = nullptr;
     double stall = 0;
     const auto seconds_of = [&](const std::string& step) {
         const int count = step == "A" ? 1 : std::stoi(step.substr(2));
-        const bool is_long = count > 1 && !tried.insert(step).second;
-        stall = count > (is_long ? 44 : 72) ? 2 : 0.1;
-        return is_long ? time_limit.count() / confirmations_in_a_search / (stall > 1 ? 2 : 1) : 1;
+        const bool is_long = running->least_time > Seconds{};
+        stall = count > (is_long ? most_for_long : 72) ? 2 : 0.1;
+        return is_long ? running->least_time.count() / (stall > 1 ? 2 : 1) : 1;
     };
-    return {scenario, seconds_of, [&stall](FakeExperiment& experiment) {
+    return {scenario, seconds_of, [&](FakeExperiment& experiment) {
+                running = &experiment;
                 experiment.readings = [&stall] {
                     return Fields{{.name = reading::longest_wait, .value = stall},
                                   {.name = reading::longest_stall, .value = stall}};
@@ -76,8 +82,8 @@ TEST_CASE("the search finds the count of the heads, and tries few others") {
             },
             0.01, seed, &trials);
         CAPTURE(heads, seed);
-        REQUIRE(report.best.size() == 1);
-        CHECK(static_cast<double>(report.best[0].streams) == heads);
+        REQUIRE(storage_of(report).best.size() == 1);
+        CHECK(static_cast<double>(storage_of(report).best[0].streams) == heads);
         CHECK(report.tables[0].cells.size() <= 12);
         CHECK(trials <= 40);
     }
@@ -87,16 +93,18 @@ TEST_CASE("of counts that cannot be told apart, the smallest is advised") {
     int right = 0;
     for (std::uint64_t seed = 0; seed < 100; ++seed) {
         const Report report = search_with([](double count) { return std::min(count, 4.0); }, 0.02, seed);
-        right += report.best[0].streams == 4 ? 1 : 0;
+        right += storage_of(report).best[0].streams == 4 ? 1 : 0;
         if (seed == 0) CHECK_THAT(report.findings[0], has("Read 4 ") && has("cannot be told apart"));
     }
     CHECK(right >= 90);
 }
 
 TEST_CASE("a gain that only a deep queue brings is found") {
-    CHECK(search_with([](double count) { return count < 24 ? 1 : 2; }, 0.005, 1).best[0].streams == 24);
+    CHECK(
+        storage_of(search_with([](double count) { return count < 24 ? 1 : 2; }, 0.005, 1)).best[0].streams ==
+        24);
     const Report unbounded = search_with([](double count) { return count; }, 0.005, 1);
-    CHECK(unbounded.best[0].streams == 256);
+    CHECK(storage_of(unbounded).best[0].streams == 256);
     CHECK_THAT(unbounded.findings[0], has("No higher count was tried"));
 }
 
@@ -108,17 +116,23 @@ TEST_CASE("a count that fell behind in any round does not keep up") {
 
 TEST_CASE("where stalls come late, the search steps down until a count is confirmed") {
     const SimulatedRun run = search_with_late_stalls(Seconds(240));
-    const BestCount best = analyse(run.result).best.at(0);
+    const BestCount best = storage_of(analyse(run.result)).best.at(0);
     CAPTURE(run.experiment.log());
     CHECK(best.streams == 44);
     CHECK(best.is_sure);
     CHECK(best.next_streams == 48);
 }
 
+TEST_CASE("a single stream is confirmed like any other count") {
+    const Report report = analyse(search_with_late_stalls(Seconds(240), 0).result);
+    CHECK(storage_of(report).best.at(0).streams == 0);
+    CHECK(storage_of(report).best.at(0).next_streams == 1);
+}
+
 TEST_CASE("a count that there is no time to confirm is not sure, and the limit holds") {
     const SimulatedRun run = search_with_late_stalls(Seconds(14));
     const Report report = analyse(run.result);
     CHECK(run.experiment.clock <= Seconds(14 * 1.1));
-    CHECK(!report.best.at(0).is_sure);
+    CHECK(!storage_of(report).best.at(0).is_sure);
     CHECK_THAT(report.findings[0], has("no time to confirm"));
 }

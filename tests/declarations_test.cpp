@@ -30,7 +30,7 @@ TEST_CASE("the table of warnings has each code once, and those of every kind's t
     for (const warning::Row& row : warning::table) CHECK(codes.insert(row.code).second);
     const std::string manual = read_file(source_path("docs/method.md"));
     for (const Schema& schema : all_schemas()) {
-        for (const TrialWarning& own : rules_of(schema.kind).trial_warnings()) {
+        for (const TrialWarning& own : rules_of(schema.kind).declared().trial_warnings) {
             INFO(own.code);
             CHECK(codes.contains(own.code));
             CHECK(manual.find("`" + std::string(own.code) + "`") != std::string::npos);

@@ -24,10 +24,10 @@ constexpr Figure queries{.name = "server.queries",
 
 class ServerRules final : public ReportRules {
 public:
-    [[nodiscard]] Figures figures() const override { return {&queries, 1}; }
+    ServerRules() : ReportRules({.figures = {&queries, 1}}) {}
     void add_cells(doc::Document& document, const TableReport& table) const override {
         ReportRules::add_cells(document, table);
-        add_figure_table(document, queries.table, figures(), table);
+        add_figure_table(document, queries.table, declared().figures, table);
     }
 };
 

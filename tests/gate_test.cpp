@@ -2,6 +2,7 @@
 
 #include "fsshare/compare/gate.hpp"
 #include "fsshare/compare/output.hpp"
+#include "fsshare/experiments/common/rates.hpp"
 #include "support/results.hpp"
 #include "support/simulated_run.hpp"
 #include "support/workbench.hpp"
@@ -85,7 +86,7 @@ TEST_CASE("times are compared for equal bytes") {
     Noise noise(2);
     std::vector reports{simulated_disk("a", {}, noise), simulated_disk("b", {.time = 4}, noise)};
     ArmReport& quicker = reports[1].tables[0].cells[0].variant;
-    quicker.figures.set("bytes_per_second", quicker.rate().value_or(0) * 4);
+    quicker.figures.set("bytes_per_second", rate_of(quicker).value_or(0) * 4);
     CHECK(compare(reports).tables[0].cells[0].results[1].time->quotient.ratio == Approx(1).epsilon(0.03));
 }
 

@@ -1,4 +1,5 @@
 #include "fsshare/base/json.hpp"
+#include "fsshare/experiments/common/storage_report.hpp"
 #include "fsshare/render/text_writer.hpp"
 #include "fsshare/report/output.hpp"
 #include "support/catch.hpp"
@@ -132,7 +133,7 @@ TEST_CASE("one doubtful trial flags its cell in every format") {
     REQUIRE(report.warnings.size() == 1);
     CHECK_THAT(report.warnings[0].message, has("1 of 24 samples"));
     CHECK_THAT(text_of(result), has("! " + code) && has(report.warnings[0].message));
-    CHECK(report.reads_were_cold == (code != "not_cold" && code != "cold_unproven"));
+    CHECK(storage_of(report).reads_were_cold == (code != "not_cold" && code != "cold_unproven"));
 }
 
 TEST_CASE("a cell without a figure is null with a reason, never infinite") {

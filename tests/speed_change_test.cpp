@@ -1,5 +1,6 @@
 // A storage whose speed changes for good, or only for a spell, on a simulated clock.
 
+#include "fsshare/experiments/common/storage_report.hpp"
 #include "fsshare/report/cell_selection.hpp"
 #include "fsshare/report/samples.hpp"
 #include "support/catch.hpp"
@@ -46,8 +47,8 @@ TEST_CASE("a lasting change of speed is told, and each cell gets its rounds at t
     const SimulatedRun run = changing_run(
         20, [&](double now, const std::string& step) { return is_read(step) && now > moment ? factor : 1; });
     const Report report = analyse(run.result);
-    REQUIRE(report.speed_changes.size() == 1);
-    const SpeedChange& change = report.speed_changes.front();
+    REQUIRE(storage_of(report).speed_changes.size() == 1);
+    const SpeedChange& change = storage_of(report).speed_changes.front();
     CHECK(change.phase == Phase::read);
     CHECK(change.after.count() == Approx(moment).margin(1));
     CHECK(change.speed_before / change.speed_after == Approx(factor).epsilon(0.1));
@@ -66,8 +67,9 @@ TEST_CASE("two changes in a row are both told") {
         return now < 35 ? 3 : 12;
     });
     const Report report = analyse(run.result);
-    REQUIRE(report.speed_changes.size() == 2);
-    CHECK(report.speed_changes[0].speed_after == Approx(report.speed_changes[1].speed_before).epsilon(0.05));
+    REQUIRE(storage_of(report).speed_changes.size() == 2);
+    CHECK(storage_of(report).speed_changes[0].speed_after ==
+          Approx(storage_of(report).speed_changes[1].speed_before).epsilon(0.05));
     CHECK(median(report.tables[2].cells.front().baseline.values) == Approx(2.4).epsilon(0.05));
 }
 
@@ -78,7 +80,7 @@ TEST_CASE("a slow spell is no change, at the start, in the middle, or just when 
     const SimulatedRun run = changing_run(
         14, [&](double now, const std::string&) { return now >= begins && now < begins + 7 ? factor : 1; });
     const Report report = analyse(run.result);
-    CHECK(report.speed_changes.empty());
+    CHECK(storage_of(report).speed_changes.empty());
     for (const TableReport& table : report.tables) CHECK(table.cells.front().baseline.values.size() == 14);
 }
 
@@ -115,7 +117,7 @@ TEST_CASE("slow rounds that the time limit leaves in doubt are in no figure") {
     const SimulatedRun run =
         changing_run(1000, [](double now, const std::string&) { return now > 52 ? 5 : 1; }, Seconds(60));
     const Report report = analyse(run.result);
-    CHECK(report.speed_changes.empty());
+    CHECK(storage_of(report).speed_changes.empty());
     CHECK(std::ranges::count(weighty_warnings(report), "speed_in_doubt", &Note::code) == 1);
     CHECK(std::ranges::max(report.tables[0].cells.front().baseline.values) < 0.25);
 }
@@ -148,6 +150,6 @@ TEST_CASE("what differs between appended executions is no change of speed") {
     }
     result.executions[1] = {.beginning = {.execution = 1, .is_appended = true}, .ending = ExecutionEnd{}};
     const Report report = analyse(result);
-    CHECK(report.speed_changes.empty());
+    CHECK(storage_of(report).speed_changes.empty());
     CHECK(report.tables[0].cells.front().rounds == std::vector<std::size_t>{14, 14});
 }

@@ -2,8 +2,8 @@
 
 #include "fsshare/stats/sturdy.hpp"
 
+#include "fsshare/experiments/common/ranking.hpp"
 #include "fsshare/report/cell_selection.hpp"
-#include "fsshare/report/ranking.hpp"
 #include "fsshare/report/samples.hpp"
 #include "support/catch.hpp"
 #include "support/simulated_run.hpp"

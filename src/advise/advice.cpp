@@ -9,6 +9,7 @@
 #include "block_sweep.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/common/storage_report.hpp"
 #include "remedies.hpp"
 
 namespace fsshare {
@@ -100,7 +101,7 @@ Advice advise(std::span<const Report> sweeps, std::span<const Report> remedies,
                   .blocks = block_costs(sweeps),
                   .smallest_read_block = smallest_good_block(sweeps),
                   .remedies = remedies_in(remedies),
-                  .disk_cache = sweeps.front().disk_cache,
+                  .disk_cache = storage_of(sweeps.front()).disk_cache,
                   .speed_changes = std::move(speed_changes)};
     advice.model = fit_model(advice.blocks, advice.host);
     for (BlockCost& cost : advice.blocks) std::erase_if(cost.cell.flags, is_expected);

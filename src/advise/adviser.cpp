@@ -10,6 +10,7 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/driver/executions.hpp"
+#include "fsshare/experiments/common/storage_report.hpp"
 #include "fsshare/experiments/kinds.hpp"
 #include "fsshare/inputs/scenario_source.hpp"
 #include "fsshare/os/clock.hpp"
@@ -216,11 +217,11 @@ private:
         Report report = analyse(result);
         pairs_ += pairs + 1;
         // A change that an earlier run has told shows again in what is remembered of it.
-        std::erase_if(report.speed_changes, [&](const SpeedChange& change) {
+        std::erase_if(storage_of(report).speed_changes, [&](const SpeedChange& change) {
             return change.after < began &&
                    std::ranges::count(changes_, change.phase, &SpeedChange::phase) > 0;
         });
-        std::ranges::copy(report.speed_changes, std::back_inserter(changes_));
+        std::ranges::copy(storage_of(report).speed_changes, std::back_inserter(changes_));
         return report;
     }
 

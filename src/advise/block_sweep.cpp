@@ -1,4 +1,5 @@
 #include "block_sweep.hpp"
+#include "fsshare/experiments/common/storage_report.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -47,7 +48,7 @@ std::vector<Bytes> blocks_to_try(Bytes file_size) {
 std::vector<BlockCost> block_costs(std::span<const Report> sweeps) {
     std::vector<BlockCost> costs;
     for (const Report& sweep : sweeps) {
-        if (std::ranges::count(sweep.speed_changes, Phase::read, &SpeedChange::phase) > 0) {
+        if (std::ranges::count(storage_of(sweep).speed_changes, Phase::read, &SpeedChange::phase) > 0) {
             for (BlockCost& earlier : costs) earlier.cell.flags.emplace_back(earlier_speed_flag);
         }
         for (const CellReport& cell : sweep.tables.front().cells) {

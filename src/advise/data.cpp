@@ -1,6 +1,7 @@
 #include "fsshare/advise/output.hpp"
 #include "fsshare/base/json.hpp"
 #include "fsshare/base/text.hpp"
+#include "fsshare/experiments/common/rates.hpp"
 #include "fsshare/host/host_json.hpp"
 #include "fsshare/report/cell_records.hpp"
 
@@ -12,8 +13,8 @@ Fields figures_of(const CellReport& cell) {
     add_estimate(fields, "", cell.estimate);
     fields.set("verdict", std::string(name_of(cell.verdict)));
     fields.set("reason", value_or_null(cell.reason));
-    fields.set("baseline_bytes_per_second", value_or_null(cell.baseline.rate()));
-    fields.set("variant_bytes_per_second", value_or_null(cell.variant.rate()));
+    fields.set("baseline_bytes_per_second", value_or_null(rate_of(cell.baseline)));
+    fields.set("variant_bytes_per_second", value_or_null(rate_of(cell.variant)));
     return fields;
 }
 

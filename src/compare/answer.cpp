@@ -7,6 +7,7 @@
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/common/rates.hpp"
 #include "fsshare/report/cell_texts.hpp"
 #include "fsshare/report/phrases.hpp"
 
@@ -96,7 +97,7 @@ CellLine line_of(const ComparedCell& cell) {
         const CellReport& own = *result.cell;
         if (line.cell == nullptr) line.cell = &own;
         line.figures.push_back(marked(ratio_text(own).text, result.slowdown, false));
-        if (own.variant.rate()) {
+        if (rate_of(own.variant)) {
             line.figures.push_back(marked(bare_rate(own.variant), result.time, true));
         } else {
             line.figures.push_back(own.variant.values.empty()
@@ -147,7 +148,7 @@ FirstAnswer answer_of(const Comparison& comparison, bool in_full) {
         answer.overview.emplace_back(ranking_of(comparison));
     const bool has_rates = std::ranges::any_of(comparison.reports, [](const Report& report) {
         return std::ranges::any_of(report.tables, [](const TableReport& table) {
-            return table.cells.front().variant.rate().has_value();
+            return rate_of(table.cells.front().variant).has_value();
         });
     });
     for (const std::string& name : comparison.names) {

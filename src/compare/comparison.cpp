@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "findings.hpp"
+#include "fsshare/experiments/common/rates.hpp"
 #include "fsshare/report/cell_selection.hpp"
 #include "matching.hpp"
 
@@ -62,7 +63,7 @@ void judge_changes(ComparedCell& cell, const Comparison& comparison, double conf
 
         const std::optional<RatioEstimate> time = time_of_variant(*result.cell);
         if (time && reference_time &&
-            result.cell->variant.rate().has_value() == reference.variant.rate().has_value()) {
+            rate_of(result.cell->variant).has_value() == rate_of(reference.variant).has_value()) {
             result.time = change_of(*time, *reference_time, confidence, comparison.threshold);
         }
     }

@@ -8,6 +8,7 @@
 #include "fsshare/base/units.hpp"
 #include "fsshare/compare/output.hpp"
 #include "fsshare/experiments/common/figures.hpp"
+#include "fsshare/experiments/common/rates.hpp"
 #include "fsshare/report/cell_figures.hpp"
 #include "fsshare/report/cell_texts.hpp"
 #include "fsshare/report/output.hpp"
@@ -44,7 +45,7 @@ std::vector<Text> lines_of(const ComparedResult& result, const Report& report) {
     std::vector<Text> lines{ratio_and_verdict(cell),
                             interval_text(cell),
                             change_text(result),
-                            cell.variant.rate() ? rates_text(cell) : times_text(cell),
+                            rate_of(cell.variant) ? rates_text(cell) : times_text(cell),
                             {}};
     if (fragments_per_file(cell.variant)) lines.back().text = fragments_text(cell).text + " frag/file";
     for (const std::string& flag : cell.flags) lines.push_back({.text = "! " + flag, .tone = Tone::caution});
@@ -82,7 +83,7 @@ void add_table(doc::Document& document, const ComparedTable& table, const Compar
         for (std::size_t file = 0; file < cell.results.size(); ++file) {
             if (const CellReport* own = cell.results[file].cell) {
                 shown.push_back(
-                    {.disk = comparison.names[file], .parameters = cell.parameters, .cell = *own});
+                    {.entrant = comparison.names[file], .parameters = cell.parameters, .cell = *own});
             }
         }
     }

@@ -10,6 +10,7 @@
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/common/storage_report.hpp"
 #include "fsshare/report/cell_selection.hpp"
 #include "fsshare/result/counts.hpp"
 
@@ -118,8 +119,8 @@ GateOutcome hold_counts_to(double limit, const Comparison& comparison) {
     GateOutcome outcome;
     bool has_judged = false;
     for (std::size_t file = 1; file < comparison.reports.size(); ++file) {
-        for (const BestCount& own : comparison.reports[file].best) {
-            for (const BestCount& usual : comparison.reports.front().best) {
+        for (const BestCount& own : storage_of(comparison.reports[file]).best) {
+            for (const BestCount& usual : storage_of(comparison.reports.front()).best) {
                 if (own.work != usual.work || own.parameters != usual.parameters) continue;
                 has_judged = true;
                 // All that is sure is that fewer than `next_streams` keep up.

@@ -1,6 +1,7 @@
 #include "fsshare/base/json.hpp"
 #include "fsshare/compare/output.hpp"
 #include "fsshare/experiments/common/figures.hpp"
+#include "fsshare/experiments/common/rates.hpp"
 
 namespace fsshare {
 namespace {
@@ -13,7 +14,7 @@ Json json_of(const std::optional<RatioEstimate>& estimate) {
 }
 
 Json json_of(const ArmReport& arm) {
-    return {{"bytes_per_second", or_null(arm.rate())},
+    return {{"bytes_per_second", or_null(rate_of(arm))},
             {"fragments_per_file", or_null(fragments_per_file(arm))}};
 }
 

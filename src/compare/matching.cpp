@@ -18,7 +18,7 @@ using Tables = std::vector<const TableReport*>;
 Value setting(const Workload& arm, const std::string& key, const Report& own,
               std::span<const Report> reports) {
     if (const Value* value = arm.find(key)) return *value;
-    if (const Value* followed = arm.find(key_followed_by(own.rules->keys(), key))) return *followed;
+    if (const Value* followed = arm.find(key_followed_by(own.rules->declared().keys, key))) return *followed;
     if (const Value* value = own.run.scenario.defaults.find(key)) return *value;
     for (const Report& report : reports) {
         if (const Value* value = report.run.scenario.defaults.find(key)) return *value;

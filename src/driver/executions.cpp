@@ -15,7 +15,7 @@ std::vector<Note> overruns(const Scenario& scenario, const Spent& spent, const R
         notes.push_back({.code = code,
                          .message = fmt::format("The run {}, past its limit of {}, as no cell goes without a "
                                                 "round and no trial is broken off. To keep within it, {}.",
-                                                did, limit, rules.how_to_shorten())});
+                                                did, limit, rules.declared().how_to_shorten)});
     };
     if (const auto& limit = scenario.time_limit; limit && spent.time > *limit * 1.1 + Seconds(1))
         warn("over_time"_code, "took " + format_duration(spent.time), format_duration(*limit));

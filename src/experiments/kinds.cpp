@@ -4,10 +4,10 @@
 #include <stdexcept>
 
 #include "fsshare/experiments/commands/kind.hpp"
+#include "fsshare/experiments/common/storage_rules.hpp"
 #include "fsshare/experiments/cpu_cache/kind.hpp"
 #include "fsshare/experiments/files/kind.hpp"
 #include "fsshare/experiments/streams/kind.hpp"
-#include "fsshare/report/rules.hpp"
 
 namespace fsshare {
 namespace {
@@ -45,7 +45,7 @@ const Kind& kind_of(const Scenario& scenario) {
 }
 
 const ReportRules& rules_of(std::string_view kind) {
-    static const ReportRules plain;
+    static const StorageRules plain(Declarations{});
     const Kind* known = kind_named(kind);
     return known != nullptr ? known->rules : plain;
 }

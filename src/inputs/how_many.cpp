@@ -79,6 +79,13 @@ Scenario as_a_search(Scenario scenario, const char* key_of_the_count = "streams"
     return scenario;
 }
 
+bool has_steady_writers(const Scenario& scenario) {
+    return std::ranges::any_of(scenario.tables, [](const Table& table) {
+        return std::ranges::any_of(
+            table.cells, [](const Cell& cell) { return written_each_second(cell.variant) > Bytes{0}; });
+    });
+}
+
 Scenario scenario_of_streams(const HowManyRequest& request, std::vector<std::string> overrides) {
     if (sets(overrides, "work") || sets(overrides, "path") || sets(overrides, "kind"))
         throw InputError("--set: how-many has --work and --files for that");
@@ -110,8 +117,7 @@ Scenario scenario_of_streams(const HowManyRequest& request, std::vector<std::str
     if (!sets(overrides, "time_limit")) {
         Seconds each = has_a_rate ? std::max(scenario.stall, Seconds(1)) * 110 : Seconds(36);
         // Writers that seem to keep up are confirmed in long trials.
-        if (has_a_rate && (std::ranges::count(works, "write") > 0 || sets(overrides, "background_writers")))
-            each += Seconds(130);
+        if (has_a_rate && has_steady_writers(scenario)) each += Seconds(130);
         scenario.time_limit =
             std::max(Seconds(110), each * static_cast<double>(searches)) * static_cast<double>(executions);
     }

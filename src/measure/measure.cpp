@@ -11,6 +11,7 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/driver/executions.hpp"
+#include "fsshare/experiments/common/storage_report.hpp"
 #include "fsshare/experiments/files/workload.hpp"
 #include "fsshare/experiments/kinds.hpp"
 #include "fsshare/host/file_system_type.hpp"
@@ -83,8 +84,8 @@ MeasuredCost cost_in(const Report& report) {
     MeasuredCost cost{.verdict = std::string(name_of(cell.verdict)),
                       .rounds = cell.variant.values.size(),
                       .flags = cell.flags,
-                      .disk_cache = report.disk_cache,
-                      .speed_changes = report.speed_changes};
+                      .disk_cache = storage_of(report).disk_cache,
+                      .speed_changes = storage_of(report).speed_changes};
     // Rounds are fitted to the time on purpose, and the interval shows what that cost.
     std::erase_if(cost.flags, [](const std::string& code) {
         return warning::row_of(code).says == warning::Says::limits_cut_in;

@@ -38,11 +38,11 @@ Fields figures_of(const CellReport& cell, const Report& report) {
     fields.set("rounds", static_cast<std::int64_t>(cell.baseline.values.size() - count_repeats(cell)));
     fields.set("ratio_of_means", cell.ratio_of_means ? cell.ratio_of_means->ratio : Value());
     fields.set("deviation", cell.ratio_of_means ? value_or_null(cell.ratio_of_means->deviation) : Value());
-    add_columns(fields, cell, report.rules->figures(), true);
+    add_columns(fields, cell, report.rules->declared().figures, true);
     if (!cell.compared.is_time()) fields.set("figure", cell.compared.name);
     if (cell.cause) fields.set("cause", *cell.cause);
     for (const Field& field : cell.remedy) fields.set("remedy_" + field.name, field.value);
-    add_columns(fields, cell, report.rules->figures(), false);
+    add_columns(fields, cell, report.rules->declared().figures, false);
     return fields;
 }
 

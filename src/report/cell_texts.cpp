@@ -23,10 +23,6 @@ Tone tone_of(Verdict verdict) {
     return verdict == Verdict::same ? Tone::strong : Tone::plain;
 }
 
-std::string rate_text(const ArmReport& arm) {
-    return arm.rate() ? format_rate(arm.rate().value_or(0)) : unknown;
-}
-
 }  // namespace
 
 std::string time_of(const ArmReport& arm, const CellReport& cell) {
@@ -36,11 +32,6 @@ std::string time_of(const ArmReport& arm, const CellReport& cell) {
 
 Text times_text(const CellReport& cell) {
     return {.text = time_of(cell.baseline, cell) + " → " + time_of(cell.variant, cell)};
-}
-
-std::string bare_rate(const ArmReport& arm) {
-    const std::string rate = rate_text(arm);
-    return rate.substr(0, rate.find(' '));
 }
 
 Text interval_text(const CellReport& cell) {
@@ -74,10 +65,6 @@ std::string what_is_known(Interval interval) {
     if (interval.high < 2) return fmt::format("costs at most {:.0f}%", std::ceil((interval.high - 1) * 100));
     if (interval.high > widest_useful) return "cannot be judged in this much noise";
     return fmt::format("takes at most {:.1f}× as long", std::ceil(interval.high * 10) / 10);
-}
-
-Text rates_text(const CellReport& cell) {
-    return {.text = bare_rate(cell.baseline) + " → " + rate_text(cell.variant)};
 }
 
 Text published_text(const CellReport& cell) {

@@ -19,7 +19,7 @@ std::string seconds_text(double seconds) {
 }
 
 std::string title_of(const ShownCell& shown) {
-    std::vector<std::string> parts{shown.disk, to_text(shown.parameters)};
+    std::vector<std::string> parts{shown.entrant, to_text(shown.parameters)};
     std::erase(parts, "");
     return join(parts, ": ");
 }

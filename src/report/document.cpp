@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "answer.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/doctor/output.hpp"
@@ -23,7 +22,7 @@ void add_doctors_findings(doc::Document& document, const Report& report) {
 void add_details(doc::Document& document, const Report& report, const ReportDetails& details,
                  doc::Medium medium) {
     const ResultHeader& run = report.run;
-    const Keys keys = report.rules->keys();
+    const Keys keys = report.rules->declared().keys;
     const Fields settings = settings_of(keys, run.scenario);
     for (std::size_t index = 0; index < report.tables.size(); ++index) {
         add_slowdown_table(document, *report.rules, report.tables[index],
@@ -40,7 +39,8 @@ doc::Document published_document(const Report& report, const std::string& source
                            doc::Paragraph{.text = "Published figures · " + source, .attached = true}};
     for (std::size_t index = 0; index < report.tables.size(); ++index) {
         add_published_table(document, report.tables[index],
-                            settings_of(report.rules->keys(), scenario, scenario.tables[index], {}), medium);
+                            settings_of(report.rules->declared().keys, scenario, scenario.tables[index], {}),
+                            medium);
     }
     add_findings(document, report.findings, "Notes");
     add_warnings(document, report.warnings);
@@ -51,8 +51,9 @@ doc::Document published_document(const Report& report, const std::string& source
 
 doc::Document document_of(const Report& report, const ReportDetails& details, doc::Medium medium) {
     if (report.published) return published_document(report, *report.published, medium);
-    doc::Document document = document_of(answer_of(report, details, medium), details, medium);
-    if (details.all || medium == doc::Medium::web) {
+    const bool in_full = details.all || medium == doc::Medium::web;
+    doc::Document document = document_of(report.rules->answer(report, in_full, medium), details, medium);
+    if (in_full) {
         add_details(document, report, details, medium);
     } else {
         add_measurements(document, report, details);
@@ -77,7 +78,7 @@ void check_details(const ReportDetails& details, const ReportRules& rules, bool 
         throw InputError(
             name + " holds published ratios alone, so there is nothing for --latency or --spread to show");
     }
-    if (details.latency && !rules.times_single_calls()) {
+    if (details.latency && !rules.declared().times_single_calls) {
         throw InputError(name + " times no single calls, so there is nothing for --latency to show");
     }
 }

@@ -1,4 +1,4 @@
-#include "findings.hpp"
+#include "fsshare/report/findings.hpp"
 
 #include <fmt/format.h>
 
@@ -12,11 +12,8 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/report/cell_texts.hpp"
-#include "fsshare/report/count_findings.hpp"
 #include "fsshare/report/phrases.hpp"
 #include "fsshare/report/rules.hpp"
-#include "storage_findings.hpp"
-#include "timeline.hpp"
 
 namespace fsshare {
 namespace {
@@ -52,17 +49,6 @@ std::string unfairness(const Cells& cells) {
                        format_ratio(widest));
 }
 
-/// A variant that moves twice the bytes takes twice as long without being any slower.
-std::string unequal_work(const CellReport& cell) {
-    const double before = cell.baseline.rate().value_or(0);
-    const double after = cell.variant.rate().value_or(0);
-    if (before <= 0 || after <= 0) return "";
-    const double work = estimate_of(cell).ratio * after / before;
-    if (std::abs(std::log(work)) < 0.01) return "";
-    return fmt::format(" But it moves {}× as many bytes; a byte takes {}× as long.", format_ratio(work),
-                       format_ratio(before / after));
-}
-
 /// The keys that have one value in both arms of all these cells.
 Fields shared_by(const Cells& cells) {
     Fields shared;
@@ -94,8 +80,9 @@ std::optional<Interval> reach_of(const Cells& cells) {
 /// Puts one table's cells into sentences.
 class TableFindings {
 public:
-    TableFindings(const Report& report, const TableReport& table, Fields settings)
+    TableFindings(const Report& report, const OwnFindings& own, const TableReport& table, Fields settings)
         : report_(report),
+          own_(own),
           table_(table),
           settings_(std::move(settings)),
           cells_(select(cells_of(table), [](const CellReport& cell) {
@@ -115,7 +102,7 @@ public:
         std::string text =
             fmt::format("{} {} as {}{}.", subject.variant, claim_of(first.compared, estimate_of(first).ratio),
                         subject.baseline, subject.circumstances);
-        text += unequal_work(first);
+        text += caveat_on(first);
         if (!slower.empty() && !faster.empty()) {
             const CellReport& best = farthest_from_one(faster);
             text += fmt::format(" With {} it {}.", to_text(best.parameters),
@@ -130,9 +117,10 @@ public:
         const double ratio =
             estimate_of(farthest_from_one(slower.empty() ? with_verdict(cells_, Verdict::faster) : slower))
                 .ratio;
-        return may_be_chance(cells_) || !cells_.front()->compared.is_time() || !is_worth_acting_on(ratio)
+        return own_.advice_for == nullptr || may_be_chance(cells_) || !cells_.front()->compared.is_time() ||
+                       !is_worth_acting_on(ratio)
                    ? ""
-                   : report_.rules->advice_for(cells_, report_);
+                   : own_.advice_for(cells_, report_.run.host);
     }
 
     [[nodiscard]] std::string no_difference() const {
@@ -162,7 +150,7 @@ public:
             }
         }
         return fmt::format("{} {}{}.{}{}", subject.variant, claim, subject.circumstances,
-                           cells_.size() == 1 ? unequal_work(*cells_.front()) : "", unfairness(cells_));
+                           cells_.size() == 1 ? caveat_on(*cells_.front()) : "", unfairness(cells_));
     }
 
 private:
@@ -172,6 +160,10 @@ private:
         /// The keys that set these cells apart and that the words leave out, in brackets.
         std::string circumstances;
     };
+
+    [[nodiscard]] std::string caveat_on(const CellReport& cell) const {
+        return own_.caveat_on != nullptr ? own_.caveat_on(cell) : "";
+    }
 
     [[nodiscard]] Subject subject_of(const Cells& cells) const {
         const Fields shared = shared_by(cells);
@@ -186,7 +178,8 @@ private:
             return {table_.heading() + ": the variant", "the baseline", ""};
 
         const CellReport& cell = *cells.front();
-        const std::optional<Wording> own = report_.rules->wording_of(table_, cell, shared);
+        const std::optional<Wording> own =
+            own_.wording_of != nullptr ? own_.wording_of(table_, cell, shared) : std::nullopt;
         const Wording wording =
             own.value_or(Wording{.variant = table_.heading() + ": " + keys_of(cell.variant, names),
                                  .baseline = keys_of(cell.baseline, names)});
@@ -209,6 +202,7 @@ private:
     }
 
     const Report& report_;
+    const OwnFindings& own_;
     const TableReport& table_;
     Fields settings_;
     Cells cells_;
@@ -231,11 +225,12 @@ void add_quiet_tables(std::vector<std::string>& findings, const std::vector<Tabl
                                    reach && reach->high < 2 ? "; each " + what_is_known(*reach) : ""));
 }
 
-void add_missing_figures(std::vector<std::string>& findings, const Report& report) {
+void add_missing_figures(std::vector<std::string>& findings, const Report& report, const OwnFindings& own) {
     std::map<std::string, std::size_t> by_reason;
     for (const TableReport& table : report.tables) {
         for (const CellReport& cell : table.cells) {
-            if (cell.reason && !is_withheld(cell)) ++by_reason[*cell.reason];
+            if (cell.reason && (own.is_explained == nullptr || !own.is_explained(cell)))
+                ++by_reason[*cell.reason];
         }
     }
     for (const auto& [reason, count] : by_reason)
@@ -244,40 +239,34 @@ void add_missing_figures(std::vector<std::string>& findings, const Report& repor
 
 }  // namespace
 
-std::vector<std::string> findings_of(const Report& report) {
+std::vector<std::string> findings_about_tables(const Report& report, const OwnFindings& own) {
     const Scenario& scenario = report.run.scenario;
-    if (scenario.course == Course::timeline) return findings_about_timeline(report);
-    if (scenario.course == Course::best_count) {
-        std::vector<std::string> findings = findings_about_counts(report);
-        add_storage_findings(findings, report);
-        return findings;
-    }
-    const Keys keys = report.rules->keys();
+    const Keys keys = report.rules->declared().keys;
     const Fields common = settings_of(keys, scenario);
-    std::vector<std::string> findings = report.rules->leading_findings(report);
+    std::vector<std::string> findings = own.first;
     std::vector<std::string> idle;
     std::vector<TableFindings> quiet;
     std::set<std::string> advised{""};
     for (std::size_t index = 0; index < report.tables.size(); ++index) {
         const TableReport& table = report.tables[index];
-        if (report.rules->has_findings_about(table)) continue;
-        const TableFindings own(report, table, settings_of(keys, scenario, scenario.tables[index], common));
-        if (own.has_difference()) {
-            const std::string advice = own.advice();
-            findings.push_back(own.difference() + (advised.insert(advice).second ? " " + advice : ""));
-        } else if (!own.cells().empty()) {
-            quiet.push_back(own);
+        if (own.tell_all_about != nullptr && own.tell_all_about(table)) continue;
+        const TableFindings told(report, own, table,
+                                 settings_of(keys, scenario, scenario.tables[index], common));
+        if (told.has_difference()) {
+            const std::string advice = told.advice();
+            findings.push_back(told.difference() + (advised.insert(advice).second ? " " + advice : ""));
+        } else if (!told.cells().empty()) {
+            quiet.push_back(told);
         } else if (is_control(table) &&
                    table.cells.front().baseline.workload != table.cells.front().variant.workload) {
             idle.push_back(table.heading() +
                            ": the arms' keys differ, but their calls do not, so this shows only noise.");
         }
     }
-    std::ranges::move(report.rules->findings_of(report), std::back_inserter(findings));
+    std::ranges::copy(own.later, std::back_inserter(findings));
     add_quiet_tables(findings, quiet);
     std::ranges::move(idle, std::back_inserter(findings));
-    add_missing_figures(findings, report);
-    add_storage_findings(findings, report);
+    add_missing_figures(findings, report, own);
     return findings;
 }
 

@@ -1,5 +1,4 @@
 #include "fsshare/base/json.hpp"
-#include "best_counts.hpp"
 #include "fsshare/doctor/check_json.hpp"
 #include "fsshare/host/host_json.hpp"
 #include "fsshare/report/output.hpp"
@@ -7,7 +6,6 @@
 #include "fsshare/report/stored_report.hpp"
 #include "fsshare/scenario/scenario_json.hpp"
 #include "noise_findings.hpp"
-#include "timeline.hpp"
 
 namespace fsshare {
 namespace {
@@ -110,19 +108,14 @@ std::string json_text_of(const Report& report) {
         json["seed"] = scenario.seed;
         put_host(json, report.run.host);
         json["checks"] = report.run.checks;
-        json["reads_were_cold"] = report.reads_were_cold;
-        json["has_warm_reads"] = report.has_warm_reads;
-        json["disk_cache"] = report.disk_cache;
-        json["speed_changes"] = report.speed_changes;
     }
-    if (scenario.course == Course::best_count) json["best"] = report.best;
-    if (scenario.course == Course::timeline) json["timeline"] = report.timeline;
+    report.rules->store(json, report);
     json["warnings"] = report.warnings;
     json["findings"] = report.findings;
     for (const std::string& sentence : noise_findings(report)) json["findings"].push_back(sentence);
     json["tables"] = Json::array();
     for (const TableReport& table : report.tables)
-        json["tables"].push_back(json_of(table, report.rules->figures()));
+        json["tables"].push_back(json_of(table, report.rules->declared().figures));
     return indented_json(std::move(json));
 }
 

@@ -86,11 +86,12 @@ Symptoms cut_short(const ExecutionRounds& rounds) {
     const std::int64_t asked = rounds.execution.beginning.rounds;
     if (!rounds.execution.finished() || done + static_cast<std::int64_t>(rounds.cell.spoiled) >= asked)
         return {};
-    return {{.weight = -static_cast<double>(done),
-             .message = fmt::format(
-                 "The {0} cut the rounds from {1} to as few as {2}. Raise {3}, or {4}.",
-                 rounds.report.run.scenario.write_limit ? "limits on time and writing" : "time limit", asked,
-                 done, limits_of(rounds.report.run.scenario), rounds.report.rules->how_to_shorten())}};
+    return {
+        {.weight = -static_cast<double>(done),
+         .message = fmt::format(
+             "The {0} cut the rounds from {1} to as few as {2}. Raise {3}, or {4}.",
+             rounds.report.run.scenario.write_limit ? "limits on time and writing" : "time limit", asked,
+             done, limits_of(rounds.report.run.scenario), rounds.report.rules->declared().how_to_shorten)}};
 }
 
 double half_width(const std::optional<RatioEstimate>& estimate) {

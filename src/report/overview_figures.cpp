@@ -62,7 +62,7 @@ bool is_published(const CellReport& cell) {
 
 std::string tip_of(const ShownCell& shown) {
     const CellReport& cell = shown.cell;
-    std::vector<std::string> parts{shown.disk, to_text(shown.parameters),
+    std::vector<std::string> parts{shown.entrant, to_text(shown.parameters),
                                    is_published(cell) ? thesis_figure(cell) : ratio_and_verdict(cell).text,
                                    cell.reason.value_or(""), join(cell.flags, ", ")};
     if (cell.estimate && cell.estimate->interval) parts[2] += " (" + interval_text(cell).text + ")";
@@ -83,14 +83,14 @@ doc::HeatMap::Cell heat_of(const ShownCell& shown) {
             .tip = tip_of(shown)};
 }
 
-doc::HeatMap heat_map(const std::vector<ShownCell>& cells, const std::vector<std::string>& disks,
+doc::HeatMap heat_map(const std::vector<ShownCell>& cells, const std::vector<std::string>& entrants,
                       std::string across) {
     doc::HeatMap map{.caption = "Orange: slower · blue: faster · grey: same or unclear · !: see warnings",
-                     .columns = disks};
+                     .columns = entrants};
     Numbering columns;
-    for (const std::string& disk : disks) columns.of(disk);
+    for (const std::string& entrant : entrants) columns.of(entrant);
     Numbering values;
-    if (!disks.empty() || std::ranges::any_of(cells, [&](const ShownCell& shown) {
+    if (!entrants.empty() || std::ranges::any_of(cells, [&](const ShownCell& shown) {
             return values.of(text_at(shown.parameters, across)) >= most_columns;
         })) {
         across.clear();
@@ -99,7 +99,7 @@ doc::HeatMap heat_map(const std::vector<ShownCell>& cells, const std::vector<std
     Numbering rows;
     for (const ShownCell& shown : cells) {
         const std::string title =
-            across.empty() ? shown.disk
+            across.empty() ? shown.entrant
                            : fmt::format("{} {}", column_title(across), text_at(shown.parameters, across));
         const std::size_t column = columns.of(title);
         if (column == map.columns.size()) map.columns.push_back(title);
@@ -112,8 +112,8 @@ doc::HeatMap heat_map(const std::vector<ShownCell>& cells, const std::vector<std
     return map;
 }
 
-/// A line for each disk; with one disk, for each value of the key that names lines, or of the last other key.
-/// The remaining keys make panels.
+/// A line for each entrant; with one entrant, for each value of the key that names lines, or of the last
+/// other key. The remaining keys make panels.
 doc::Plots slowdown_plots(Keys keys, const std::vector<ShownCell>& cells, const std::string& across) {
     const bool by_size = std::ranges::all_of(
         cells, [&](const ShownCell& shown) { return shown.parameters.known<Bytes>(across) > Bytes{0}; });
@@ -125,7 +125,7 @@ doc::Plots slowdown_plots(Keys keys, const std::vector<ShownCell>& cells, const 
         const std::optional<RatioEstimate>& estimate = shown.cell.estimate;
         if (!estimate) continue;
         Fields rest = without(shown.parameters, across);
-        std::string name = shown.disk;
+        std::string name = shown.entrant;
         if (name.empty() && !rest.empty()) {
             const auto named = std::ranges::find_if(
                 rest, [keys](const Field& field) { return names_a_line(keys, field.name); });
@@ -166,9 +166,9 @@ doc::Plots slowdown_plots(Keys keys, const std::vector<ShownCell>& cells, const 
 }  // namespace
 
 void add_overview(doc::Document& document, Keys keys, const std::vector<ShownCell>& cells,
-                  const std::vector<std::string>& disks) {
+                  const std::vector<std::string>& entrants) {
     const std::string across = key_across(keys, cells);
-    document.emplace_back(heat_map(cells, disks, across));
+    document.emplace_back(heat_map(cells, entrants, across));
     if (cells.size() > 1) document.emplace_back(slowdown_plots(keys, cells, across));
 }
 

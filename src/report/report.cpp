@@ -3,20 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
-
 #include <cmath>
 #include <numeric>
+#include <set>
 #include <utility>
-#include "best_counts.hpp"
-#include "findings.hpp"
+
 #include "fsshare/base/text.hpp"
 #include "fsshare/report/rules.hpp"
 #include "fsshare/report/samples.hpp"
 #include "fsshare/stats/sturdy.hpp"
 #include "noise.hpp"
-#include "storage_findings.hpp"
-#include "timeline.hpp"
 #include "warning_tally.hpp"
 
 namespace fsshare {
@@ -82,7 +78,7 @@ CellReport report_cell(const Cell& cell, const Compared& compared, const Pairing
 
 void complete_arm(ArmReport& arm, const CellReport& cell, const Samples& trials, const SampleIndex& index,
                   TrialId trial, const ReportRules& rules) {
-    const Figures figures = rules.figures();
+    const Figures figures = rules.declared().figures;
     // The first of the figures that come from a look at the setup says which setup is typical.
     const auto inspected = std::ranges::find(figures, Summing::inspected, &Figure::summing);
     const bool has_setups = inspected != figures.end() && cell.verdict != Verdict::unsupported;
@@ -98,9 +94,7 @@ void complete_arm(ArmReport& arm, const CellReport& cell, const Samples& trials,
         .typical_setup = index.typical_setup_of(trial, has_setups ? inspected->reading : nullptr)};
     for (const Measurement* own : trials) samples.latencies.add(own->latencies);
     add_figures(arm, figures, samples);
-    if (cell.compared.unit == Unit::bytes_per_second && !trials.empty())
-        arm.figures.set(rate_figure, cell.estimate ? typical_value_of(arm, cell) : mean(arm.values));
-    for (const char* name : rules.readings_to_keep()) arm.readings[name] = readings_of(trials, name);
+    for (const char* name : rules.declared().readings_to_keep) arm.readings[name] = readings_of(trials, name);
     for (const double share : {0.1, 0.5, 0.75, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999, 0.9999}) {
         const std::optional<Seconds> time = samples.latencies.percentile(share);
         if (time && (share <= 0.5 || (1 - share) * static_cast<double>(samples.latencies.count()) >= 1))
@@ -165,8 +159,6 @@ Report analyse(const Result& result, const ReportRules& rules) {
     warn_of_gaps(result, report);
 
     const SampleIndex index(result);
-    report.disk_cache = disk_cache_of(result);
-    report.speed_changes = index.speed_changes();
     const bool drops_spoiled = std::ranges::all_of(
         result.executions, [](const auto& entry) { return entry.second.beginning.drops_spoiled; });
     WarningTally tally(rules, result.header.host, scenario.threshold);
@@ -176,7 +168,7 @@ Report analyse(const Result& result, const ReportRules& rules) {
                              .title = table.title,
                              .measure = table.measure,
                              .cells = {},
-                             .keys = rules.keys()};
+                             .keys = rules.declared().keys};
         for (const Cell& cell : table.cells) {
             const Pairing& pairing = pairings.at(reported.cells.size());
             const PairedSamples all = index.paired(pairing, table);
@@ -191,18 +183,14 @@ Report analyse(const Result& result, const ReportRules& rules) {
             tally.flag(done, all, samples);
             complete_arm(done.baseline, done, samples.baseline, index, pairing.baseline, rules);
             complete_arm(done.variant, done, samples.variant, index, pairing.variant, rules);
-            withhold_if_cached(done, samples);
+            rules.review(done, samples);
         }
         report.tables.push_back(std::move(reported));
     }
     tally.add_warnings(report);
-    if (scenario.course == Course::best_count) find_best_counts(report, index);
-    if (scenario.course == Course::timeline) add_timeline(report, result);
-    rules.sum_up(report, tally.seen());
-    warn_about_storage(report, result, index);
-    if (casts_doubt_on_cold_reads(report)) report.reads_were_cold = false;
+    rules.sum_up(report, {.result = result, .index = index, .trials = tally.seen()});
     flag_noise(report, result);
-    report.findings = findings_of(report);
+    report.findings = rules.findings(report);
     return report;
 }
 
@@ -264,12 +252,6 @@ void leave_out(Report& report,
 
 bool is_worth_acting_on(double ratio) {
     return std::abs(std::log(ratio)) >= std::log1p(least_effect_to_act_on);
-}
-
-bool casts_doubt_on_cold_reads(const Report& report) {
-    return std::ranges::any_of(report.warnings, [](const Note& note) {
-        return warning::row_of(note.code).says == warning::Says::reads_may_be_cached;
-    });
 }
 
 std::vector<Note> weighty_warnings(const Report& report) {

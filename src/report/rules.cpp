@@ -1,6 +1,8 @@
 #include "fsshare/report/rules.hpp"
 
+#include "fsshare/report/answer.hpp"
 #include "fsshare/report/cell_texts.hpp"
+#include "fsshare/report/findings.hpp"
 #include "fsshare/report/phrases.hpp"
 
 namespace fsshare {
@@ -33,6 +35,17 @@ doc::Table timed_rows_of(const TableReport& table) {
 }
 
 }  // namespace
+
+std::vector<std::string> ReportRules::findings(const Report& report) const {
+    return findings_about_tables(report, {});
+}
+
+FirstAnswer ReportRules::answer(const Report& report, bool in_full, doc::Medium medium) const {
+    FirstAnswer answer =
+        answer_under(head_of(report, {.outcome = {rounds_done(report)}}, in_full, medium), report);
+    add_cell_lines(answer, report, {});
+    return answer;
+}
 
 void ReportRules::add_cells(doc::Document& document, const TableReport& table) const {
     document.emplace_back(timed_rows_of(table));

@@ -90,10 +90,6 @@ bool ArmReport::has(std::string_view group) const {
     });
 }
 
-std::optional<double> ArmReport::rate() const {
-    return figures.number(rate_figure);
-}
-
 std::optional<Interval> stream_ends(const ArmReport& arm) {
     std::vector<double> firsts;
     std::vector<double> lasts;

@@ -36,7 +36,7 @@ std::vector<ShownCell> shown_cells(const TableReport& table) {
     std::vector<ShownCell> cells;
     cells.reserve(table.cells.size());
     for (const CellReport& cell : table.cells) {
-        cells.push_back({.disk = "", .parameters = cell.parameters, .cell = cell});
+        cells.push_back({.entrant = "", .parameters = cell.parameters, .cell = cell});
     }
     return cells;
 }
@@ -111,7 +111,7 @@ void add_measurements(doc::Document& document, const ReportRules& rules, const T
         document.emplace_back(caption_of("Counters, for the work that a time stands for"));
         document.emplace_back(std::move(counters));
     }
-    if (details.latency) add_figure_table(document, calls_caption, rules.figures(), table);
+    if (details.latency) add_figure_table(document, calls_caption, rules.declared().figures, table);
 }
 
 }  // namespace fsshare

@@ -5,8 +5,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "best_counts.hpp"
-#include "findings.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/base/json.hpp"
 #include "fsshare/base/json_reader.hpp"
@@ -14,7 +12,6 @@
 #include "fsshare/host/host_json.hpp"
 #include "fsshare/report/rules.hpp"
 #include "fsshare/scenario/scenario_json.hpp"
-#include "timeline.hpp"
 
 namespace fsshare {
 namespace {
@@ -165,14 +162,15 @@ void add_table(Report& report, const Json& json, const StoredScenario& settings)
                       .title = json.value("title", ""),
                       .measure = json.at("measure"),
                       .cells = {},
-                      .keys = report.rules->keys()};
+                      .keys = report.rules->declared().keys};
     Table planned{.name = table.name,
                   .title = table.title,
                   .measure = table.measure,
                   .cells = {},
                   .compared = compared_in(json)};
     for (const Json& stored : json.at("cells")) {
-        CellReport& cell = table.cells.emplace_back(cell_of(stored, settings, report.rules->figures()));
+        CellReport& cell =
+            table.cells.emplace_back(cell_of(stored, settings, report.rules->declared().figures));
         cell.compared = planned.compared;
         cell.weighty_flags = stored.value("weighty_flags", flags_that_may_weigh(cell.flags));
         planned.cells.push_back({.parameters = cell.parameters,
@@ -202,16 +200,11 @@ Report report_of(const Json& json, RulesOfKind rules_of) {
         json.at("seed").get_to(run.scenario.seed);
         run.host = host_of(json);
         run.checks = json.value("checks", std::vector<Check>());
-        report.reads_were_cold = json.value("reads_were_cold", false);
-        report.has_warm_reads = json.value("has_warm_reads", false);
-        report.disk_cache = json.value("disk_cache", DiskCache());
-        report.speed_changes = json.value("speed_changes", std::vector<SpeedChange>());
     }
-    for (const Json& best : member(json, "best")) report.best.push_back(best_count_of(best, settings));
-    report.timeline = json.value("timeline", std::vector<TimelinePoint>());
+    report.rules->load(json, report);
     for (const Json& table : json.at("tables")) add_table(report, table, settings);
     // Worded anew, so that a report reads the same whichever release stored it.
-    if (!report.published) report.findings = findings_of(report);
+    if (!report.published) report.findings = report.rules->findings(report);
     return report;
 }
 

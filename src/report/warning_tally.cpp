@@ -21,18 +21,18 @@ std::string explain_paused(const Measurement& /*trial*/, const Host& /*host*/) {
 
 WarningTally::WarningTally(const ReportRules& rules, const Host& host, double threshold)
     : host_(host), threshold_(threshold) {
-    for (const TrialWarning& warning : rules.trial_warnings()) tallies_.push_back({.warning = warning});
-    tallies_.push_back(
-        {.warning = {.code = "paused"_code, .applies = paused, .explain = explain_paused, .spoils = true}});
+    for (const TrialWarning& warning : rules.declared().trial_warnings)
+        tallies_.push_back({.warning = warning});
+    tallies_.push_back({.warning = {.code = "paused"_code,
+                                    .applies = paused,
+                                    .explain = explain_paused,
+                                    .spoils = [](const Host& /*host*/) { return true; }}});
 }
 
 PairedSamples WarningTally::unspoiled(const PairedSamples& samples) const {
-    // In memory no read can be cold, and the figures are told as those of memory.
-    const bool in_memory = host_.mount && host_.mount->in_memory;
     return samples.without([&](const Measurement& trial) {
         return std::ranges::any_of(tallies_, [&](const Tally& tally) {
-            return tally.warning.spoils && !(in_memory && tally.warning.code == "not_cold"_code) &&
-                   tally.warning.applies(trial, host_);
+            return tally.warning.spoils(host_) && tally.warning.applies(trial, host_);
         });
     });
 }
@@ -52,7 +52,7 @@ void WarningTally::flag(CellReport& cell, const PairedSamples& measured, const P
         if (!touched) continue;
         cell.flags.emplace_back(tally.warning.code);
         const bool took_too_much =
-            tally.warning.spoils && cell.spoiled > 0 &&
+            tally.warning.spoils(host_) && cell.spoiled > 0 &&
             (cell.spoiled >= kept.baseline.size() || cell.verdict == Verdict::inconclusive);
         if (warning::row_of(tally.warning.code).level == warning::Level::by_weight &&
             (took_too_much || could_change_verdict(tally.warning, cell, kept, host_, threshold_)))

@@ -104,6 +104,15 @@ bool is_confirmed(std::span<const std::size_t> rounds, const Scenario& scenario)
     return scenario.rounds == 1 || std::ranges::any_of(rounds, [](std::size_t own) { return own > 1; });
 }
 
+Bytes written_each_second(const Workload& workload) {
+    const auto by = [&workload](const char* writers, const char* rate) {
+        return workload.known<Bytes>(rate).value_or(Bytes{0}) *
+               static_cast<std::uint64_t>(workload.known<std::int64_t>(writers).value_or(0));
+    };
+    return (workload.known<std::string>("work") == "write" ? by("streams", "rate") : Bytes{0}) +
+           by("background_writers", "background_rate");
+}
+
 std::size_t first_to_fall_behind(std::span<const Costs> counts, Seconds stall) {
     const auto fell_behind = [stall](const Costs& costs) {
         return std::ranges::any_of(costs,

@@ -34,14 +34,6 @@ double Budget::share_since(const Spent& before) const {
         {.seconds = (clock_() - before.time).count(), .written = (written_ - before.written).real()});
 }
 
-double Budget::share_left() const {
-    const Spent& before = terms_.before;
-    const Seconds time = terms_.time_limit.value_or(Seconds::max()) - before.time;
-    const double writing = terms_.write_limit.value_or(Bytes::max()).real() - before.written.real();
-    if (time <= Seconds{} || writing <= 0) return 0;
-    return 1 - std::max((clock_() - before.time) / time, (written_ - before.written).real() / writing);
-}
-
 void Budget::count(Bytes written, Bytes read) {
     written_ += written;
     read_ += read;

@@ -25,7 +25,6 @@ public:
     /// By the limits or, without one on time, by the time alone.
     [[nodiscard]] double times_as_dear(Expense one, Expense other) const;
     [[nodiscard]] double share_since(const Spent& before) const;
-    [[nodiscard]] double share_left() const;
 
     [[nodiscard]] Expense of_build(std::size_t setup) const { return expected(setup); }
     [[nodiscard]] Expense of_action(TrialId trial) const { return expected(setups_ + trial); }

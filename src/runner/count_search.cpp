@@ -10,6 +10,9 @@
 namespace fsshare {
 namespace {
 
+/// So many trials that confirm a count must fit a search's share of the limits.
+constexpr std::size_t confirmations_in_a_search = 6;
+
 /// 0 if the trial gave no figure. A rate that has collapsed to 0 rules out that count, and no other.
 double cost_for_the_climb(const Measurement& trial, const Compared& compared) {
     const bool is_a_rate = !compared.is_time() && compared.better == Better::higher;
@@ -28,7 +31,8 @@ public:
             });
             if (!ladder.cells.empty()) ladders_.push_back(std::move(ladder));
         }
-        searches_ = ladders_.size();
+        confirmations_ = static_cast<double>(confirmations_in_a_search * ladders_.size()) *
+                         static_cast<double>(scenario.executions);
     }
 
     std::optional<Turn> next(const Allowance& allowance) override {
@@ -40,8 +44,11 @@ public:
             place_ = queue_.front();
             queue_.pop_front();
             const TrialId trial = place_ ? pairing_at(*place_).variant : pairing_at(0).baseline;
+            const Expense watch = place_ && is_confirming_ ? watch_for(trial) : Expense{};
+            const Expense usual = allowance.expense_of(trial);
             // No limit leaves a ladder without a figure.
-            if (turns_++ < 2 || allowance.allows(trial, 1)) return Turn{.trial = trial, .round = round_};
+            if (turns_++ < 2 || allowance.allows(watch.seconds > usual.seconds ? watch : usual))
+                return Turn{.trial = trial, .round = round_, .least_time = Seconds(watch.seconds)};
         }
         return std::nullopt;
     }
@@ -82,6 +89,16 @@ private:
             scenario_.tables[ladders_.front().table].cells[ladders_.front().cells[place]].parameters);
     }
 
+    /// Writers that have kept up are watched past a commit.
+    [[nodiscard]] Expense watch_for(TrialId trial) const {
+        const double each_second = written_each_second(plan_.trials[trial].workload).real();
+        if (each_second == 0) return {};
+        const Seconds time = std::min(
+            {commit_interval + Seconds(10), scenario_.time_limit.value_or(Seconds::max()) / confirmations_,
+             Seconds(scenario_.write_limit.value_or(Bytes::max()).real() / confirmations_ / each_second)});
+        return {.seconds = time.count(), .written = time.count() * each_second};
+    }
+
     void begin_ladder(const Allowance& allowance) {
         std::vector<std::int64_t> counts;
         while (counts.size() < ladders_.front().cells.size()) counts.push_back(count_at(counts.size()));
@@ -107,22 +124,20 @@ private:
     void plan_more(const Allowance& allowance) {
         if (!climb_) return;
         const Seconds now = allowance.now;
-        // A trial that confirms a count may take far more than that count's first one did.
-        const bool can_repeat =
-            !is_about_a_rate(scenario_.tables[ladders_.front().table]) ||
-            allowance.share_left * static_cast<double>(confirmations_in_a_search * searches_) >= 1;
         if (const std::optional<std::size_t> place = climb_->next_to_explore();
             place && (now < end_of_exploring_ || turns_ < 2)) {
             queue_.push_back(place);
+            is_confirming_ = false;
         } else if (const std::vector<std::size_t> places = climb_->to_repeat();
-                   !places.empty() && now < end_of_repeating_ && can_repeat) {
+                   !places.empty() && now < end_of_repeating_) {
             begin_round(places);
+            is_confirming_ = is_about_a_rate(scenario_.tables[ladders_.front().table]);
         }
     }
 
     const Plan& plan_;
     const Scenario& scenario_;
-    std::size_t searches_ = 0;
+    double confirmations_ = 0;
     std::deque<Ladder> ladders_;
     // The others are of the first of those.
     std::optional<Climb> climb_;
@@ -135,6 +150,7 @@ private:
     Seconds end_of_repeating_{};
     Seconds end_of_exploring_{};
     bool is_exhausted_ = false;
+    bool is_confirming_ = false;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "budget.hpp"
 #include "fsshare/result/result.hpp"
 #include "fsshare/runner/plan.hpp"
 
@@ -12,6 +13,8 @@ namespace fsshare {
 struct Turn {
     TrialId trial = 0;
     std::int64_t round = 0;
+    /// For work that could end sooner: how long it is to go on.
+    Seconds least_time{};
 };
 
 /// What is left of the limits.
@@ -19,10 +22,9 @@ struct Allowance {
     Seconds now{};
     /// When the time is up.
     Seconds end{};
-    /// Of what this execution was given, by the limit that is most used up.
-    double share_left = 1;
-    /// Whether the trial can still run so many times.
-    std::function<bool(TrialId, double)> allows;
+    /// What a trial is likely to take, and whether so much is left.
+    std::function<Expense(TrialId)> expense_of;
+    std::function<bool(Expense)> allows;
 };
 
 /// Chooses the trials of a course other than `rounds`, one by one.

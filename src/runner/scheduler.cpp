@@ -86,21 +86,20 @@ private:
             if (changes > speed_changes_) guide_->start_over();
             speed_changes_ = std::max(speed_changes_, changes);
         }
-        const auto allows = [this](TrialId trial, double times) {
-            const Budget& budget = bench_.budget;
-            return budget.allows(
-                (plan_.trials[trial].is_build ? budget.of_build(setup_of(trial)) : budget.of_action(trial)) *
-                    times,
-                budget.spent());
+        const Budget& budget = bench_.budget;
+        const auto expense_of = [&](TrialId trial) {
+            return plan_.trials[trial].is_build ? budget.of_build(setup_of(trial)) : budget.of_action(trial);
         };
-        const std::optional<Turn> turn = guide_->next({.now = surroundings_.clock(),
-                                                       .end = terms_.time_limit.value_or(Seconds::max() / 2),
-                                                       .share_left = bench_.budget.share_left(),
-                                                       .allows = allows});
+        const std::optional<Turn> turn = guide_->next(
+            {.now = surroundings_.clock(),
+             .end = terms_.time_limit.value_or(Seconds::max() / 2),
+             .expense_of = expense_of,
+             .allows = [&budget](Expense expense) { return budget.allows(expense, budget.spent()); }});
         if (!turn) return false;
         Round round{
             .trials = {turn->trial}, .sets = {nullptr}, .duel = plan_.trials[turn->trial].duels.front()};
         bench_.provide(round);
+        experiment_.least_time = turn->least_time;
         guide_->learn(bench_.run(round, turn->round).front());
         return true;
     }

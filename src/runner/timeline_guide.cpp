@@ -9,12 +9,13 @@ public:
     explicit TimelineGuide(const Duel& duel) : duel_(duel) {}
 
     std::optional<Turn> next(const Allowance& allowance) override {
-        const bool has_room = allowance.allows(last_done_ > 0 ? duel_.variant : duel_.baseline, 1);
+        const bool has_room =
+            allowance.allows(allowance.expense_of(last_done_ > 0 ? duel_.variant : duel_.baseline));
         if (is_over_ || ((last_done_ > 0 || (is_early_ && has_begun_)) && !has_room)) return std::nullopt;
         has_begun_ = true;
         // A short run gives half of its intervals to each end.
-        const bool goes_on =
-            first_done_ == 0 || allowance.allows(duel_.baseline, static_cast<double>(first_done_ + 1));
+        const bool goes_on = first_done_ == 0 || allowance.allows(allowance.expense_of(duel_.baseline) *
+                                                                  static_cast<double>(first_done_ + 1));
         if (last_done_ > 0 || !goes_on) return Turn{.trial = duel_.variant, .round = last_done_++};
         return Turn{.trial = duel_.baseline,
                     .round = !is_early_ && first_done_ < intervals_at_each_end ? first_done_++ : -1};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fsshare/report/ranking.hpp"
+#include "fsshare/experiments/common/ranking.hpp"
 #include "fsshare/report/report.hpp"
 
 namespace fsshare {

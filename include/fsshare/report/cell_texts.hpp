@@ -9,8 +9,6 @@ namespace fsshare {
 
 /// The geometric mean of its values.
 [[nodiscard]] std::string time_of(const ArmReport& arm, const CellReport& cell);
-/// MiB/s, without the unit.
-[[nodiscard]] std::string bare_rate(const ArmReport& arm);
 
 /// What an interval proves even without a verdict: `costs at most 6%`.
 [[nodiscard]] std::string what_is_known(Interval interval);
@@ -24,8 +22,7 @@ namespace fsshare {
 [[nodiscard]] doc::Text remark_text(const CellReport& cell);
 [[nodiscard]] doc::Text flags_text(const CellReport& cell);
 
-// Baseline → variant.
+/// Baseline → variant.
 [[nodiscard]] doc::Text times_text(const CellReport& cell);
-[[nodiscard]] doc::Text rates_text(const CellReport& cell);
 
 }  // namespace fsshare

@@ -51,9 +51,6 @@ struct Figure {
 
 using Figures = std::span<const Figure>;
 
-/// A kind that moves data declares this one. It then stands in for an arm's time in answers and rankings.
-constexpr std::string_view rate_figure = "bytes_per_second";
-
 constexpr std::string_view calls_caption = "The calls";
 constexpr std::string_view usage_caption = "Medians for the whole tree of processes";
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -28,7 +29,7 @@ struct ArmReport {
     Workload workload;
     /// Of what its cell compares, paired by position with the other arm's.
     std::vector<double> values = {};
-    /// Those from before the storage changed its speed, which count for no figure.
+    /// Those from before the last change of speed, which count for no figure.
     std::vector<double> earlier_values = {};
     std::optional<Spread> spread = {};
     /// By the names that their declarations give them, and those of `counters`.
@@ -45,12 +46,10 @@ struct ArmReport {
     [[nodiscard]] Fields group(std::string_view name) const;
     /// Whether any figure of that group is known.
     [[nodiscard]] bool has(std::string_view group) const;
-    /// In bytes a second, for a kind that moves data.
-    [[nodiscard]] std::optional<double> rate() const;
 };
 
-/// The medians of the first thread to end and of the last. Which file wins changes from round to round, so a
-/// file's own median would hide the unfairness.
+/// The medians of the first thread to end and of the last. Which one wins changes from round to round, so a
+/// thread's own median would hide the unfairness.
 [[nodiscard]] std::optional<Interval> stream_ends(const ArmReport& arm);
 
 struct CellReport {
@@ -79,7 +78,7 @@ struct CellReport {
     Fields remedy = {};
     /// How many pairs the estimate leaves out, as it rests on the middle ones.
     std::size_t trimmed = 0;
-    /// Whether each pair read the same sets of files as the one before. Empty if none did.
+    /// Whether each pair used the same setups as the one before. Empty if none did.
     std::vector<bool> repeats = {};
     Compared compared = {};
     /// How many pairs were left out as spoiled. A stored report does not say.
@@ -91,14 +90,14 @@ struct CellReport {
 /// The value of one of the cell's arms, as a geometric mean. The two arms' differ by exactly its ratio.
 [[nodiscard]] double typical_value_of(const ArmReport& arm, const CellReport& cell);
 
-/// By execution. Pairs from the same sets of files are one round.
+/// By execution. Pairs from the same setups are one round.
 [[nodiscard]] std::vector<std::size_t> whole_rounds_of(const CellReport& cell);
 [[nodiscard]] std::size_t count_repeats(const CellReport& cell);
 
 /// What an unclear cell shows if its ratio is no answer to its question. Empty for all others.
 [[nodiscard]] std::string_view instead_of_a_verdict(const CellReport& cell);
 
-/// Of a cell whose figures are all from before the storage's last change of speed.
+/// Of a cell whose figures are all from before the last change of speed.
 constexpr const char* earlier_speed_flag = "earlier_speed"_code;
 /// Of a cell whose rounds are all from a slow state that may not have lasted.
 constexpr const char* speed_in_doubt_flag = "speed_in_doubt"_code;
@@ -118,43 +117,10 @@ struct TableReport {
     [[nodiscard]] const std::string& heading() const { return title.empty() ? name : title; }
 };
 
-/// The answer of one search for a count.
-struct BestCount {
-    /// The name of its table, and what sets it apart from the other searches there.
-    std::string work;
-    Fields parameters;
-    /// 0 if not even one keeps up.
-    std::int64_t streams = 0;
-    /// At that count.
-    std::optional<double> bytes_per_second = {};
-    std::optional<double> longest_stall = {};
-    /// The higher counts that cannot be told from it, and whether it is surely as quick as they are.
-    std::vector<std::int64_t> alike = {};
-    bool is_sure = true;
-    /// With a rate: the lowest count that fell behind, and how far.
-    std::optional<std::int64_t> next_streams = {};
-    std::optional<double> next_longest_stall = {};
-};
-
-/// One interval of sustained work.
-struct TimelinePoint {
-    /// Its end, since the work began.
-    double seconds = 0;
-    double read_bytes_per_second = 0;
-    double written_bytes_per_second = 0;
-};
-
 struct Report {
     /// The header of the result that this reports on.
     ResultHeader run;
     bool complete = false;
-    /// There were reads from a cold cache, and every one is proven to have been.
-    bool reads_were_cold = false;
-    bool has_warm_reads = false;
-    DiskCache disk_cache = {};
-    std::vector<SpeedChange> speed_changes = {};
-    std::vector<BestCount> best = {};
-    std::vector<TimelinePoint> timeline = {};
     std::vector<Note> warnings = {};
     std::vector<TableReport> tables = {};
     std::vector<std::string> findings = {};
@@ -162,6 +128,8 @@ struct Report {
     std::optional<std::string> published = {};
     /// Those of its kind of experiment. Never null in a report that was analysed or read.
     const ReportRules* rules = nullptr;
+    /// What those add about the run as a whole.
+    std::any own = {};
 };
 
 /// Depends on the stored result alone.
@@ -169,8 +137,6 @@ struct Report {
 
 /// Takes cells out of a report that is being made, and the tables that this empties.
 void leave_out(Report& report, const std::function<bool(const TableReport&, const CellReport&)>& is_left_out);
-
-[[nodiscard]] bool casts_doubt_on_cold_reads(const Report& report);
 
 /// The warnings that could have changed a verdict, or that say that the result is not whole.
 [[nodiscard]] std::vector<Note> weighty_warnings(const Report& report);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "fsshare/report/cell_selection.hpp"
 #include "fsshare/report/details.hpp"
 #include "fsshare/report/figure.hpp"
+#include "fsshare/report/first_answer.hpp"
 #include "fsshare/report/samples.hpp"
 
 namespace fsshare {
@@ -21,16 +23,8 @@ struct TrialWarning {
     std::function<std::string(const Measurement& trial, const Host& host)> explain;
     /// The share by which it can have moved that trial's time. Without this, any share is possible.
     std::function<double(const Measurement& trial, const Host& host)> largest_effect = nullptr;
-    /// The trial timed something else than was asked, so its pair counts for no figure.
-    bool spoils = false;
-};
-
-/// The arms of a cell in plain words, for "VARIANT takes 2× as long as BASELINE".
-struct Wording {
-    std::string variant;
-    std::string baseline;
-    /// The keys whose values those words give.
-    std::vector<std::string> said = {};
+    /// Whether the trial then timed something else than was asked, so that its pair counts for no figure.
+    std::function<bool(const Host& host)> spoils = [](const Host& /*host*/) { return false; };
 };
 
 struct ExtraColumn {
@@ -38,54 +32,58 @@ struct ExtraColumn {
     std::string (*figure)(const CellReport& cell);
 };
 
-/// What one kind of experiment adds to a report. As it stands, it reports times alone, which also serves for
-/// a kind that this program does not know.
+/// What a kind of experiment declares to a report.
+struct Declarations {
+    Keys keys = {};
+    Figures figures = common_figures();
+    std::vector<TrialWarning> trial_warnings = {};
+    /// Those whose value in each round its findings need.
+    std::vector<const char*> readings_to_keep = {};
+    /// The last columns of the first answer. One that stays empty is left out.
+    std::vector<ExtraColumn> extra_columns = {};
+    /// How to make a run quicker, as an order in lower case.
+    std::string how_to_shorten = "run fewer cells";
+    bool times_single_calls = false;
+};
+
+/// What a report was made from.
+struct Sources {
+    const Result& result;
+    const SampleIndex& index;
+    /// Those that any cell has used.
+    const Samples& trials;
+};
+
+/// What one kind of experiment adds to a report. As it stands, it reports its declared figures alone.
 class ReportRules {
 public:
-    ReportRules() = default;
+    explicit ReportRules(Declarations declarations) : declared_(std::move(declarations)) {}
     ReportRules(const ReportRules&) = delete;
     ReportRules& operator=(const ReportRules&) = delete;
     virtual ~ReportRules() = default;
 
-    [[nodiscard]] virtual Keys keys() const { return {}; }
-    [[nodiscard]] virtual std::vector<TrialWarning> trial_warnings() const { return {}; }
+    [[nodiscard]] const Declarations& declared() const { return declared_; }
 
-    [[nodiscard]] virtual Figures figures() const { return common_figures(); }
-    /// Those whose value in each round its findings need.
-    [[nodiscard]] virtual std::vector<const char*> readings_to_keep() const { return {}; }
-    /// Fills in what holds for the run as a whole, once its warnings are known.
-    virtual void sum_up(Report& /*report*/, const Samples& /*all*/) const {}
+    /// Has the last word on a cell's figures.
+    virtual void review(CellReport& /*cell*/, const PairedSamples& /*samples*/) const {}
+    /// Fills in what holds for the run as a whole, once its trials' warnings are known.
+    virtual void sum_up(Report& /*report*/, const Sources& /*sources*/) const {}
+    /// Both directions of JSON for `Report::own`.
+    virtual void store(nlohmann::ordered_json& /*json*/, const Report& /*report*/) const {}
+    virtual void load(const nlohmann::ordered_json& /*json*/, Report& /*report*/) const {}
 
-    /// `shared` holds the keys whose values are the same in all the cells that the sentence is about.
-    [[nodiscard]] virtual std::optional<Wording> wording_of(const TableReport& /*table*/,
-                                                            const CellReport& /*cell*/,
-                                                            const Fields& /*shared*/) const {
-        return {};
-    }
-    /// What to do about a table in which some cells differ.
-    [[nodiscard]] virtual std::string advice_for(const Cells& /*cells*/, const Report& /*report*/) const {
-        return {};
-    }
-    /// How to make a run quicker, as an order in lower case.
-    [[nodiscard]] virtual std::string how_to_shorten() const { return "run fewer cells"; }
-    /// Findings that answer the scenario's question as a whole, and so come first.
-    [[nodiscard]] virtual std::vector<std::string> leading_findings(const Report& /*report*/) const {
-        return {};
-    }
-    /// Whether those say all that there is to say about the table.
-    [[nodiscard]] virtual bool has_findings_about(const TableReport& /*table*/) const { return false; }
-    /// Other findings that span tables.
-    [[nodiscard]] virtual std::vector<std::string> findings_of(const Report& /*report*/) const { return {}; }
+    [[nodiscard]] virtual std::vector<std::string> findings(const Report& report) const;
+    /// `in_full` names the settings that are at their defaults too.
+    [[nodiscard]] virtual FirstAnswer answer(const Report& report, bool in_full, doc::Medium medium) const;
     /// The doctor's warnings that can move this kind's figures by much, the weightiest first.
     [[nodiscard]] virtual std::vector<Check> weighty_checks(const Report& /*report*/) const { return {}; }
-
     /// Shows a table's cells with the columns of this kind.
     virtual void add_cells(doc::Document& document, const TableReport& table) const;
-    /// The last columns of the first answer. One that stays empty is left out.
-    [[nodiscard]] virtual std::vector<ExtraColumn> extra_columns() const { return {}; }
-    [[nodiscard]] virtual bool times_single_calls() const { return false; }
-    /// Whether the details show their latencies without being asked.
+    /// Whether the details show the latencies of its calls without being asked.
     [[nodiscard]] virtual bool latencies_matter(const TableReport& /*table*/) const { return false; }
+
+private:
+    Declarations declared_;
 };
 
 }  // namespace fsshare

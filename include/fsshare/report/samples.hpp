@@ -12,16 +12,16 @@ namespace fsshare {
 
 using Samples = std::vector<const Measurement*>;
 
-/// Of the rounds in which both arms were measured, without the warm-up, and at one speed of the storage.
+/// Of the rounds in which both arms were measured, without the warm-up, and at one speed.
 struct PairedSamples {
     Samples baseline;
     Samples variant;
-    /// Whether each pair read the same sets as the one before.
+    /// Whether each pair used the same setups as the one before.
     std::vector<bool> repeats;
     /// By execution.
     std::vector<std::size_t> rounds;
     std::vector<ExecutionId> executions;
-    /// Both arms' seconds in the rounds before the storage last changed its speed.
+    /// Both arms' seconds in the rounds before the last change of speed.
     std::vector<std::pair<double, double>> earlier;
     /// The speed changed again after all of them.
     bool is_outdated = false;
@@ -56,7 +56,7 @@ private:
         const Measurement* measurement = nullptr;
         std::size_t run = 0;
         bool is_repeat = false;
-        /// How many changes of speed came before it, if it shows the storage's speed.
+        /// How many changes of speed came before it, if it shows a speed.
         std::optional<std::size_t> state = {};
         bool is_outdated = false;
         bool is_in_doubt = false;

@@ -30,8 +30,8 @@ struct Ladder {
 [[nodiscard]] bool is_confirmed(std::span<const std::size_t> rounds, const Scenario& scenario);
 /// File systems commit and clean up this often, and may stall writers only from then on.
 constexpr Seconds commit_interval{30};
-/// So many trials that confirm a count must fit a search's share of the limits.
-constexpr std::size_t confirmations_in_a_search = 6;
+/// What the writers of an arm with a rate write in a second, its company included.
+[[nodiscard]] Bytes written_each_second(const Workload& workload);
 
 /// Less is better. A time counts for a byte, as more streams may do more. With a rate it is the longest
 /// stall. Nothing if the figure is missing.

@@ -117,6 +117,8 @@ public:
     /// Set by a StepListener. An experiment calls it, outside any timing, to say what long step it is busy
     /// with.
     std::function<void(const std::string&)> on_long_step = [](const std::string& /*step*/) {};
+    /// Set for each action of a search. Work that would end once it has seen enough goes on for so long.
+    Seconds least_time{};
     /// Replaced by that of the probe, before the first fixture.
     std::shared_ptr<ColdStart> cold_start = std::make_shared<ColdStart>();
 };

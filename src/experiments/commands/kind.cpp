@@ -8,6 +8,7 @@
 #include "figures.hpp"
 #include "findings.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/common/storage_rules.hpp"
 #include "fsshare/experiments/volumes/figures.hpp"
 #include "fsshare/experiments/volumes/warnings.hpp"
 #include "fsshare/report/cell_texts.hpp"
@@ -21,6 +22,10 @@
 
 namespace fsshare::commands {
 namespace {
+
+std::string cause_text(const CellReport& cell) {
+    return cell.cause.value_or("");
+}
 
 std::string price_text(const CellReport& cell) {
     const std::optional<double> ratio = cell.remedy.number("company_ratio");
@@ -50,46 +55,30 @@ void leave_out_other_remedies(Report& report) {
     });
 }
 
-class CommandsRules final : public ReportRules {
+std::vector<const char*> readings_to_keep() {
+    std::vector<const char*> names = readings_of_work();
+    names.insert(names.end(), {reading::company_seconds, reading::company_rate, reading::company_cpus});
+    return names;
+}
+
+std::optional<Wording> wording_of(const TableReport& /*table*/, const CellReport& cell,
+                                  const Fields& /*shared*/) {
+    const auto variant = cell.variant.workload.known<std::string>("called");
+    const auto baseline = cell.baseline.workload.known<std::string>("called");
+    return variant && baseline ? std::optional(Wording{.variant = *variant, .baseline = *baseline})
+                               : std::nullopt;
+}
+
+class CommandsRules final : public StorageRules {
 public:
-    [[nodiscard]] Keys keys() const override { return schema().keys; }
-    [[nodiscard]] std::vector<TrialWarning> trial_warnings() const override {
-        return commands::trial_warnings();
-    }
-
-    [[nodiscard]] Figures figures() const override { return commands::figures(); }
-    [[nodiscard]] std::vector<const char*> readings_to_keep() const override {
-        std::vector<const char*> names = readings_of_work();
-        names.insert(names.end(), {reading::company_seconds, reading::company_rate, reading::company_cpus});
-        return names;
-    }
-    void sum_up(Report& report, const Samples& all) const override {
-        leave_out_unprinted_figures(report, all);
-        volumes::allow_for_flushes(report);
-        weigh_remedies(report);
-        judge_cells(report);
-        if (!report.tables.empty()) leave_out_other_remedies(report);
-        report.reads_were_cold = sum_of(all, reading::cold_bytes) > 0.0;
-        // Nothing is known about the commands' other reads.
-        report.has_warm_reads = report.reads_were_cold && !casts_doubt_on_cold_reads(report);
-    }
-
-    [[nodiscard]] bool has_findings_about(const TableReport& table) const override {
-        return is_told_first(table);
-    }
-    [[nodiscard]] std::vector<std::string> leading_findings(const Report& report) const override {
-        return commands::leading_findings(report);
-    }
-    [[nodiscard]] std::optional<Wording> wording_of(const TableReport& /*table*/, const CellReport& cell,
-                                                    const Fields& /*shared*/) const override {
-        const auto variant = cell.variant.workload.known<std::string>("called");
-        const auto baseline = cell.baseline.workload.known<std::string>("called");
-        return variant && baseline ? std::optional(Wording{.variant = *variant, .baseline = *baseline})
-                                   : std::nullopt;
-    }
-    [[nodiscard]] std::string how_to_shorten() const override {
-        return "use shorter commands, or --set warmup=0";
-    }
+    CommandsRules()
+        : StorageRules({.keys = schema().keys,
+                        .figures = figures(),
+                        .trial_warnings = trial_warnings(),
+                        .readings_to_keep = readings_to_keep(),
+                        .extra_columns = {{.title = "cause", .figure = cause_text},
+                                          {.title = "company's time", .figure = price_text}},
+                        .how_to_shorten = "use shorter commands, or --set warmup=0"}) {}
 
     [[nodiscard]] std::vector<Check> weighty_checks(const Report& report) const override {
         return warnings_among(report.run.checks, {"load", "scheduler", "governor", "virtualisation"});
@@ -101,9 +90,21 @@ public:
         add_figure_table(document, volumes::surroundings_caption, figures(), table);
     }
 
-    [[nodiscard]] std::vector<ExtraColumn> extra_columns() const override {
-        return {{.title = "cause", .figure = [](const CellReport& cell) { return cell.cause.value_or(""); }},
-                {.title = "company's time", .figure = price_text}};
+private:
+    void sum_up_own(Report& report, const Samples& all) const override {
+        leave_out_unprinted_figures(report, all);
+        volumes::allow_for_flushes(report);
+        weigh_remedies(report);
+        judge_cells(report);
+        if (!report.tables.empty()) leave_out_other_remedies(report);
+        storage_of(report).reads_were_cold = sum_of(all, reading::cold_bytes) > 0.0;
+        // Nothing is known about the commands' other reads.
+        storage_of(report).has_warm_reads =
+            storage_of(report).reads_were_cold && !casts_doubt_on_cold_reads(report);
+    }
+
+    [[nodiscard]] OwnFindings own_findings(const Report& report) const override {
+        return {.first = leading_findings(report), .tell_all_about = is_told_first, .wording_of = wording_of};
     }
 };
 

@@ -1,4 +1,5 @@
 #include "fsshare/experiments/common/figures.hpp"
+#include "fsshare/experiments/common/rates.hpp"
 
 #include <fmt/format.h>
 
@@ -19,8 +20,7 @@ Figure of_every_arm(const char* name, Unit unit, Summing summing, const char* re
 
 const std::vector<Figure>& figures_of_every_arm() {
     static const std::vector<Figure> own{
-        of_every_arm("bytes_per_second", Unit::bytes_per_second, Summing::per_second, "bytes",
-                     "bytes_per_second"),
+        of_every_arm(rate_figure, Unit::bytes_per_second, Summing::per_second, "bytes", "bytes_per_second"),
         of_every_arm("requests", Unit::count, Summing::median, "requests", "requests"),
         of_every_arm("fragments_per_file", Unit::number, Summing::inspected, "fragments_per_file",
                      "fragments_per_file"),

@@ -26,7 +26,10 @@ TrialWarning not_cold(const StorageWitness& witness) {
     return {.code = "not_cold"_code,
             .applies = applies,
             .explain = explain,
-            .spoils = witness.is_spoiled_unless_cold};
+            // In memory no read can be cold, and the figures are told as those of memory.
+            .spoils = [witness](const Host& host) {
+                return witness.is_spoiled_unless_cold && !(host.mount && host.mount->in_memory);
+            }};
 }
 
 TrialWarning not_quiet() {

@@ -5,19 +5,19 @@
 #include "fsshare/base/encoding.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/experiments/common/figures.hpp"
+#include "fsshare/experiments/common/storage_rules.hpp"
 #include "fsshare/experiments/cpu_cache/experiment.hpp"
 #include "trial_warnings.hpp"
 
 namespace fsshare::cpu_cache {
 namespace {
 
-class CacheRules final : public ReportRules {
+class CacheRules final : public StorageRules {
 public:
-    [[nodiscard]] Keys keys() const override { return schema().keys; }
-    [[nodiscard]] Figures figures() const override { return figures_of_every_arm(); }
-    [[nodiscard]] std::vector<TrialWarning> trial_warnings() const override {
-        return cpu_cache::trial_warnings();
-    }
+    CacheRules()
+        : StorageRules({.keys = schema().keys,
+                        .figures = figures_of_every_arm(),
+                        .trial_warnings = trial_warnings()}) {}
 
     [[nodiscard]] std::vector<Check> weighty_checks(const Report& report) const override {
         return warnings_among(report.run.checks,

@@ -2,6 +2,7 @@
 
 #include "arm_figures.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/common/rates.hpp"
 #include "fsshare/report/cell_texts.hpp"
 #include "fsshare/report/grid.hpp"
 #include "fsshare/report/phrases.hpp"

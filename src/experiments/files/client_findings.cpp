@@ -8,9 +8,10 @@
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/common/ranking.hpp"
+#include "fsshare/experiments/common/rates.hpp"
 #include "fsshare/experiments/files/workload.hpp"
 #include "fsshare/report/phrases.hpp"
-#include "fsshare/report/ranking.hpp"
 #include "fsshare/stats/summary.hpp"
 
 namespace fsshare::files {
@@ -22,8 +23,8 @@ constexpr double straggling = 1.5;
 constexpr double lag_in_every_round = 1.25;
 constexpr double shortest_race = 0.01;
 
-double rate_of(const CellReport* cell) {
-    return cell->variant.rate().value_or(0);
+double rate_in(const CellReport* cell) {
+    return rate_of(cell->variant).value_or(0);
 }
 
 /// Of the speed of `more` ÷ that of `fewer`.
@@ -35,11 +36,11 @@ std::optional<Interval> gain_between(const CellReport& fewer, const CellReport& 
 
 /// `cells` rise in their number of clients.
 std::string scaling_in(const Cells& cells, const std::string& subject) {
-    const CellReport& best = *std::ranges::max(cells, {}, rate_of);
+    const CellReport& best = *std::ranges::max(cells, {}, rate_in);
     const CellReport& knee = **std::ranges::find_if(
-        cells, [&](const CellReport* cell) { return rate_of(cell) * growth_that_counts >= rate_of(&best); });
+        cells, [&](const CellReport* cell) { return rate_in(cell) * growth_that_counts >= rate_in(&best); });
     const auto figure = [](const CellReport& cell) {
-        return fmt::format("{} with {}", format_rate(rate_of(&cell)),
+        return fmt::format("{} with {}", format_rate(rate_in(&cell)),
                            counted(cell.variant.clients.size(), "client"));
     };
     constexpr const char* unsure = " The noise is too large to be sure of that.";
@@ -47,12 +48,12 @@ std::string scaling_in(const Cells& cells, const std::string& subject) {
         const CellReport& before = *cells[cells.size() - 2];
         const std::optional<Interval> gain = gain_between(before, knee);
         return fmt::format("{} still grows at {} clients: {}, against {}.{}", subject,
-                           knee.variant.clients.size(), format_rate(rate_of(&knee)), figure(before),
+                           knee.variant.clients.size(), format_rate(rate_in(&knee)), figure(before),
                            gain && gain->low > 1 ? "" : unsure);
     }
     const std::optional<Interval> gain = gain_between(knee, *cells.back());
     return fmt::format("{} stops growing at {}: it is {}, and {}.{}", subject,
-                       counted(knee.variant.clients.size(), "client"), format_rate(rate_of(&knee)),
+                       counted(knee.variant.clients.size(), "client"), format_rate(rate_in(&knee)),
                        figure(*cells.back()),
                        gain && gain->high < growth_that_counts * growth_that_counts ? "" : unsure);
 }
@@ -86,7 +87,7 @@ std::vector<std::string> scaling_findings(const Report& report) {
     for (const TableReport& table : report.tables) {
         std::map<std::string, Cells> curves;
         for (const CellReport& cell : table.cells) {
-            if (!cell.parameters.number("clients") || rate_of(&cell) <= 0 ||
+            if (!cell.parameters.number("clients") || rate_in(&cell) <= 0 ||
                 text_at(cell.variant.workload, "start") != "together")
                 continue;
             Fields others;

@@ -9,8 +9,9 @@
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/common/ranking.hpp"
+#include "fsshare/experiments/common/rates.hpp"
 #include "fsshare/report/phrases.hpp"
-#include "fsshare/report/ranking.hpp"
 
 namespace fsshare::files {
 namespace {
@@ -151,7 +152,7 @@ bool is_blurred(const Contest& contest, const std::vector<Rank>& ranking, double
 
 void add_speed(std::vector<std::string>& findings, const Report& report) {
     Contest contest = contest_in(report, [](const TableReport& /*table*/, const CellReport& cell) {
-        return cell.variant.rate().has_value();
+        return rate_of(cell.variant).has_value();
     });
     if (contest.names.empty()) return;
     std::vector<Rank> ranking = ranking_of(contest.entrants, report.run.scenario.threshold);

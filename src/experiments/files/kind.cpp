@@ -6,6 +6,7 @@
 #include "cell_tables.hpp"
 #include "client_findings.hpp"
 #include "file_system_findings.hpp"
+#include "fsshare/experiments/common/storage_rules.hpp"
 #include "fsshare/experiments/files/experiment.hpp"
 #include "fsshare/experiments/files/workload.hpp"
 #include "fsshare/experiments/volumes/warnings.hpp"
@@ -20,38 +21,22 @@
 namespace fsshare::files {
 namespace {
 
-class FilesRules final : public ReportRules {
+std::vector<ExtraColumn> extra_columns() {
+    std::vector<ExtraColumn> columns = surroundings_columns();
+    columns.insert(columns.begin(), {.title = "fragments", .figure = change_in_fragments});
+    columns.push_back({.title = "a client takes", .figure = spread_of_clients});
+    return columns;
+}
+
+class FilesRules final : public StorageRules {
 public:
-    [[nodiscard]] Keys keys() const override { return schema().keys; }
-    [[nodiscard]] std::vector<TrialWarning> trial_warnings() const override {
-        return files::trial_warnings();
-    }
-
-    [[nodiscard]] Figures figures() const override { return files::figures(); }
-    void sum_up(Report& report, const Samples& all) const override {
-        say_whether_reads_were_cold(report, all);
-        volumes::allow_for_flushes(report);
-    }
-
-    [[nodiscard]] std::optional<Wording> wording_of(const TableReport& table, const CellReport& cell,
-                                                    const Fields& shared) const override {
-        return files::wording_of(table, cell, shared);
-    }
-    [[nodiscard]] std::string advice_for(const Cells& cells, const Report& report) const override {
-        return files::advice_for(cells, report.run.host);
-    }
-    [[nodiscard]] std::string how_to_shorten() const override { return "run fewer cells or smaller files"; }
-    [[nodiscard]] std::vector<std::string> findings_of(const Report& report) const override {
-        std::vector<std::string> findings = client_findings(report);
-        std::ranges::move(surroundings_findings(report), std::back_inserter(findings));
-        std::ranges::move(residue_findings(report), std::back_inserter(findings));
-        return findings;
-    }
-    [[nodiscard]] std::vector<std::string> leading_findings(const Report& report) const override {
-        std::vector<std::string> findings = winners_of(report);
-        std::ranges::move(scaling_findings(report), std::back_inserter(findings));
-        return findings;
-    }
+    FilesRules()
+        : StorageRules({.keys = schema().keys,
+                        .figures = figures(),
+                        .trial_warnings = trial_warnings(),
+                        .extra_columns = extra_columns(),
+                        .how_to_shorten = "run fewer cells or smaller files",
+                        .times_single_calls = true}) {}
 
     /// Leaves out what a warning has said already.
     [[nodiscard]] std::vector<Check> weighty_checks(const Report& report) const override {
@@ -72,16 +57,25 @@ public:
         add_figure_table(document, surroundings_caption, figures(), table);
     }
 
-    [[nodiscard]] std::vector<ExtraColumn> extra_columns() const override {
-        std::vector<ExtraColumn> columns = surroundings_columns();
-        columns.insert(columns.begin(), {.title = "fragments", .figure = change_in_fragments});
-        columns.push_back({.title = "a client takes", .figure = spread_of_clients});
-        return columns;
-    }
-
-    [[nodiscard]] bool times_single_calls() const override { return true; }
     [[nodiscard]] bool latencies_matter(const TableReport& table) const override {
         return has_concurrent_calls(table);
+    }
+
+private:
+    void sum_up_own(Report& report, const Samples& all) const override {
+        say_whether_reads_were_cold(report, all);
+        volumes::allow_for_flushes(report);
+    }
+
+    [[nodiscard]] OwnFindings own_findings(const Report& report) const override {
+        OwnFindings own{.first = winners_of(report),
+                        .later = client_findings(report),
+                        .wording_of = wording_of,
+                        .advice_for = advice_for};
+        std::ranges::move(scaling_findings(report), std::back_inserter(own.first));
+        std::ranges::move(surroundings_findings(report), std::back_inserter(own.later));
+        std::ranges::move(residue_findings(report), std::back_inserter(own.later));
+        return own;
     }
 };
 

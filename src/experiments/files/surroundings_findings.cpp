@@ -9,6 +9,7 @@
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
 #include "fsshare/experiments/common/figures.hpp"
+#include "fsshare/experiments/common/rates.hpp"
 #include "fsshare/report/cell_texts.hpp"
 #include "fsshare/report/phrases.hpp"
 #include "wording.hpp"
@@ -56,11 +57,11 @@ std::string about_its_lag(double stall) {
 
 void add_company(std::vector<std::string>& findings, const Cells& all) {
     const Cells cells = select(all, [](const CellReport& cell) {
-        return cell.variant.has("background") && cell.variant.has("latency") && cell.variant.rate();
+        return cell.variant.has("background") && cell.variant.has("latency") && rate_of(cell.variant);
     });
     if (cells.empty()) return;
     const CellReport& worst =
-        **std::ranges::min_element(cells, {}, [](const CellReport* cell) { return cell->variant.rate(); });
+        **std::ranges::min_element(cells, {}, [](const CellReport* cell) { return rate_of(cell->variant); });
     const ArmReport& arm = worst.variant;
     std::optional<double> stall;
     for (const CellReport* cell : cells)
@@ -74,12 +75,13 @@ void add_company(std::vector<std::string>& findings, const Cells& all) {
     const std::string before = other_company == company_of(arm.workload)
                                    ? ""
                                    : fmt::format(", against {} {}", p99_of(worst.baseline), other_company);
-    findings.push_back(fmt::format(
-        "{} {}{}, the work gets {}, and 1 call in 100 takes {} or longer{}. The "
-        "company moves {} MiB/s{}.",
-        cells.size() > 1 ? "At worst," : "When it runs", company_of(arm.workload),
-        !arm.has("volume") ? "" : " on " + file_system_of(arm.workload), format_rate(arm.rate().value_or(0)),
-        p99_of(arm), before, company_rate_text(arm), stall && !behind ? about_its_lag(*stall) : ""));
+    findings.push_back(
+        fmt::format("{} {}{}, the work gets {}, and 1 call in 100 takes {} or longer{}. The "
+                    "company moves {} MiB/s{}.",
+                    cells.size() > 1 ? "At worst," : "When it runs", company_of(arm.workload),
+                    !arm.has("volume") ? "" : " on " + file_system_of(arm.workload),
+                    format_rate(rate_of(arm).value_or(0)), p99_of(arm), before, company_rate_text(arm),
+                    stall && !behind ? about_its_lag(*stall) : ""));
 }
 
 }  // namespace

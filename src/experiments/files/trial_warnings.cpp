@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cache_proof.hpp"
+#include "fsshare/experiments/common/storage_report.hpp"
 #include "fsshare/experiments/files/readings.hpp"
 #include "fsshare/experiments/volumes/warnings.hpp"
 #include "surroundings_warnings.hpp"
@@ -64,9 +65,9 @@ std::vector<TrialWarning> trial_warnings() {
 }
 
 void say_whether_reads_were_cold(Report& report, const Samples& all) {
-    report.reads_were_cold =
+    storage_of(report).reads_were_cold =
         std::ranges::any_of(all, [](const Measurement* trial) { return meant_to_be_cold(*trial); });
-    report.has_warm_reads =
+    storage_of(report).has_warm_reads =
         std::ranges::any_of(all, [](const Measurement* trial) { return meant_to_be_warm(*trial); });
 }
 

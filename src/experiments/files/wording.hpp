@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "fsshare/report/rules.hpp"
+#include "fsshare/report/findings.hpp"
 
 namespace fsshare::files {
 

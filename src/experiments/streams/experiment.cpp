@@ -37,9 +37,6 @@ public:
         : place_(place),
           stall_(scenario.stall),
           time_limit_(scenario.time_limit),
-          write_limit_(scenario.write_limit),
-          confirmations_(confirmations_in_a_search * std::max<std::size_t>(1, ladders_of(scenario).size()) *
-                         static_cast<std::size_t>(scenario.executions)),
           most_room_(std::min(scenario.course == Course::timeline ? Bytes::max() : most_room_for_a_search,
                               std::max(least_room, scenario.write_limit.value_or(Bytes::max()) /
                                                        (scenario.course == Course::timeline ? 1 : 2)))),
@@ -138,13 +135,7 @@ private:
     }
 
     std::unique_ptr<Fixture> fixture_at(const Place& place, const Workload& workload) {
-        const Ground ground{
-            .place = place,
-            .experiment = *this,
-            .stall = stall_,
-            .room = room_at(place),
-            .time_to_confirm = time_limit_.value_or(Seconds::max()) / static_cast<double>(confirmations_),
-            .writing_to_confirm = write_limit_.value_or(Bytes::max()) / confirmations_};
+        const Ground ground{.place = place, .experiment = *this, .stall = stall_, .room = room_at(place)};
         const Load load(workload);
         if (load.work == work::sustained)
             return make_sustained_work(ground, workload, time_limit_.value_or(Seconds{}));
@@ -155,9 +146,6 @@ private:
     const Place& place_;
     Seconds stall_;
     std::optional<Seconds> time_limit_;
-    std::optional<Bytes> write_limit_;
-    /// So many must fit the limits.
-    std::size_t confirmations_;
     Bytes most_room_;
     volumes::Factory volumes_;
     std::optional<OwnFiles> large_;

@@ -5,6 +5,7 @@
 #include "experiment.hpp"
 #include "fsshare/experiments/common/figures.hpp"
 #include "fsshare/experiments/common/storage_checks.hpp"
+#include "fsshare/experiments/common/storage_rules.hpp"
 #include "fsshare/experiments/volumes/figures.hpp"
 #include "fsshare/experiments/volumes/readings.hpp"
 #include "fsshare/experiments/volumes/warnings.hpp"
@@ -55,62 +56,66 @@ double foreign_bytes(const Measurement& trial, const Host& host) {
                 : 0);
 }
 
-class StreamsRules final : public ReportRules {
+std::vector<TrialWarning> trial_warnings() {
+    std::vector<TrialWarning> warnings = storage_checks(
+        {.share_cached = [](const Measurement& /*trial*/) { return 0.0; },
+         .share_delivered = share_delivered,
+         .is_spoiled_unless_cold = false,
+         .to_get_cold =
+             "That happens on tmpfs, with compressed files, and while a program has the files mapped.",
+         .is_unproven = is_unproven,
+         .why_unproven = why_unproven,
+         .foreign_bytes = foreign_bytes,
+         .own_bytes =
+             [](const Measurement& trial) {
+                 return reading_of(trial, reading::consumed) + reading_of(trial, reading::own_written);
+             },
+         .about_others = "`pidstat -d 1` shows who to stop.",
+         .to_take_longer = "Give it more data to read."});
+    std::ranges::move(volumes::trial_warnings(), std::back_inserter(warnings));
+    return warnings;
+}
+
+Figures figures() {
+    static const std::vector<Figure> own{{.name = "files_per_second",
+                                          .unit = Unit::amount,
+                                          .reading = reading::files_per_second,
+                                          .column = "files_per_second"},
+                                         {.name = "longest_stall",
+                                          .unit = Unit::seconds,
+                                          .summing = Summing::largest,
+                                          .reading = fsshare::reading::longest_stall,
+                                          .column = "longest_stall",
+                                          .table = calls_caption,
+                                          .title = "longest stall"},
+                                         {.name = "watched_seconds",
+                                          .unit = Unit::seconds,
+                                          .summing = Summing::largest,
+                                          .reading = fsshare::reading::watched,
+                                          .column = "watched_seconds"}};
+    static const std::vector<Figure> all = joined({figures_of_every_arm(), own, volumes::figures()});
+    return all;
+}
+
+class StreamsRules final : public StorageRules {
 public:
-    [[nodiscard]] Keys keys() const override { return schema().keys; }
+    StreamsRules()
+        : StorageRules({.keys = schema().keys,
+                        .figures = figures(),
+                        .trial_warnings = trial_warnings(),
+                        .how_to_shorten = "ask for one --work",
+                        .times_single_calls = true}) {}
 
-    [[nodiscard]] std::vector<TrialWarning> trial_warnings() const override {
-        std::vector<TrialWarning> warnings = storage_checks(
-            {.share_cached = [](const Measurement& /*trial*/) { return 0.0; },
-             .share_delivered = share_delivered,
-             .is_spoiled_unless_cold = false,
-             .to_get_cold =
-                 "That happens on tmpfs, with compressed files, and while a program has the files mapped.",
-             .is_unproven = is_unproven,
-             .why_unproven = why_unproven,
-             .foreign_bytes = foreign_bytes,
-             .own_bytes =
-                 [](const Measurement& trial) {
-                     return reading_of(trial, reading::consumed) + reading_of(trial, reading::own_written);
-                 },
-             .about_others = "`pidstat -d 1` shows who to stop.",
-             .to_take_longer = "Give it more data to read."});
-        std::ranges::move(volumes::trial_warnings(), std::back_inserter(warnings));
-        return warnings;
-    }
+    [[nodiscard]] bool latencies_matter(const TableReport& /*table*/) const override { return true; }
 
-    [[nodiscard]] Figures figures() const override {
-        static const std::vector<Figure> own{{.name = "files_per_second",
-                                              .unit = Unit::amount,
-                                              .reading = reading::files_per_second,
-                                              .column = "files_per_second"},
-                                             {.name = "longest_stall",
-                                              .unit = Unit::seconds,
-                                              .summing = Summing::largest,
-                                              .reading = fsshare::reading::longest_stall,
-                                              .column = "longest_stall",
-                                              .table = calls_caption,
-                                              .title = "longest stall"},
-                                             {.name = "watched_seconds",
-                                              .unit = Unit::seconds,
-                                              .summing = Summing::largest,
-                                              .reading = fsshare::reading::watched,
-                                              .column = "watched_seconds"}};
-        static const std::vector<Figure> all = joined({figures_of_every_arm(), own, volumes::figures()});
-        return all;
-    }
-
-    void sum_up(Report& report, const Samples& all) const override {
+private:
+    void sum_up_own(Report& report, const Samples& all) const override {
         volumes::allow_for_flushes(report);
         // The readers of sustained work meet what was written a moment ago.
-        report.reads_were_cold =
+        storage_of(report).reads_were_cold =
             report.run.scenario.course != Course::timeline &&
             std::ranges::any_of(all, [](const Measurement* trial) { return reads(*trial); });
     }
-
-    [[nodiscard]] std::string how_to_shorten() const override { return "ask for one --work"; }
-    [[nodiscard]] bool times_single_calls() const override { return true; }
-    [[nodiscard]] bool latencies_matter(const TableReport& /*table*/) const override { return true; }
 };
 
 }  // namespace

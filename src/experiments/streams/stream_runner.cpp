@@ -4,7 +4,6 @@
 
 #include "fsshare/os/clock.hpp"
 #include "fsshare/os/limits.hpp"
-#include "fsshare/result/counts.hpp"
 #include "fsshare/storage/scratch_files.hpp"
 #include "traffic_meter.hpp"
 #include "windows.hpp"
@@ -63,11 +62,10 @@ public:
         Trial trial(*this, load, seed);
         Measurement measurement = load.work == work::write && !load.rate
                                       ? trial.write_a_fixed_amount()
-                                      : trial.watch(least_watch_for(workload));
+                                      : trial.watch(ground_.experiment.least_time);
         Fields& readings = measurement.readings;
         const double throughput = readings.number(common::bytes).value_or(0) / measurement.time.count();
         readings.set(reading::throughput, throughput);
-        if (load.rate) tried_.push_back(workload);
         if (store_ != nullptr && store_->is_used_up()) readings.set(common::is_last, true);
         if (load.rate || load.files) return {measurement};
         if (load.writes()) speed_ = std::max(speed_, throughput);
@@ -220,17 +218,6 @@ private:
         Value quiet_;
     };
 
-    /// A count comes up again only to be confirmed. One stream is also every round's baseline.
-    [[nodiscard]] Seconds least_watch_for(const Workload& workload) const {
-        const Load load(workload);
-        const Bytes each_second = (load.writes() ? load.rate.value_or(Bytes{0}) * load.streams : Bytes{0}) +
-                                  load.background_rate.value_or(Bytes{0}) * load.background_writers;
-        if (each_second == Bytes{0} || load.streams == 1 || std::ranges::count(tried_, workload) == 0)
-            return {};
-        return std::min({commit_interval + Seconds(10), ground_.time_to_confirm,
-                         Seconds(ground_.writing_to_confirm.real() / each_second.real())});
-    }
-
     /// Finds how fast one stream writes, and returns what that wrote.
     Bytes gauge_writing(Seed seed) {
         constexpr Seconds long_enough{0.2};
@@ -257,7 +244,6 @@ private:
     Naming naming_ = Naming::unnamed;
     /// The quickest writing so far, in bytes a second.
     double speed_ = 0;
-    std::vector<Workload> tried_;
     std::unique_ptr<Store> test_files_;
     Store* store_;
 };

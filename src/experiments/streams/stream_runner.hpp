@@ -12,9 +12,6 @@ struct Ground {
     Seconds stall;
     /// For all its files.
     Bytes room;
-    /// The most that a trial may take and write to confirm a count that keeps up.
-    Seconds time_to_confirm;
-    Bytes writing_to_confirm;
 };
 
 /// What the readers of a load with a rate need in a trial of the usual length; 0 for one without.

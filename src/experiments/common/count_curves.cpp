@@ -7,6 +7,8 @@
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/common/rates.hpp"
+#include "fsshare/experiments/common/storage_report.hpp"
 #include "fsshare/result/counts.hpp"
 
 namespace fsshare {
@@ -17,7 +19,7 @@ bool counts_files(const Curve& curve) {
 }
 
 bool has_rates(const Curve& curve) {
-    return !curve.is_about_a_rate() && !curve.cells.empty() && curve.cells.front()->variant.rate();
+    return !curve.is_about_a_rate() && !curve.cells.empty() && rate_of(curve.cells.front()->variant);
 }
 
 std::string name_of_curve(const Curve& curve) {
@@ -123,7 +125,7 @@ bool Curve::is_about_a_rate() const {
 double Curve::value_of(const CellReport& cell) const {
     if (is_about_a_rate()) return cell.variant.figures.number(reading::longest_stall).value_or(0);
     if (counts_files(*this)) return cell.variant.figures.number("files_per_second").value_or(0);
-    return has_rates(*this) ? cell.variant.rate().value_or(0) : typical_value_of(cell.variant, cell);
+    return has_rates(*this) ? rate_of(cell.variant).value_or(0) : typical_value_of(cell.variant, cell);
 }
 
 std::string Curve::text_of(double value) const {
@@ -148,7 +150,7 @@ std::vector<Curve> curves_of(const Report& report) {
             if (cell.verdict == Verdict::unsupported && curve.blocked == nullptr) curve.blocked = &cell;
         }
         if (curve.cells.empty()) curve.cells = outdated;
-        for (const BestCount& best : report.best) {
+        for (const BestCount& best : storage_of(report).best) {
             if (best.work == curve.table->name && best.parameters == ladder.parameters) curve.best = &best;
         }
     }

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "fsshare/base/json.hpp"
+#include "fsshare/experiments/common/rates.hpp"
+#include "fsshare/experiments/common/storage_report.hpp"
 #include "fsshare/result/counts.hpp"
 #include "fsshare/scenario/scenario_json.hpp"
 
@@ -67,7 +69,7 @@ std::optional<BestCount> answer_on(const Ladder& ladder, const Report& report, s
     }
     if (!chosen) return best;
     best.streams = count_in(cell_at(*chosen).parameters);
-    best.bytes_per_second = cell_at(*chosen).variant.rate();
+    best.bytes_per_second = rate_of(cell_at(*chosen).variant);
     best.longest_stall = cell_at(*chosen).variant.figures.number(reading::longest_stall);
     return best;
 }
@@ -79,7 +81,7 @@ void find_best_counts(Report& report, const SampleIndex& index) {
     for (const Ladder& ladder : ladders_of(report.run.scenario)) {
         const TableReport& table = report.tables[ladder.table];
         const std::optional<BestCount> best = answer_on(ladder, report, costs_on(ladder, report, index));
-        if (best) report.best.push_back(*best);
+        if (best) storage_of(report).best.push_back(*best);
         // The first count that cannot run stays for its reason, and a search that never began has one cell.
         const auto blocked =
             std::ranges::find(ladder.cells, Verdict::unsupported,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fsshare/experiments/common/storage_report.hpp"
 #include "fsshare/render/document.hpp"
 #include "fsshare/report/cell_selection.hpp"
 

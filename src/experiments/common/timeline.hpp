@@ -2,6 +2,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "fsshare/experiments/common/storage_report.hpp"
 #include "fsshare/render/document.hpp"
 #include "fsshare/report/report.hpp"
 

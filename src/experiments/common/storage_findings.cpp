@@ -6,6 +6,8 @@
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/common/rates.hpp"
+#include "fsshare/experiments/common/storage_report.hpp"
 #include "fsshare/report/figure.hpp"
 
 namespace fsshare {
@@ -56,7 +58,7 @@ void warn_about_storage(Report& report, const Result& result, const SampleIndex&
     const auto warn = [&report](const char* code, std::string message) {
         report.warnings.push_back({.code = code, .message = std::move(message)});
     };
-    const DiskCache& cache = report.disk_cache;
+    const DiskCache& cache = storage_of(report).disk_cache;
     if (const std::size_t cells = cells_flagged(report, disk_cached); cells > 0) {
         warn(disk_cached,
              fmt::format("There is no figure for {} whose reads came from the disk's own cache.{}",
@@ -94,9 +96,9 @@ void warn_about_storage(Report& report, const Result& result, const SampleIndex&
 
 void add_storage_findings(std::vector<std::string>& findings, const Report& report) {
     auto place = findings.begin() + (findings.empty() ? 0 : 1);
-    for (const SpeedChange& change : report.speed_changes)
+    for (const SpeedChange& change : storage_of(report).speed_changes)
         place = findings.insert(place, finding_about(change)) + 1;
-    if (std::optional<std::string> cached = finding_about(report.disk_cache))
+    if (std::optional<std::string> cached = finding_about(storage_of(report).disk_cache))
         findings.insert(findings.begin(), std::move(*cached));
 }
 

@@ -1,4 +1,4 @@
-#include "fsshare/report/count_findings.hpp"
+#include "count_findings.hpp"
 
 #include <fmt/format.h>
 
@@ -8,6 +8,8 @@
 #include "count_curves.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/common/rates.hpp"
+#include "fsshare/experiments/common/storage_report.hpp"
 #include "fsshare/report/phrases.hpp"
 #include "fsshare/result/counts.hpp"
 
@@ -40,7 +42,7 @@ std::string order_in(const Curve& curve, const BestCount& best) {
 
 std::string about_higher_counts(const Curve& curve, const BestCount& best) {
     const CellReport& chosen = *curve.at(best.streams);
-    const bool more_is_better = chosen.variant.rate() || chosen.compared.better == Better::higher;
+    const bool more_is_better = rate_of(chosen.variant) || chosen.compared.better == Better::higher;
     const auto is_worse = [&](const CellReport* cell) {
         return count_in(cell->parameters) > (best.alike.empty() ? best.streams : best.alike.back()) &&
                (curve.value_of(*cell) < curve.value_of(chosen)) == more_is_better;
@@ -61,14 +63,14 @@ std::string about_higher_counts(const Curve& curve, const BestCount& best) {
     }
     if (worse == nullptr) return text;
     const std::string figure = curve.text_of(curve.value_of(*worse));
-    const bool is_a_time = worse->compared.is_time() && !worse->variant.rate();
+    const bool is_a_time = worse->compared.is_time() && !rate_of(worse->variant);
     return text +
            fmt::format(" With {} it {} {}.", count_in(worse->parameters), is_a_time ? "takes" : "is", figure);
 }
 
 std::string best_count_in(const Curve& curve, const BestCount& best, const CellReport& cell) {
     std::string text = fmt::format("{}: {}", order_in(curve, best), curve.text_of(curve.value_of(cell)));
-    if (cell.variant.rate()) {
+    if (rate_of(cell.variant)) {
         text += " in all";
     } else if (!cell.compared.is_time()) {
         text += " " + cell.compared.name;
@@ -99,10 +101,10 @@ std::string beside_company(const Workload& keys) {
     return company.empty() ? "" : " beside " + listed(company, "and") + rate_at(keys, "background_rate");
 }
 
-std::string about_the_watch(const ArmReport& arm, const BestCount& best) {
+std::string about_the_watch(const ArmReport& arm) {
     const std::optional<double> watched = arm.figures.number(reading::watched);
     if (!watched) return "";
-    const bool writes = best.work == "write" || arm.workload.known<std::int64_t>("background_writers") > 0;
+    const bool writes = written_each_second(arm.workload) > Bytes{0};
     return fmt::format(
         " It was watched for {}{}.", format_duration(Seconds(*watched)),
         writes && Seconds(*watched) < commit_interval ? ", and some file systems stall only later" : "");
@@ -135,7 +137,7 @@ std::string most_that_keep_up(const Curve& curve, const BestCount& best, const S
         best.streams == 1 ? "keeps" : "keep", beside,
         longest > 0 ? "the longest stall up to that count is " + format_duration(Seconds(longest))
                     : "none ever stalls");
-    if (own != nullptr) text += about_the_watch(own->variant, best);
+    if (own != nullptr) text += about_the_watch(own->variant);
     if (best.next_streams) {
         text += fmt::format(" With {} a stall reaches {}, where {} is allowed.", *best.next_streams,
                             next_stall, format_duration(stall));

@@ -1,8 +1,9 @@
-#include "fsshare/report/ranking.hpp"
+#include "fsshare/experiments/common/ranking.hpp"
 
 #include <algorithm>
 #include <functional>
 
+#include "fsshare/experiments/common/rates.hpp"
 #include "fsshare/stats/sturdy.hpp"
 
 namespace fsshare {
@@ -41,7 +42,7 @@ Rank means_of(std::size_t entrant, const Cells& cells) {
     for (const CellReport* cell : cells) {
         slowdowns.push_back(estimate_of(*cell));
         if (const std::optional<RatioEstimate> time = time_of_variant(*cell)) times.push_back(*time);
-        if (cell->variant.rate() > 0.0) rates.push_back(cell->variant.rate().value_or(0));
+        if (rate_of(cell->variant) > 0.0) rates.push_back(rate_of(cell->variant).value_or(0));
     }
     Rank rank{.entrant = entrant, .slowdown = mean_over(cells, slowdowns, true)};
     if (times.size() == cells.size()) rank.time = mean_over(cells, times, false);
@@ -94,7 +95,7 @@ std::optional<RatioEstimate> time_of_variant(const CellReport& cell) {
     const std::optional<RatioEstimate> time = cell.rounds.size() == 1 && !cell.repeats.empty()
                                                   ? typical_value_by_sets(cell.variant.values, cell.repeats)
                                                   : typical_value(cell.variant.values, cell.rounds);
-    const double rate = cell.variant.rate().value_or(0);
+    const double rate = rate_of(cell.variant).value_or(0);
     return time && rate > 0 ? scaled(*time, 1 / rate / time->ratio) : time;
 }
 
