@@ -13,13 +13,10 @@ struct Axis {
 
 bool reaches(const Sweep& sweep, const Layer& arm, const Schema& schema, std::string_view name) {
     if (arm.contains(name)) return false;
-    bool followed = false;
-    for (const Key& key : schema.keys) {
-        if (key.follows != name) continue;
-        if (!arm.contains(key.name) && !sweep.shared.contains(key.name)) return true;
-        followed = true;
-    }
-    return !followed;
+    const Key* const own = find_key(schema.keys, name);
+    return own == nullptr || !own->is_only_followed || std::ranges::any_of(schema.keys, [&](const Key& key) {
+               return key.follows == name && !arm.contains(key.name) && !sweep.shared.contains(key.name);
+           });
 }
 
 const Assignment* swept_in(const Layer& layer, std::string_view name) {

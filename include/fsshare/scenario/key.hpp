@@ -30,6 +30,8 @@ struct Key {
     std::string_view initial = {};
     /// Instead of a default: the key whose value this one takes.
     std::string_view follows = {};
+    /// It has no effect but on the keys that follow it.
+    bool is_only_followed = false;
     /// Bounds of a count, a size or a percentage. For a percentage or a duration, a `least` of 1 means above
     /// zero.
     std::int64_t least = 0;

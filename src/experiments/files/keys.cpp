@@ -30,10 +30,11 @@ Key always_shown(Key key) {
     return key;
 }
 
-/// Without a default of its own, it follows `block_size`.
+/// Those without a default follow `block_size`, which does nothing else.
 Key block_key(std::string_view name, std::string_view help, std::string_view initial = {}) {
     Key key = size_key(name, initial, help);
     key.is_block_size = true;
+    key.is_only_followed = !initial.empty();
     if (initial.empty()) key.follows = "block_size";
     return key;
 }
