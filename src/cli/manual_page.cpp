@@ -62,7 +62,7 @@ fsshare \- measure what it costs to use several files at once, and find fragment
 .SH DESCRIPTION
 fsshare writes and reads test files one after another and interleaved, and prints how much slower sharing was,
 with a 95% interval. It also analyses how files lie on a disk.
-It creates only its own files and never replaces one.
+Only mend changes your files: it moves their blocks, or with \-\-copy puts an equal copy in their place.
 Standard output carries the report alone. Start with:
 .PP
 .RS

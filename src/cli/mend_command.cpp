@@ -3,6 +3,7 @@
 #include "flag_values.hpp"
 #include "fsshare/base/error.hpp"
 #include "fsshare/layout/scan.hpp"
+#include "fsshare/measure/measure.hpp"
 #include "fsshare/mend/output.hpp"
 #include "fsshare/os/signals.hpp"
 #include "layout_output.hpp"

@@ -99,15 +99,25 @@ MeasuredCost cost_in(const Report& report) {
     return cost;
 }
 
+void allow_only(const std::vector<std::string>& keys, const std::vector<std::string>& overrides,
+                const char* who) {
+    for (const std::string& set : overrides) {
+        if (std::ranges::count(keys, normal_word(set.substr(0, set.find('=')))) == 0)
+            throw InputError(fmt::format("--set {}: {} takes only {}", set, who, listed(keys, "and")));
+    }
+}
+
 }  // namespace
 
+Scenario keys_for_timing(const std::vector<std::string>& overrides) {
+    allow_only({"disk_cache", "time_limit", "write_limit", "seed"}, overrides, "mend");
+    return copy_against_original(overrides);
+}
+
 Scenario copy_against_original(const std::vector<std::string>& overrides) {
-    const std::vector<std::string> allowed{"disk_cache", "time_limit", "write_limit", "rounds",
-                                           "warmup",     "precision",  "threshold",   "seed"};
-    for (const std::string& set : overrides) {
-        if (std::ranges::count(allowed, normal_word(set.substr(0, set.find('=')))) == 0)
-            throw InputError(fmt::format("--set {}: --measure takes only {}", set, listed(allowed, "and")));
-    }
+    allow_only(
+        {"disk_cache", "time_limit", "write_limit", "rounds", "warmup", "precision", "threshold", "seed"},
+        overrides, "--measure");
     constexpr const char* toml =
         "precision = '5%'\ntime_limit = '1min'\n[[table]]\nname = 'measured'\nmeasure = 'read'\nbaseline = "
         "{}\nvariant = {}\n";

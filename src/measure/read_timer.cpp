@@ -101,13 +101,4 @@ const DiskCache& ReadTimer::disk_cache() const {
     return state_->cold_start->cache();
 }
 
-Scenario keys_for_timing(const std::vector<std::string>& overrides) {
-    const std::vector<std::string> allowed{"disk_cache", "time_limit", "write_limit", "seed"};
-    for (const std::string& set : overrides) {
-        if (std::ranges::count(allowed, normal_word(set.substr(0, set.find('=')))) == 0)
-            throw InputError(fmt::format("--set {}: mend takes only {}", set, listed(allowed, "and")));
-    }
-    return copy_against_original(overrides);
-}
-
 }  // namespace fsshare

@@ -47,7 +47,4 @@ private:
     std::unique_ptr<State> state_;
 };
 
-/// The run keys of a ReadTimer, from `--set`. Throws InputError.
-[[nodiscard]] Scenario keys_for_timing(const std::vector<std::string>& overrides);
-
 }  // namespace fsshare
