@@ -32,8 +32,11 @@ Scenario search_among(const std::vector<std::int64_t>& counts, std::uint64_t see
 }
 
 /// Up to 72 streams keep up in a count's first trial, and fewer in the long ones that follow.
-SimulatedRun search_with_late_stalls(Seconds time_limit, int most_for_long = 44) {
-    Scenario scenario = search_among({1, 8, 16, 24, 32, 36, 40, 44, 48, 52, 56, 60, 64, 72, 80, 96, 128}, 1);
+SimulatedRun search_with_late_stalls(Seconds time_limit, int most_for_long = 44,
+                                     const std::vector<std::int64_t>& counts = {
+                                         1, 8, 16, 24, 32, 36, 40, 44, 48, 52, 56, 60, 64, 72, 80, 96, 128}) {
+    Scenario scenario = search_among(counts, 1);
+    scenario.kind = "streams";
     scenario.rounds = 2;
     scenario.time_limit = time_limit;
     scenario.tables[0].compared.reading = reading::longest_wait;
@@ -51,9 +54,11 @@ SimulatedRun search_with_late_stalls(Seconds time_limit, int most_for_long = 44)
     };
     return {scenario, seconds_of, [&](FakeExperiment& experiment) {
                 running = &experiment;
-                experiment.readings = [&stall] {
-                    return Fields{{.name = reading::longest_wait, .value = stall},
-                                  {.name = reading::longest_stall, .value = stall}};
+                experiment.readings = [&] {
+                    return Fields{
+                        {.name = reading::longest_wait, .value = stall},
+                        {.name = reading::longest_stall, .value = stall},
+                        {.name = reading::watched, .value = std::max(1.0, running->least_time.count())}};
                 };
             }};
 }
@@ -124,9 +129,16 @@ TEST_CASE("where stalls come late, the search steps down until a count is confir
 }
 
 TEST_CASE("a single stream is confirmed like any other count") {
-    const Report report = analyse(search_with_late_stalls(Seconds(240), 0).result);
+    const Report report = analyse(search_with_late_stalls(Seconds(240), 0, {1, 8}).result);
     CHECK(storage_of(report).best.at(0).streams == 0);
     CHECK(storage_of(report).best.at(0).next_streams == 1);
+}
+
+TEST_CASE("writers are not sure to keep up until they were watched past a commit") {
+    const Report report = analyse(search_with_late_stalls(Seconds(120), 44, {1, 8}).result);
+    CHECK(storage_of(report).best.at(0).streams == 8);
+    CHECK(!storage_of(report).best.at(0).is_sure);
+    CHECK_THAT(report.findings[0], has("watched for 20") && has("may be fewer"));
 }
 
 TEST_CASE("a count that there is no time to confirm is not sure, and the limit holds") {

@@ -106,11 +106,11 @@ TEST_CASE_METHOD(CommandBench,
         {.mebibytes = 700, .modelled = true, .seek_microseconds = 1000, .megabytes_per_second = 20});
     const Json report = json({"how-many", disk.path(), "--work", "write", "--rate", "64KiB/s", "--set",
                               "streams=2", "--set", "time_limit=72s", "--set", "disk_cache=none"});
-    CHECK(report["best"][0]["sure"] == true);
     const Json& cells = cells_named(report, "write");
     REQUIRE(cells.size() == 2);
     CHECK(cells[1]["variant"]["watched_seconds"] >= 12);
-    CHECK_THAT(report["findings"][0], has("It was watched for"));
+    CHECK(report["best"][0]["sure"] == false);
+    CHECK_THAT(report["findings"][0], has("stall only later") && has("Raise time_limit and write_limit"));
 }
 
 TEST_CASE_METHOD(CommandBench, "the most writers that keep up are told with both stalls, flushes included",
@@ -118,9 +118,9 @@ TEST_CASE_METHOD(CommandBench, "the most writers that keep up are told with both
     SKIP_UNLESS(can_mount(), mount_reason)
     const Disk disk(
         {.mebibytes = 700, .modelled = true, .seek_microseconds = 1000, .megabytes_per_second = 20});
-    const Json report =
-        json({"how-many", disk.path(), "--work", "write", "--rate", "2MiB/s", "--set", "streams=1,2,16",
-              "--set", "rounds=1", "--set", "background_readers=1", "--set", "disk_cache=none"});
+    const Json report = json({"how-many", disk.path(), "--work", "write", "--rate", "2MiB/s", "--set",
+                              "streams=1,2,16", "--set", "rounds=1", "--set", "background_readers=1", "--set",
+                              "background_rate=1MiB/s", "--set", "disk_cache=none"});
     const Json& best = report["best"][0];
     CHECK(best["streams"] == 2);
     // The disk needs 50 ms for a block, and the call that writes it far less.
@@ -136,7 +136,7 @@ TEST_CASE_METHOD(CommandBench, "the most writers that keep up are told with both
     CHECK_THAT(expect(3, {"compare", "better.json", "now.json", "--fail-slower", "10%"}).err,
                has("32 keep up in the reference, and only 2"));
     CHECK(best["next_longest_stall"] > 1);
-    CHECK_THAT(report["findings"][0], has("2 writers of 2 MiB/s keep up beside 1 reader of 2 MiB/s") &&
+    CHECK_THAT(report["findings"][0], has("2 writers of 2 MiB/s keep up beside 1 reader of 1 MiB/s") &&
                                           has("With 16 a stall reaches"));
 }
 

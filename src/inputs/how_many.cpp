@@ -79,10 +79,10 @@ Scenario as_a_search(Scenario scenario, const char* key_of_the_count = "streams"
     return scenario;
 }
 
-bool has_steady_writers(const Scenario& scenario) {
+bool has_writers(const Scenario& scenario) {
     return std::ranges::any_of(scenario.tables, [](const Table& table) {
         return std::ranges::any_of(
-            table.cells, [](const Cell& cell) { return written_each_second(cell.variant) > Bytes{0}; });
+            table.cells, [](const Cell& cell) { return written_each_second(cell.variant).has_value(); });
     });
 }
 
@@ -117,7 +117,7 @@ Scenario scenario_of_streams(const HowManyRequest& request, std::vector<std::str
     if (!sets(overrides, "time_limit")) {
         Seconds each = has_a_rate ? std::max(scenario.stall, Seconds(1)) * 110 : Seconds(36);
         // Writers that seem to keep up are confirmed in long trials.
-        if (has_a_rate && has_steady_writers(scenario)) each += Seconds(130);
+        if (has_a_rate && has_writers(scenario)) each += Seconds(130);
         scenario.time_limit =
             std::max(Seconds(110), each * static_cast<double>(searches)) * static_cast<double>(executions);
     }

@@ -80,8 +80,7 @@ void add_distributions(doc::Document& document, Keys keys, const std::vector<Sho
         if (const std::size_t earlier = cell.baseline.earlier_values.size(); earlier > 0) {
             samples.plots.back().divider = {.value = static_cast<double>(earlier) + 0.5,
                                             .label = "speed changed"};
-            samples.caption =
-                "The time of every round. Those before the storage changed its speed count for no figure";
+            samples.caption = "The time of every round. Those before the speed changed count for no figure";
         }
         if (!cell.baseline.has("latency") || !cell.variant.has("latency")) continue;
         latencies.plots.push_back(

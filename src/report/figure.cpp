@@ -125,8 +125,10 @@ std::string text_of(const Figure& figure, const ArmReport& arm) {
 }
 
 Compared compared_as(const Figure& figure) {
-    if (figure.reading == nullptr || figure.derive != nullptr || figure.summing != Summing::median)
+    if (figure.reading == nullptr || figure.derive != nullptr || figure.summing == Summing::per_second ||
+        figure.summing == Summing::inspected) {
         throw std::logic_error(fmt::format("{} is no reading of each trial", figure.name));
+    }
     return {.reading = figure.reading,
             .name = std::string(figure.title.empty() ? figure.name : figure.title),
             .unit = figure.unit,

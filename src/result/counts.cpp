@@ -100,17 +100,15 @@ std::optional<CountRanking> rank_counts(std::span<const Costs> counts, double th
     return ranking;
 }
 
-bool is_confirmed(std::span<const std::size_t> rounds, const Scenario& scenario) {
-    return scenario.rounds == 1 || std::ranges::any_of(rounds, [](std::size_t own) { return own > 1; });
-}
-
-Bytes written_each_second(const Workload& workload) {
-    const auto by = [&workload](const char* writers, const char* rate) {
-        return workload.known<Bytes>(rate).value_or(Bytes{0}) *
-               static_cast<std::uint64_t>(workload.known<std::int64_t>(writers).value_or(0));
+std::optional<Bytes> written_each_second(const Workload& workload) {
+    const auto count_of = [&workload](const char* key) {
+        return static_cast<std::uint64_t>(workload.known<std::int64_t>(key).value_or(0));
     };
-    return (workload.known<std::string>("work") == "write" ? by("streams", "rate") : Bytes{0}) +
-           by("background_writers", "background_rate");
+    const std::uint64_t own = workload.known<std::string>("work") == "write" ? count_of("streams") : 0;
+    const std::uint64_t others = count_of("background_writers");
+    if (own + others == 0) return std::nullopt;
+    return workload.known<Bytes>("rate").value_or(Bytes{0}) * own +
+           workload.known<Bytes>("background_rate").value_or(Bytes{0}) * others;
 }
 
 std::size_t first_to_fall_behind(std::span<const Costs> counts, Seconds stall) {

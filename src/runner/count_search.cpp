@@ -44,8 +44,8 @@ public:
             place_ = queue_.front();
             queue_.pop_front();
             const TrialId trial = place_ ? pairing_at(*place_).variant : pairing_at(0).baseline;
-            const Expense watch = place_ && is_confirming_ ? watch_for(trial) : Expense{};
             const Expense usual = allowance.expense_of(trial);
+            const Expense watch = place_ && is_confirming_ ? watch_for(trial, usual) : Expense{};
             // No limit leaves a ladder without a figure.
             if (turns_++ < 2 || allowance.allows(watch.seconds > usual.seconds ? watch : usual))
                 return Turn{.trial = trial, .round = round_, .least_time = Seconds(watch.seconds)};
@@ -90,9 +90,12 @@ private:
     }
 
     /// Writers that have kept up are watched past a commit.
-    [[nodiscard]] Expense watch_for(TrialId trial) const {
-        const double each_second = written_each_second(plan_.trials[trial].workload).real();
-        if (each_second == 0) return {};
+    [[nodiscard]] Expense watch_for(TrialId trial, Expense usual) const {
+        const std::optional<Bytes> paced = written_each_second(plan_.trials[trial].workload);
+        if (!paced) return {};
+        // Only the last trial tells what writers without a rate write.
+        const double each_second =
+            std::max({1.0, paced->real(), usual.seconds > 0 ? usual.written / usual.seconds : 0});
         const Seconds time = std::min(
             {commit_interval + Seconds(10), scenario_.time_limit.value_or(Seconds::max()) / confirmations_,
              Seconds(scenario_.write_limit.value_or(Bytes::max()).real() / confirmations_ / each_second)});

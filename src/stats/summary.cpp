@@ -56,7 +56,7 @@ double correlation(const std::vector<double>& one, const std::vector<double>& ot
 
 double student_t(double degrees_of_freedom, double confidence) {
     // A quantile is dear, and a run asks for the same few after every pair.
-    thread_local std::map<std::pair<double, double>, double> known;
+    static thread_local std::map<std::pair<double, double>, double> known;
     const std::pair asked(degrees_of_freedom, confidence);
     if (const auto found = known.find(asked); found != known.end()) return found->second;
     return known[asked] =

@@ -60,7 +60,7 @@ constexpr std::string_view usage_caption = "Medians for the whole tree of proces
 
 void add_figures(ArmReport& arm, Figures figures, const ArmSamples& samples);
 
-/// For a table whose cells compare it. It must be the median of a reading that each trial has.
+/// For a table whose cells compare it. Each trial must have it as a reading.
 [[nodiscard]] Compared compared_as(const Figure& figure);
 
 /// Empty if the arm lacks it.

@@ -26,12 +26,11 @@ struct Ladder {
 [[nodiscard]] std::int64_t count_in(const Fields& parameters);
 /// If so, the question is how many keep up, and not how many are quickest.
 [[nodiscard]] bool is_about_a_rate(const Table& table);
-/// Of a count that has kept up in so many rounds of each execution.
-[[nodiscard]] bool is_confirmed(std::span<const std::size_t> rounds, const Scenario& scenario);
 /// File systems commit and clean up this often, and may stall writers only from then on.
 constexpr Seconds commit_interval{30};
-/// What the writers of an arm with a rate write in a second, its company included.
-[[nodiscard]] Bytes written_each_second(const Workload& workload);
+/// What the paced writers of an arm with a rate write in a second, its company included. Nothing if it has no
+/// writers at all.
+[[nodiscard]] std::optional<Bytes> written_each_second(const Workload& workload);
 
 /// Less is better. A time counts for a byte, as more streams may do more. With a rate it is the longest
 /// stall. Nothing if the figure is missing.

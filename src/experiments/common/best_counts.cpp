@@ -53,7 +53,7 @@ std::optional<BestCount> answer_on(const Ladder& ladder, const Report& report, s
             if (!costs[place].empty()) chosen = place;
         }
         best.is_sure =
-            chosen ? *chosen + 1 == behind && is_confirmed(cell_at(*chosen).rounds, scenario) : behind == 0;
+            chosen ? *chosen + 1 == behind && is_confirmed(cell_at(*chosen), scenario) : behind == 0;
         if (behind < costs.size()) {
             best.next_streams = count_in(cell_at(behind).parameters);
             best.next_longest_stall = cell_at(behind).variant.figures.number(reading::longest_stall);
@@ -93,6 +93,17 @@ void find_best_counts(Report& report, const SampleIndex& index) {
     leave_out(report, [&kept](const TableReport& table, const CellReport& cell) {
         return cell.variant.values.empty() && !kept.contains({table.name, to_text(cell.parameters)});
     });
+}
+
+bool was_watched_too_briefly(const CellReport& cell) {
+    const std::optional<double> watched = cell.variant.figures.number(reading::watched);
+    return watched && Seconds(*watched) < commit_interval && written_each_second(cell.variant.workload);
+}
+
+bool is_confirmed(const CellReport& cell, const Scenario& scenario) {
+    return !was_watched_too_briefly(cell) &&
+           (scenario.rounds == 1 ||
+            std::ranges::any_of(cell.rounds, [](std::size_t own) { return own > 1; }));
 }
 
 void to_json(Json& json, const BestCount& best) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "best_counts.hpp"
 #include "count_curves.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
@@ -101,13 +102,11 @@ std::string beside_company(const Workload& keys) {
     return company.empty() ? "" : " beside " + listed(company, "and") + rate_at(keys, "background_rate");
 }
 
-std::string about_the_watch(const ArmReport& arm) {
-    const std::optional<double> watched = arm.figures.number(reading::watched);
+std::string about_the_watch(const CellReport& cell) {
+    const std::optional<double> watched = cell.variant.figures.number(reading::watched);
     if (!watched) return "";
-    const bool writes = written_each_second(arm.workload) > Bytes{0};
-    return fmt::format(
-        " It was watched for {}{}.", format_duration(Seconds(*watched)),
-        writes && Seconds(*watched) < commit_interval ? ", and some file systems stall only later" : "");
+    return fmt::format(" It was watched for {}{}.", format_duration(Seconds(*watched)),
+                       was_watched_too_briefly(cell) ? ", and some file systems stall only later" : "");
 }
 
 std::string most_that_keep_up(const Curve& curve, const BestCount& best, const Scenario& scenario) {
@@ -130,19 +129,25 @@ std::string most_that_keep_up(const Curve& curve, const BestCount& best, const S
             longest = std::max(longest, cell->variant.figures.number(reading::longest_stall).value_or(0));
     }
     const CellReport* const own = curve.at(best.streams);
-    const bool is_unconfirmed = own != nullptr && !is_confirmed(own->rounds, scenario);
+    const bool is_unconfirmed = own != nullptr && !is_confirmed(*own, scenario);
     std::string text = fmt::format(
         "{}{}{} {} up{}, and {}.", is_unconfirmed || (best.next_streams && best.is_sure) ? "" : "at least ",
         counted(static_cast<std::uint64_t>(best.streams), noun), rate_at(keys, "rate"),
         best.streams == 1 ? "keeps" : "keep", beside,
         longest > 0 ? "the longest stall up to that count is " + format_duration(Seconds(longest))
                     : "none ever stalls");
-    if (own != nullptr) text += about_the_watch(own->variant);
+    if (own != nullptr) text += about_the_watch(*own);
     if (best.next_streams) {
         text += fmt::format(" With {} a stall reaches {}, where {} is allowed.", *best.next_streams,
                             next_stall, format_duration(stall));
     }
-    if (is_unconfirmed) return text + " The limits left no time to confirm that, so it may be fewer.";
+    if (is_unconfirmed) {
+        if (scenario.rounds == 1) return text + " A single round confirms nothing, so it may be fewer.";
+        return text +
+               fmt::format(
+                   " The limits left no time to confirm that, so it may be fewer. Raise {} to be sure.",
+                   limits_of(scenario));
+    }
     return text + (best.is_sure || curve.blocked != nullptr ? "" : " The limits left no time to try more.");
 }
 

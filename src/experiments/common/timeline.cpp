@@ -86,10 +86,10 @@ bool differ_much(double one, double other) {
     return std::max(one, other) > std::min(one, other) * 1.3;
 }
 
-std::string course_of_phase(const Report& report, Phase phase) {
+std::string course_of_phase(const StorageReport& storage, Phase phase) {
     const char* const who = phase == Phase::read ? "Reading" : "Writing";
     std::string text;
-    for (const SpeedChange& change : storage_of(report).speed_changes) {
+    for (const SpeedChange& change : storage.speed_changes) {
         if (change.phase != phase) continue;
         text += text.empty()
                     ? fmt::format("{} ran at {} for the first {}, which took {}, and then at {}", who,
@@ -99,10 +99,9 @@ std::string course_of_phase(const Report& report, Phase phase) {
                                   format_rate(change.speed_after));
     }
     if (!text.empty()) return text + ".";
-    const double end = storage_of(report).timeline.back().seconds;
-    const double moved = moved_between(storage_of(report).timeline, phase, 0, end);
-    if (const auto [at_first, at_last] = ends_of(storage_of(report).timeline, phase);
-        differ_much(at_first, at_last)) {
+    const double end = storage.timeline.back().seconds;
+    const double moved = moved_between(storage.timeline, phase, 0, end);
+    if (const auto [at_first, at_last] = ends_of(storage.timeline, phase); differ_much(at_first, at_last)) {
         return fmt::format(
             "{} went from {} near the start to {} near the end, over {} and {}, with no step that surely "
             "lasts.",
@@ -139,15 +138,15 @@ std::vector<doc::Text> bars_of(Timeline timeline, Phase phase) {
 }  // namespace
 
 void add_timeline(Report& report, const Result& result) {
+    StorageReport& storage = storage_of(report);
     std::map<Phase, std::vector<SpeedSample>> samples;
     std::map<Phase, double> moved;
     for (const TrialRecord& record : result.trials) {
         if (record.execution != result.trials.back().execution || record.measurements.empty()) continue;
         const Measurement& interval = record.measurements.front();
         if (interval.time <= Seconds{}) continue;
-        const Seconds start(storage_of(report).timeline.empty() ? 0
-                                                                : storage_of(report).timeline.back().seconds);
-        const TimelinePoint& point = storage_of(report).timeline.emplace_back(
+        const Seconds start(storage.timeline.empty() ? 0 : storage.timeline.back().seconds);
+        const TimelinePoint& point = storage.timeline.emplace_back(
             TimelinePoint{.seconds = (start + interval.time).count(),
                           .read_bytes_per_second = reading_of(interval, reading::read_rate),
                           .written_bytes_per_second = reading_of(interval, reading::write_rate)});
@@ -167,25 +166,26 @@ void add_timeline(Report& report, const Result& result) {
             moved[phase] += own;
         }
     }
-    if (storage_of(report).timeline.empty()) return;
+    if (storage.timeline.empty()) return;
     for (const Phase phase : {Phase::write, Phase::read}) {
-        std::ranges::move(steps_among(samples[phase], Seconds(storage_of(report).timeline.back().seconds)),
-                          std::back_inserter(storage_of(report).speed_changes));
+        std::ranges::move(steps_among(samples[phase], Seconds(storage.timeline.back().seconds)),
+                          std::back_inserter(storage.speed_changes));
     }
-    std::ranges::stable_sort(storage_of(report).speed_changes, {}, &SpeedChange::after);
-    refine_speeds(storage_of(report).speed_changes, storage_of(report).timeline);
+    std::ranges::stable_sort(storage.speed_changes, {}, &SpeedChange::after);
+    refine_speeds(storage.speed_changes, storage.timeline);
 }
 
 std::vector<std::string> findings_about_timeline(const Report& report) {
+    const StorageReport& storage = storage_of(report);
     std::vector<std::string> findings;
     for (const Phase phase : {Phase::write, Phase::read}) {
-        if (has_phase(storage_of(report).timeline, phase)) findings.push_back(course_of_phase(report, phase));
+        if (has_phase(storage.timeline, phase)) findings.push_back(course_of_phase(storage, phase));
     }
     if (findings.empty()) return {"Nothing was written or read before the run ended."};
-    const auto has_fallen = [&report](Phase phase) {
-        const auto [at_first, at_last] = ends_of(storage_of(report).timeline, phase);
+    const auto has_fallen = [&storage](Phase phase) {
+        const auto [at_first, at_last] = ends_of(storage.timeline, phase);
         return (at_last < at_first && differ_much(at_first, at_last)) ||
-               std::ranges::any_of(storage_of(report).speed_changes, [phase](const SpeedChange& change) {
+               std::ranges::any_of(storage.speed_changes, [phase](const SpeedChange& change) {
                    return change.phase == phase && change.speed_after < change.speed_before;
                });
     };
@@ -195,39 +195,37 @@ std::vector<std::string> findings_about_timeline(const Report& report) {
             : "A cache or credits that last longer than this would not show; raise time_limit and "
               "write_limit to look further.");
     const std::optional<Seconds>& limit = report.run.scenario.time_limit;
-    if (report.complete && limit &&
-        Seconds(storage_of(report).timeline.back().seconds) < *limit * 0.8 - Seconds(5))
+    if (report.complete && limit && Seconds(storage.timeline.back().seconds) < *limit * 0.8 - Seconds(5))
         findings.emplace_back("It ended before time_limit, as write_limit or the free space was used up.");
     return findings;
 }
 
 doc::Document overview_of_timeline(const Report& report) {
-    if (storage_of(report).timeline.empty() || storage_of(report).timeline.back().seconds <= 0) return {};
-    doc::Table bars{
-        .columns = {{.title = "", .align = doc::Align::left},
-                    {.title = "0 to " + format_duration(Seconds(storage_of(report).timeline.back().seconds)),
-                     .align = doc::Align::left},
-                    {.title = "", .align = doc::Align::left}},
-        .rows = {},
-        .attached = false};
+    const StorageReport& storage = storage_of(report);
+    if (storage.timeline.empty() || storage.timeline.back().seconds <= 0) return {};
+    doc::Table bars{.columns = {{.title = "", .align = doc::Align::left},
+                                {.title = "0 to " + format_duration(Seconds(storage.timeline.back().seconds)),
+                                 .align = doc::Align::left},
+                                {.title = "", .align = doc::Align::left}},
+                    .rows = {},
+                    .attached = false};
     doc::Plot plot{
         .title = "",
         .x = {.title = "seconds", .format = [](double seconds) { return fmt::format("{:g}", seconds); }},
         .y = {.format = format_rate, .reference = 0}};
     for (const Phase phase : {Phase::write, Phase::read}) {
-        if (!has_phase(storage_of(report).timeline, phase)) continue;
-        doc::Series& series = plot.series.emplace_back(doc::Series{
-            .name = bars.rows.emplace_back(bars_of(storage_of(report).timeline, phase)).front().text});
-        for (const TimelinePoint& point : storage_of(report).timeline) {
+        if (!has_phase(storage.timeline, phase)) continue;
+        doc::Series& series = plot.series.emplace_back(
+            doc::Series{.name = bars.rows.emplace_back(bars_of(storage.timeline, phase)).front().text});
+        for (const TimelinePoint& point : storage.timeline) {
             series.points.push_back({.x = point.seconds,
                                      .y = rate_in(point, phase),
                                      .tip = fmt::format("{} after {}", format_rate(rate_in(point, phase)),
                                                         format_duration(Seconds(point.seconds)))});
         }
     }
-    if (!storage_of(report).speed_changes.empty())
-        plot.divider = {.value = storage_of(report).speed_changes.front().after.count(),
-                        .label = "the speed changes"};
+    if (!storage.speed_changes.empty())
+        plot.divider = {.value = storage.speed_changes.front().after.count(), .label = "the speed changes"};
     return {bars, doc::Plots{.caption = "Speed over time", .plots = {plot}}};
 }
 
