@@ -192,9 +192,10 @@ TEST_CASE_METHOD(CommandBench, "company that a slow launcher starts is left to w
 }
 
 TEST_CASE_METHOD(CommandBench, "the figure that suffers leads, and one that falls to 0 is told") {
+    // Long enough that waiting for a busy processor does not pass for a slowdown.
     const auto report_on = [this](const std::string& beside) {
         return json(
-            together({"sleep 0.1; if rm busy; then echo " + beside + "; else echo rate 50 wait 10; fi",
+            together({"sleep 0.6; if rm busy; then echo " + beside + "; else echo rate 50 wait 10; fi",
                       "--beside", "while :; do : > busy; done", "--prepare", "rm -f busy", "--higher",
                       R"(rate=rate (\d+))", "--lower", R"(wait=wait (\d+))"},
                      3));
