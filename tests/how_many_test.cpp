@@ -216,7 +216,7 @@ TEST_CASE_METHOD(CommandBench, "wrong calls of how-many name their cause, and wr
     CHECK(names_in(target).empty());
 }
 
-TEST_CASE_METHOD(CommandBench, "sustained work tells the speeds before and after a cliff", "[slow]") {
+TEST_CASE_METHOD(CommandBench, "sustained work tells the speeds before and after a cliff", "[slow][alone]") {
     SKIP_UNLESS(can_mount(), mount_reason)
     const Disk disk({.mebibytes = 700,
                      .modelled = true,
