@@ -9,6 +9,7 @@
 #include "count_curves.hpp"
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/common/background.hpp"
 #include "fsshare/experiments/common/rates.hpp"
 #include "fsshare/experiments/common/storage_report.hpp"
 #include "fsshare/report/phrases.hpp"
@@ -93,13 +94,8 @@ std::string rate_at(const Workload& keys, const char* key) {
 }
 
 std::string beside_company(const Workload& keys) {
-    std::vector<std::string> company;
-    for (const auto& [key, other] :
-         {std::pair{"background_writers", "writer"}, {"background_readers", "reader"}}) {
-        if (const std::int64_t count = keys.known<std::int64_t>(key).value_or(0); count > 0)
-            company.push_back(counted(static_cast<std::uint64_t>(count), other));
-    }
-    return company.empty() ? "" : " beside " + listed(company, "and") + rate_at(keys, "background_rate");
+    const std::string company = background_threads_of(keys);
+    return company.empty() ? "" : " beside " + company + rate_at(keys, "background_rate");
 }
 
 std::string about_the_watch(const CellReport& cell) {

@@ -1,4 +1,5 @@
 sources += files(
+  'background.cpp',
   'best_counts.cpp',
   'count_curves.cpp',
   'count_findings.cpp',

@@ -6,6 +6,7 @@
 
 #include "fsshare/base/text.hpp"
 #include "fsshare/base/units.hpp"
+#include "fsshare/experiments/common/background.hpp"
 #include "fsshare/experiments/files/workload.hpp"
 #include "fsshare/report/phrases.hpp"
 
@@ -100,16 +101,10 @@ std::string file_system_of(const Workload& workload) {
 }
 
 std::string company_of(const Workload& workload) {
-    std::vector<std::string> threads;
-    for (const auto& [key, noun] :
-         {std::pair{"background_writers", "writer"}, {"background_readers", "reader"}}) {
-        if (const std::int64_t count = workload.known<std::int64_t>(key).value_or(0); count > 0)
-            threads.push_back(counted(static_cast<std::uint64_t>(count), noun));
-    }
+    const std::string threads = background_threads_of(workload);
     if (threads.empty()) return "alone";
     const std::optional<Bytes> rate = workload.known<Bytes>("background_rate");
-    return "beside " + listed(threads, "and") +
-           (rate ? fmt::format(" at {}/s each", exact_size(*rate)) : " at full speed");
+    return "beside " + threads + (rate ? fmt::format(" at {}/s each", exact_size(*rate)) : " at full speed");
 }
 
 std::string same_file_system(const Workload& workload) {
